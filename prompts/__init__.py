@@ -1,0 +1,1 @@
+"""Prompts and worked examples, as text files."""

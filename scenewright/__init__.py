@@ -1,0 +1,1 @@
+"""Edit 3D scenes: engines, assets, placement, physics, rendering and history."""

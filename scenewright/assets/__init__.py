@@ -1,0 +1,1 @@
+"""The asset form, its store and the parametric catalogue."""

@@ -1,0 +1,66 @@
+"""Assets and materials as files named by the hash of their content."""
+
+import hashlib
+import os
+import re
+import tempfile
+import zlib
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from scenewright.assets.form import Asset, Material
+from scenewright.core.errors import NotFound, Unavailable
+
+FORMAT_VERSION = 1
+_MAGIC = b"SWASSET"
+Stored = TypeVar("Stored", Asset, Material)
+
+
+def _pack(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return [value.dtype.str, value.shape, value.tobytes()]
+    if isinstance(value, np.generic):
+        return value.item()
+    raise NotImplementedError(f"cannot store a {type(value).__name__}")
+
+
+def _unpack(kind: type, value: Any) -> Any:
+    dtype, shape, data = value
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """The file is whole and on disk, or absent."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".part", delete=False) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    Path(file.name).replace(path)
+
+
+def save(folder: Path, value: Asset | Material) -> str:
+    """Stores `value` unless it is there already, and returns its hash."""
+    content = msgspec.msgpack.encode(value, enc_hook=_pack)
+    digest = hashlib.sha256(content).hexdigest()[:16]
+    if not (path := folder / f"{digest}.asset").exists():
+        write_atomically(path, _MAGIC + bytes([FORMAT_VERSION]) + zlib.compress(content, 1))
+    return digest
+
+
+def load(folder: Path, digest: str, kind: type[Stored]) -> Stored:
+    if not re.fullmatch(r"[0-9a-f]{16}", digest) or not (path := folder / f"{digest}.asset").is_file():
+        raise NotFound(f"No stored {kind.__name__.lower()} has the hash {digest[:40]!r}.")
+    data = path.read_bytes()
+    version, content = data[len(_MAGIC) : len(_MAGIC) + 1], data[len(_MAGIC) + 1 :]
+    if data.startswith(_MAGIC) and version > bytes([FORMAT_VERSION]):
+        raise Unavailable(f"{path.name} was written by a newer Scenewright. Upgrade to open it.")
+    try:
+        return msgspec.msgpack.decode(zlib.decompress(content), type=kind, dec_hook=_unpack)
+    except zlib.error as error:
+        raise Unavailable(f"The asset file {path.name} is damaged ({error}). Restore it from a backup.") from None
+    except msgspec.ValidationError:
+        raise NotFound(f"{digest!r} is not the hash of a {kind.__name__.lower()}.") from None

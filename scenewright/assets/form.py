@@ -1,0 +1,120 @@
+"""The one form of an asset, which feeds the renderers, physics and placement.
+
+Everything is in the asset's own space: centimetres, X forward, Y right, Z up. A built-in asset faces +X and has
+its pivot at the centre of its base. Nothing here is changed after it is made, arrays included.
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from scenewright.core.arrays import Vec3
+
+# Bare, because the codec recognises the class itself; each field's comment gives its shape.
+Array: TypeAlias = np.ndarray
+Mount: TypeAlias = Literal["floor", "surface", "wall", "ceiling"]
+Role: TypeAlias = Literal["object", "covering", "ground", "floor", "wall", "ceiling"]
+
+
+class Material(Struct, frozen=True, eq=False, kw_only=True):
+    """glTF's metallic-roughness model. A texture multiplies its factor, so painting replaces only `color`."""
+
+    name: str
+    color: Vec3  # linear RGB
+    metallic: float = 0.0
+    roughness: float = 0.6
+    opacity: float = 1.0  # below 1 is see-through, and casts no shadow
+    color_texture: Array | None = None  # (H, W, 3) uint8, sRGB; row 0 is at v = 0; repeats
+    normal_texture: Array | None = None  # (H, W, 3) uint8; red along +u, green along -v
+    roughness_texture: Array | None = None  # (H, W) uint8, linear
+    tile: float = 100.0  # a texture repeats every `tile` units of a mesh's UVs
+    friction: float = 0.6
+    bounce: float = 0.1
+
+
+class Slot(Struct, frozen=True, kw_only=True):
+    """What one of an asset's material slots is made of. Overrides left as None take the material's own value."""
+
+    material: str  # a pinned material path
+    color: Vec3 | None = None  # linear RGB
+    metallic: float | None = None
+    roughness: float | None = None
+
+
+class Mesh(Struct, frozen=True, eq=False, kw_only=True):
+    """Triangles for which cross(b - a, c - a) points outwards."""
+
+    positions: Array  # (N, 3) float32
+    normals: Array  # (N, 3) float32
+    uvs: Array  # (N, 2) float32; centimetres along the surface in built-in assets
+    triangles: Array  # (M, 3) uint32
+
+
+class Part(Struct, frozen=True, eq=False, kw_only=True):
+    name: str
+    mesh: Mesh
+    slot: int
+    glows: bool = False  # a shade or bulb: shines with the asset's lights, and lets their light through
+
+
+class Shape(Struct, frozen=True, eq=False, kw_only=True):
+    """A convex solid around `center`. A cylinder's axis is its own Z."""
+
+    kind: Literal["box", "sphere", "cylinder", "hull"]
+    center: Vec3
+    size: Vec3  # full extents along the shape's own axes
+    rotation: Vec3 = (0.0, 0.0, 0.0)  # pitch, yaw, roll
+    points: Array | None = None  # (N, 3) float32, for a hull, in the shape's own space
+    slot: int = 0
+
+
+class Surface(Struct, frozen=True, kw_only=True):
+    """A level area on which things can stand. Its height is that of the collider beneath it."""
+
+    name: str  # "top", "seat", "shelf 2"
+    center: Vec3
+    size: tuple[float, float]
+    round: bool = False  # an ellipse within `size`
+    inside: bool = False  # the floor of a cavity, so that what stands here is "in" the asset
+
+
+class Emitter(Struct, frozen=True, kw_only=True):
+    """A light that comes with an asset, such as a lamp's bulb."""
+
+    kind: Literal["point", "spot"] = "point"
+    location: Vec3
+    rotation: Vec3 = (-90.0, 0.0, 0.0)
+    lumens: float
+    kelvin: float = 2900.0
+    radius: float = 3.0
+    cone: float = 50.0  # a spot's outer half angle
+
+
+class Joint(Struct, frozen=True, kw_only=True):
+    """Lets some parts swing or slide against the rest. Meshes and colliders are given at joint value 0."""
+
+    name: str
+    kind: Literal["hinge", "slide"]
+    parts: tuple[int, ...]
+    colliders: tuple[int, ...]
+    origin: Vec3
+    axis: Vec3
+    limits: tuple[float, float]  # degrees or centimetres
+
+
+class Asset(Struct, frozen=True, eq=False, kw_only=True):
+    name: str
+    parts: tuple[Part, ...]
+    slots: tuple[Slot, ...]  # slot 0 is the main one: it gives the actor's colour and takes its paint
+    bounds: tuple[Vec3, Vec3]  # of the meshes
+    colliders: tuple[Shape, ...]
+    proxy: tuple[Shape, ...]  # a likeness in boxes, spheres and cylinders, for engines that cannot take meshes
+    mass: float  # kg
+    surfaces: tuple[Surface, ...] = ()  # the most natural place for things comes first
+    emitters: tuple[Emitter, ...] = ()
+    joints: tuple[Joint, ...] = ()
+    has_front: bool = False
+    mount: Mount = "surface"  # where it belongs: furniture on the floor, a cup on any surface
+    # A covering, such as a rug, is stood on and never in the way. A wall's +X side faces the room.
+    role: Role = "object"

@@ -1,0 +1,1 @@
+"""Units, rotations, colours, errors and worker processes."""

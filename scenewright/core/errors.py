@@ -1,0 +1,68 @@
+"""Failures that a person or a model can act on. Each message names the cause and a way forward."""
+
+import difflib
+from collections.abc import Iterable
+from typing import Any
+
+
+class ScenewrightError(Exception):
+    """Base of every expected failure. `extra` holds machine-readable details, such as `candidates`."""
+
+    def __init__(self, message: str, **extra: Any) -> None:
+        super().__init__(message)
+        self.extra = extra
+
+
+class InvalidInput(ScenewrightError):
+    """An argument is malformed, out of range or past a limit."""
+
+
+class NotFound(ScenewrightError):
+    """A scene, actor, asset, function or other named thing does not exist."""
+
+
+class Ambiguous(ScenewrightError):
+    """Words fit several actors; `extra["candidates"]` lists them."""
+
+
+class Refused(ScenewrightError):
+    """A well-formed request cannot be met in this scene, as when nothing fits."""
+
+
+class Conflict(ScenewrightError):
+    """The scene is no longer as the change expects."""
+
+
+class Denied(ScenewrightError):
+    """The operator has not allowed this."""
+
+
+class Unavailable(ScenewrightError):
+    """A model, renderer, solver or engine cannot be reached or has failed."""
+
+
+class Cancelled(ScenewrightError):
+    """The user stopped the request."""
+
+
+def near_matches(wanted: str, known: Iterable[str], limit: int = 3) -> list[str]:
+    """Known names that `wanted` could be a slip for, best first."""
+    by_folded = {name.casefold(): name for name in known}
+    folded = wanted.casefold()[:80]
+    close = difflib.get_close_matches(folded, by_folded, n=limit, cutoff=0.68)
+    containing = sorted((name for name in by_folded if len(folded) > 2 and folded in name), key=len)
+    return [by_folded[name] for name in dict.fromkeys(close + containing)][:limit]
+
+
+def quoted(value: object) -> str:
+    """A user's value as it appears in a message, cut short so that huge input is not echoed."""
+    text = repr(value)
+    return text if len(text) <= 80 else text[:79] + "…"
+
+
+def did_you_mean(wanted: str, known: Iterable[str], otherwise: str = "") -> str:
+    """The sentence that ends an "unknown name" message, with a leading space."""
+    matches = near_matches(wanted, known)
+    if matches:
+        return f" Did you mean {' or '.join(map(repr, matches))}?"
+    return f" {otherwise}" if otherwise else ""

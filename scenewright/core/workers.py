@@ -1,0 +1,257 @@
+"""Supervised processes for native code that can abort: renderers, solvers and the local model.
+
+A `Worker` hosts one object in a child process, started at the first call and again after a crash. Calls travel
+over the child's standard streams and large arrays through shared memory. A child exits when its parent does.
+"""
+
+import contextlib
+import importlib
+import inspect
+import mmap
+import os
+import pickle
+import queue
+import shutil
+import signal
+import struct
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Generator, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from scenewright.core.cancel import CancelToken
+from scenewright.core.errors import ScenewrightError, Unavailable
+
+_ARENA_BYTES = 64 << 20
+_SHARE_FROM_BYTES = 16 << 10
+_HEADER = struct.Struct("<Q")
+_HOST = "from scenewright.core.workers import host; host()"
+
+
+class _Channel:
+    """One end of a strictly alternating exchange, which lets both ends use the same arena."""
+
+    def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: mmap.mmap) -> None:
+        self._reader, self._writer, self._arena = reader, writer, arena
+
+    def send(self, message: object) -> None:
+        spans: list[tuple[int, int]] = []
+
+        def keep_in_band(buffer: pickle.PickleBuffer) -> bool:
+            data = buffer.raw()
+            start = spans[-1][1] if spans else 0
+            if not _SHARE_FROM_BYTES <= data.nbytes <= _ARENA_BYTES - start:
+                return True
+            self._arena[start : start + data.nbytes] = data
+            spans.append((start, start + data.nbytes))
+            return False
+
+        body = pickle.dumps(message, protocol=5, buffer_callback=keep_in_band)
+        packet = pickle.dumps((body, spans), protocol=5)
+        self._writer.write(_HEADER.pack(len(packet)) + packet)
+        self._writer.flush()
+
+    def read_packets(self, inbox: "queue.SimpleQueue[bytes | None]") -> None:
+        """Fills `inbox` until the other end goes away, then puts None."""
+        with contextlib.suppress(OSError, ValueError), self._reader:
+            while len(header := self._reader.read(_HEADER.size)) == _HEADER.size:
+                (size,) = _HEADER.unpack(header)
+                if len(packet := self._reader.read(size)) < size:
+                    break
+                inbox.put(packet)
+        inbox.put(None)
+
+    def decode(self, packet: bytes) -> Any:
+        body, spans = pickle.loads(packet)
+        with memoryview(self._arena) as arena:  # Copied out, so an array never changes under its holder.
+            return pickle.loads(body, buffers=[bytearray(arena[start:end]) for start, end in spans])
+
+
+class _Child:
+    """One life of a worker's process."""
+
+    def __init__(self, name: str, environment: Mapping[str, str]) -> None:
+        self._name = name
+        memory = Path("/dev/shm")
+        roomy = memory.is_dir() and shutil.disk_usage(memory).free > 4 * _ARENA_BYTES
+        descriptor, path = tempfile.mkstemp(prefix="scenewright-", dir=memory if roomy else None)
+        self._arena_path = Path(path)
+        with os.fdopen(descriptor, "r+b") as file:
+            file.truncate(_ARENA_BYTES)
+            self._arena = mmap.mmap(file.fileno(), _ARENA_BYTES)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _HOST, path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env={**os.environ, **environment},
+        )
+        assert self.process.stdin and self.process.stdout
+        self._channel = _Channel(self.process.stdout, self.process.stdin, self._arena)
+        self._inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        threading.Thread(target=self._channel.read_packets, args=(self._inbox,), daemon=True).start()
+
+    def exchange(self, request: object, timeout: float, cancel: CancelToken | None) -> tuple[str, Any]:
+        with contextlib.suppress(OSError, ValueError):  # A dead child is reported below, with its last words.
+            self._channel.send(request)
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                packet = self._inbox.get(timeout=0.05)
+                break
+            except queue.Empty:
+                if cancel:
+                    cancel.check()
+                if time.monotonic() > deadline:
+                    message = f"The {self._name} gave no answer in {timeout:g} s and was stopped. Try again."
+                    raise Unavailable(message) from None
+        if packet is None:
+            raise Unavailable(f"The {self._name} stopped unexpectedly{self._last_words()}. It restarts on next use.")
+        kind, value = self._channel.decode(packet)
+        return kind, value
+
+    def _last_words(self) -> str:
+        with contextlib.suppress(OSError, ValueError):
+            self._log.seek(max(self._log.seek(0, os.SEEK_END) - 300, 0))
+            if lines := self._log.read().decode(errors="replace").strip().splitlines():
+                return f" ({lines[-1]})"
+        return ""
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        assert self.process.stdin
+        for release in (self.process.stdin.close, self._log.close, self._arena.close, self._arena_path.unlink):
+            with contextlib.suppress(OSError, BufferError):
+                release()
+
+
+class Worker:
+    """Hosts `target(*args)`, named as "package.module:Class", in a child process. Safe to share between threads.
+
+    `name` is what error messages call it. A `ScenewrightError` raised there is raised here; any other failure,
+    a crash or a timeout becomes `Unavailable`.
+    """
+
+    def __init__(self, name: str, target: str, *args: object, environment: Mapping[str, str] | None = None) -> None:
+        self._name, self._start = name, ("start", target, args)
+        self._environment = environment or {}
+        self._lock = threading.Lock()
+        self._child: _Child | None = None
+
+    @property
+    def pid(self) -> int | None:
+        """The running process, if any. A new value means that the hosted object has lost its state."""
+        child = self._child
+        return child.process.pid if child and child.process.poll() is None else None
+
+    def call(self, method: str, *args: object, timeout: float = 120, cancel: CancelToken | None = None) -> Any:
+        """Calls a method of the hosted object. Cancelling in mid-call kills the process."""
+        with self._turn(cancel):
+            return self._exchange(("call", method, args), timeout, cancel)[1]
+
+    def stream(
+        self, method: str, *args: object, timeout: float = 120, cancel: CancelToken | None = None
+    ) -> Generator[Any, None, None]:
+        """Iterates over a generator method, holding the worker until it ends or is closed.
+
+        `timeout` is for each item. To stop without killing the process, close this generator between items.
+        """
+        with self._turn(cancel):
+            kind, value = self._exchange(("call", method, args), timeout, cancel)
+            while kind == "item":
+                yield value
+                kind, value = self._exchange(("next", "", ()), timeout, cancel)
+
+    def close(self) -> None:
+        """Stops the process, failing any call in flight. A later call starts a new one."""
+        child, self._child = self._child, None
+        if child:
+            child.stop()
+
+    @contextlib.contextmanager
+    def _turn(self, cancel: CancelToken | None) -> Generator[None, None, None]:
+        while not self._lock.acquire(timeout=0.05):
+            if cancel:
+                cancel.check()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _exchange(
+        self, request: tuple[str, str, tuple[object, ...]], timeout: float, cancel: CancelToken | None
+    ) -> tuple[str, Any]:
+        child = self._child
+        try:
+            if child is None or (request[0] == "call" and self.pid is None):
+                self.close()
+                child = self._child = _Child(self._name, self._environment)
+                kind, value = child.exchange(self._start, max(timeout, 120), cancel)
+                if kind != "value":
+                    raise self._failure(kind, value)
+            kind, value = child.exchange(request, timeout, cancel)
+        except (ScenewrightError, KeyboardInterrupt):
+            self.close()
+            raise
+        if kind in ("error", "bug"):
+            raise self._failure(kind, value)
+        return kind, value
+
+    def _failure(self, kind: str, value: Any) -> ScenewrightError:
+        if kind == "error":
+            assert isinstance(value, ScenewrightError)
+            return value
+        failure = Unavailable(f"The {self._name} failed: {value.strip().splitlines()[-1]}")
+        failure.add_note(value)
+        return failure
+
+
+def host() -> None:
+    """The child's side."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole console; the parent decides.
+    # Native libraries print to stdout, so the protocol moves to a private copy of it.
+    writer = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    # On Windows, loading a library blocks while another thread is reading the process's own stdin.
+    reader = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    path = Path(sys.argv[1])
+    with path.open("r+b") as file:
+        channel = _Channel(reader, writer, mmap.mmap(file.fileno(), _ARENA_BYTES))
+    with contextlib.suppress(OSError):  # Nameless from here on, so no crash can leak it; Windows waits for `stop`.
+        path.unlink()
+    inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+
+    def listen() -> None:
+        channel.read_packets(inbox)
+        os._exit(0)
+
+    threading.Thread(target=listen, daemon=True).start()
+    hosted: object = None
+    items: Generator[object, None, None] | None = None
+    while (packet := inbox.get()) is not None:
+        try:
+            kind, name, args = channel.decode(packet)
+            value = None
+            if kind == "start":
+                module, _, factory = name.partition(":")
+                hosted = getattr(importlib.import_module(module), factory)(*args)
+            elif kind == "call":
+                if items:
+                    items.close()
+                value = getattr(hosted, name)(*args)
+                items = value if inspect.isgenerator(value) else None
+            channel.send(("item", next(items)) if items else ("value", value))
+        except StopIteration:
+            channel.send(("value", None))
+        except ScenewrightError as error:
+            channel.send(("error", error))
+        except Exception:
+            channel.send(("bug", traceback.format_exc()))

@@ -1,0 +1,1 @@
+"""Stage, the embedded engine, under Unreal's names."""

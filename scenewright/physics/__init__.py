@@ -1,0 +1,1 @@
+"""One MuJoCo model of a scene, stepped by either of two solvers."""

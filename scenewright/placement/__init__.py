@@ -1,0 +1,1 @@
+"""From relations such as 'on' to poses that neither collide nor float."""

@@ -1,0 +1,1 @@
+"""Classes, functions and properties of an engine, as checked plain data."""

@@ -1,0 +1,1 @@
+"""Immutable snapshots, their diffs, and questions about them."""

@@ -1,0 +1,123 @@
+"""A whole scene at one instant, and the difference between two."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+
+from msgspec import Struct
+from rpds import HashTrieMap, HashTrieSet
+
+from scenewright.core.errors import Conflict
+from scenewright.scene.records import Actor, View
+
+DEFAULT_VIEW = View((-520.0, -380.0, 300.0), (-21.0, 36.0, 0.0))
+_NO_IDS: HashTrieSet[str] = HashTrieSet()
+
+
+def creation_order(actor_id: str) -> tuple[int, str]:
+    return len(actor_id), actor_id
+
+
+class Snapshot:
+    """Immutable. A changed copy shares every record that did not change, so `is` tells that an actor is the same."""
+
+    def __init__(self, actors: Iterable[Actor] = (), view: View = DEFAULT_VIEW) -> None:
+        self.view = view
+        self._actors: HashTrieMap[str, Actor] = HashTrieMap()
+        self._children: HashTrieMap[str, HashTrieSet[str]] = HashTrieMap()
+        for actor in actors:
+            self._put(actor.id, actor)
+
+    def __len__(self) -> int:
+        return len(self._actors)
+
+    def __contains__(self, actor_id: str) -> bool:
+        return actor_id in self._actors
+
+    def __getitem__(self, actor_id: str) -> Actor:
+        return self._actors[actor_id]
+
+    def __iter__(self) -> Iterator[Actor]:
+        """Actors in the order in which they were made."""
+        return iter(self._ordered)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Snapshot) and self.view == other.view and self._ordered == other._ordered
+
+    @cached_property
+    def _ordered(self) -> list[Actor]:
+        return sorted(self._actors.values(), key=lambda actor: creation_order(actor.id))
+
+    def get(self, actor_id: str) -> Actor | None:
+        return self._actors.get(actor_id)
+
+    def children(self, actor_id: str) -> list[Actor]:
+        """Actors attached directly to this one."""
+        ids = self._children.get(actor_id)
+        return [self._actors[child] for child in sorted(ids, key=creation_order)] if ids else []
+
+    def descendants(self, actor_id: str) -> list[Actor]:
+        """Actors attached to this one at any depth, parents first."""
+        found = self.children(actor_id)
+        for actor in found:
+            found.extend(self.children(actor.id))
+        return found
+
+    def changed(self, actors: Mapping[str, Actor | None], view: View | None = None) -> "Snapshot":
+        """A copy with these actors replaced, added or, given None, removed."""
+        copy = Snapshot.__new__(Snapshot)
+        copy.view, copy._actors, copy._children = view or self.view, self._actors, self._children
+        for actor_id, actor in actors.items():
+            copy._put(actor_id, actor)
+        return copy
+
+    def _put(self, actor_id: str, actor: Actor | None) -> None:
+        old = self._actors.get(actor_id)
+        self._actors = self._actors.insert(actor_id, actor) if actor else self._actors.discard(actor_id)
+        old_parent, parent = old.parent if old else None, actor.parent if actor else None
+        if old_parent != parent:
+            if old_parent:
+                self._children = self._children.insert(old_parent, self._children[old_parent].discard(actor_id))
+            if parent:
+                self._children = self._children.insert(parent, self._children.get(parent, _NO_IDS).insert(actor_id))
+
+
+class Changes(Struct, frozen=True):
+    added: list[str]
+    removed: list[str]
+    modified: list[str]
+
+
+class Diff(Struct, frozen=True):
+    """Each changed value before and after. None stands for an actor that is not there."""
+
+    actors: dict[str, tuple[Actor | None, Actor | None]] = {}
+    view: tuple[View, View] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.actors or self.view)
+
+    def inverse(self) -> "Diff":
+        actors = {actor_id: (after, before) for actor_id, (before, after) in self.actors.items()}
+        return Diff(actors, self.view and (self.view[1], self.view[0]))
+
+    def changes(self) -> Changes:
+        changes = Changes([], [], [])
+        for actor_id in sorted(self.actors, key=creation_order):
+            before, after = self.actors[actor_id]
+            (changes.added if before is None else changes.removed if after is None else changes.modified).append(
+                actor_id
+            )
+        return changes
+
+    def apply_to(self, snapshot: Snapshot) -> Snapshot:
+        """The snapshot after this change. Raises `Conflict` where an actor is not as the change found it."""
+        stale = {
+            actor_id: (before or after)
+            for actor_id, (before, after) in self.actors.items()
+            if snapshot.get(actor_id) != before
+        }
+        if stale:
+            names = ", ".join(repr(actor.label) for actor in list(stale.values())[:5] if actor)
+            raise Conflict(f"Another edit has changed {names} meanwhile. Try again.", actors=list(stale))
+        afters = {actor_id: after for actor_id, (_, after) in self.actors.items()}
+        return snapshot.changed(afters, self.view and self.view[1])

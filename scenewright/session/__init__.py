@@ -1,0 +1,1 @@
+"""A scene being edited: drafts, commit and history."""

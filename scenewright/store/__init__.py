@@ -1,0 +1,1 @@
+"""Scenes, revisions and conversations in SQLite."""

@@ -1,0 +1,1 @@
+"""The tool registry, shared by every door."""
