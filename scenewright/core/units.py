@@ -23,7 +23,7 @@ _UNIT_NAMES = {
 }
 CENTIMETRES_PER_UNIT = {name: size for size, names in _UNIT_NAMES.items() for name in names.split()}
 _TERM = re.compile(r"\s*(\d[\d.,]*|\.\d+)\s*([a-z]+|[\"'″′”’])?\s*")
-_MIRROR_Y = np.array([1.0, -1.0, 1.0])
+_MIRROR_Y: Floats = np.array([1.0, -1.0, 1.0])
 
 
 def parse_length(value: float | str) -> float:
@@ -48,7 +48,7 @@ def _parse_text(original: str) -> float:
         if unit is not None and unit not in CENTIMETRES_PER_UNIT:
             hint = did_you_mean(unit, CENTIMETRES_PER_UNIT, "Use mm, cm, m, km, in, ft or yd.")
             raise InvalidInput(f"{quoted(original)} has the unknown unit {quoted(unit)}.{hint}")
-        terms.append((_parse_number(number, original), CENTIMETRES_PER_UNIT.get(unit)))
+        terms.append((_parse_number(number, original), CENTIMETRES_PER_UNIT.get(unit or "")))
         position = match.end()
     sizes = [size for _, size in terms]
     # Several terms make sense only as "5 ft 3 in" does: each with its unit, largest first.
@@ -75,17 +75,17 @@ def _parse_number(number: str, original: str) -> float:
 
 def points_to_metres(points: ArrayLike) -> Floats:
     """Unreal points (..., 3) in right-handed metres, Z up. The mirror reverses triangle winding."""
-    return np.asarray(points, dtype=float) * _MIRROR_Y / 100.0
+    return np.asarray(np.multiply(points, _MIRROR_Y / 100.0))
 
 
 def points_from_metres(points: ArrayLike) -> Floats:
-    return np.asarray(points, dtype=float) * _MIRROR_Y * 100.0
+    return np.asarray(np.multiply(points, _MIRROR_Y * 100.0))
 
 
 def quats_to_right_handed(quats: ArrayLike) -> Floats:
     """Unreal quaternions (X, Y, Z, W) as right-handed ones with w first, as MuJoCo has them."""
-    return np.asarray(quats, dtype=float)[..., [3, 0, 1, 2]] * np.array([1.0, -1.0, 1.0, -1.0])
+    return np.roll(np.multiply(quats, [-1.0, 1.0, -1.0, 1.0]), 1, axis=-1)
 
 
 def quats_from_right_handed(quats: ArrayLike) -> Floats:
-    return np.asarray(quats, dtype=float)[..., [1, 2, 3, 0]] * np.array([-1.0, 1.0, -1.0, 1.0])
+    return np.roll(np.multiply(quats, [1.0, -1.0, 1.0, -1.0]), -1, axis=-1)

@@ -235,7 +235,7 @@ def host() -> None:
 
     threading.Thread(target=listen, daemon=True).start()
     hosted: object = None
-    items: Generator[object, None, None] | None = None
+    items: Generator[Any, Any, Any] | None = None
     while (packet := inbox.get()) is not None:
         try:
             kind, name, args = channel.decode(packet)

@@ -46,7 +46,7 @@ def mesh_actor(
     """An actor that shows the pinned `mesh`, with a light component for each of the asset's emitters."""
     asset = library.mesh(mesh)
     root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility)
-    components = (root, *_lights_of(asset))
+    components: tuple[AnyComponent, ...] = (root, *_lights_of(asset))
     return Actor(id=actor_id, label=label, class_name="StaticMeshActor", transform=transform, components=components)
 
 

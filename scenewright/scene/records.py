@@ -24,11 +24,11 @@ class Transform(Struct, frozen=True):
 
     def linear(self) -> Floats:
         """Rotation and scale as one 3×3 matrix."""
-        return rotator_to_matrix(self.rotation) * np.array(self.scale)
+        return np.asarray(rotator_to_matrix(self.rotation) * self.scale)
 
     def apply(self, points: Floats) -> Floats:
         """Local points (..., 3) in the space that this transform is given in."""
-        return points @ self.linear().T + np.array(self.location)
+        return np.asarray(points @ self.linear().T + self.location)
 
 
 class View(Struct, frozen=True):

@@ -1,0 +1,149 @@
+"""What the REST routes take and give."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from tools.values import Actor, Changes, RequestText, Step, Strict, Vector, View, Words
+
+
+class Problem(BaseModel):
+    """An RFC 9457 problem document."""
+
+    model_config = ConfigDict(extra="allow")
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+
+
+class NewScene(Strict):
+    template: Words = "empty"
+    name: Words | None = None
+
+
+class Template(BaseModel):
+    name: str
+    description: str
+
+
+class SceneSummary(BaseModel):
+    id: str
+    name: str
+    template: str
+    revision: int
+    updated: float = Field(description="Seconds since 1970.")
+
+
+class Scene(BaseModel):
+    id: str
+    name: str
+    template: str
+    revision: int
+    view: View
+    actors: list[Actor]
+    can_undo: bool
+    can_redo: bool
+
+
+class Revision(BaseModel):
+    revision: int
+    kind: Literal["create", "edit", "undo", "redo"]
+    title: str
+    time: float
+    undone: bool = Field(description="An edit that has been taken back.")
+
+
+class Message(Strict):
+    text: RequestText
+    view: View | None = Field(None, description="What left and right refer to; by default the scene's saved view.")
+    selection: list[Words] = Field([], max_length=1000, description='The actor ids that "this" refers to.')
+    point: Vector | None = Field(None, description='The place that "there" refers to.')
+
+
+class Candidate(BaseModel):
+    id: str
+    label: str
+    description: str
+
+
+class Reply(BaseModel):
+    status: Literal["done", "question", "refused", "failed"]
+    reply: str
+    revision: int
+    changes: Changes
+    calls: list[Step]
+    candidates: list[Candidate] = Field([], description="What a question asks to choose between.")
+    note: str | None = Field(None, description="The model's own words, which nothing has checked.")
+
+
+class Turn(BaseModel):
+    """One request of a scene's conversation."""
+
+    id: int
+    time: float
+    text: str
+    reply: Reply
+
+
+class ToolDescription(BaseModel):
+    name: str
+    description: str
+    parameters: dict[str, Any] = Field(description="The JSON Schema of the arguments.")
+    examples: list[dict[str, Any]]
+
+
+class ToolResult(BaseModel):
+    revision: int
+    changes: Changes
+    result: dict[str, Any]
+    summary: str
+
+
+class AssetKind(BaseModel):
+    name: str
+    category: str
+    description: str
+
+
+class Catalogue(BaseModel):
+    assets: list[AssetKind]
+    materials: list[str]
+
+
+class ModelStatus(BaseModel):
+    name: str
+    ready: bool
+    kind: Literal["local", "endpoint"]
+    destination: str = Field(description="Where text and pictures go, in words.")
+    detail: str = Field(description="What it is doing, or why it is not ready.")
+    progress: float | None = Field(description="From 0 to 1 while it downloads or loads.")
+    failed: bool
+
+
+class ModelSettings(BaseModel):
+    base_url: str | None = Field(description="An OpenAI-compatible endpoint; null means the local model.")
+    model: str
+    has_key: bool
+    status: ModelStatus
+
+
+class ModelChoice(Strict):
+    base_url: Words | None = None
+    model: Words | None = None
+    api_key: str | None = Field(
+        None, max_length=1000, description="Null keeps the key already given for this endpoint; empty forgets it."
+    )
+
+
+class Graphics(BaseModel):
+    backend: str
+    device: str
+    accelerated: bool
+    advice: str | None
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    model: ModelStatus

@@ -1,0 +1,146 @@
+"""The contract's value types, shared by tool arguments and the service's documents."""
+
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
+
+from scenewright.core.arrays import Vec3
+from scenewright.core.errors import InvalidInput
+from scenewright.core.units import MAX_LENGTH_CM, parse_length
+from scenewright.scene import records
+
+
+class Strict(BaseModel):
+    """Input in which a misspelt key or a NaN is an error."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
+
+
+def _not_boolean(value: Any) -> Any:
+    if isinstance(value, bool):
+        raise ValueError("give a number, not true or false")
+    return value
+
+
+def _centimetres(value: Any) -> Any:
+    try:
+        return parse_length(value) if isinstance(_not_boolean(value), str | int | float) else value
+    except InvalidInput as error:
+        raise ValueError(str(error)) from None
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text.strip()
+
+
+# Marks a value that tools accept as `Length`, so that grammars can offer a unit with it.
+LENGTH_SCHEMA = {"type": ["number", "string"], "format": "length"}
+
+Number = Annotated[float, BeforeValidator(_not_boolean)]
+Length = Annotated[float, BeforeValidator(_centimetres), WithJsonSchema(LENGTH_SCHEMA, mode="validation")]
+Degrees = Annotated[float, Field(ge=-MAX_LENGTH_CM, le=MAX_LENGTH_CM), BeforeValidator(_not_boolean)]
+Words = Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
+RequestText = Annotated[str, Field(max_length=4000), AfterValidator(_not_blank)]
+
+
+class Vector(Strict):
+    """Centimetres. X is forward, Y right and Z up."""
+
+    X: Length
+    Y: Length
+    Z: Length
+
+    @classmethod
+    def of(cls, values: Vec3) -> "Vector":
+        return cls.model_construct(X=values[0], Y=values[1], Z=values[2])
+
+    def values(self) -> Vec3:
+        return (self.X, self.Y, self.Z)
+
+
+class Rotator(Strict):
+    """Degrees. Positive yaw turns right, and positive pitch lifts the nose."""
+
+    Pitch: Degrees = 0.0
+    Yaw: Degrees = 0.0
+    Roll: Degrees = 0.0
+
+    @classmethod
+    def of(cls, values: Vec3) -> "Rotator":
+        return cls.model_construct(Pitch=values[0], Yaw=values[1], Roll=values[2])
+
+    def values(self) -> Vec3:
+        return (self.Pitch, self.Yaw, self.Roll)
+
+
+class View(Strict):
+    """A camera, with its horizontal field of view in degrees."""
+
+    location: Vector
+    rotation: Rotator
+    fov: float = Field(60.0, ge=5, le=170)
+
+    @classmethod
+    def of(cls, view: records.View) -> "View":
+        return cls.model_construct(location=Vector.of(view.location), rotation=Rotator.of(view.rotation), fov=view.fov)
+
+    def record(self) -> records.View:
+        return records.View(self.location.values(), self.rotation.values(), self.fov)
+
+
+class Bounds(BaseModel):
+    """The world-aligned box."""
+
+    min: Vector
+    max: Vector
+
+
+class Light(BaseModel):
+    component: str = Field(description="The target for reflected calls.")
+    kind: records.LightKind
+    on: bool
+    intensity: float
+    units: str
+    temperature: float | None
+
+
+class Actor(BaseModel):
+    model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)
+
+    id: str
+    label: str
+    class_name: str = Field(alias="class")
+    asset: str | None
+    location: Vector
+    rotation: Rotator
+    scale: Vector
+    bounds: Bounds | None
+    color: str | None = Field(description="The main colour, as #rrggbb.")
+    material: str | None
+    role: str | None = Field(description="object, covering, ground, floor, wall or ceiling.")
+    parent: str | None
+    hidden: bool
+    components: list[str]
+    light: Light | None
+
+
+class Changes(BaseModel):
+    """Actor ids, as read back from the engine."""
+
+    added: list[str] = []
+    removed: list[str] = []
+    modified: list[str] = []
+
+
+class Step(BaseModel):
+    """One tool call and what came of it."""
+
+    tool: str
+    arguments: Any
+    ok: bool
+    summary: str = Field(description="What was read back, or why the call failed.")
+    result: dict[str, Any] = {}
+    changes: Changes = Changes()
+    reflected: list[dict[str, Any]] = Field([], description="The reflected calls that were sent, at most 200.")
