@@ -51,9 +51,14 @@ def save(folder: Path, value: Asset | Material) -> str:
     return digest
 
 
+def holds(folder: Path, digest: str) -> bool:
+    return bool(re.fullmatch(r"[0-9a-f]{16}", digest)) and (folder / f"{digest}.asset").is_file()
+
+
 def load(folder: Path, digest: str, kind: type[Stored]) -> Stored:
-    if not re.fullmatch(r"[0-9a-f]{16}", digest) or not (path := folder / f"{digest}.asset").is_file():
+    if not holds(folder, digest):
         raise NotFound(f"No stored {kind.__name__.lower()} has the hash {digest[:40]!r}.")
+    path = folder / f"{digest}.asset"
     data = path.read_bytes()
     version, content = data[len(_MAGIC) : len(_MAGIC) + 1], data[len(_MAGIC) + 1 :]
     if data.startswith(_MAGIC) and version > bytes([FORMAT_VERSION]):

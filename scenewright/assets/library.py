@@ -4,19 +4,48 @@ A path such as `/Game/Meshes/sofa` names whatever the catalogue builds today. A 
 a content hash, never changes its meaning, and is what records hold.
 """
 
+import contextlib
 import functools
+import hashlib
+import threading
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from scenewright.assets import files
+from scenewright.assets.basic_shapes import BASIC_MATERIAL, BASIC_SHAPES, build_basic_shape
+from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Asset, Material
+from scenewright.assets.materials import MATERIALS as RECIPES
+from scenewright.core.errors import NotFound, did_you_mean, near_matches, quoted
 
 MESHES = "/Game/Meshes/"
 MATERIALS = "/Game/Materials/"
+_BASIC = "/Engine/BasicShapes/"
 
 
 def name_in(path: str) -> str:
     """The "sofa" of "/Game/Meshes/sofa@0123…"."""
     return path.partition("@")[0].rpartition("/")[2]
+
+
+@functools.cache
+def _source_fingerprint() -> str:
+    """Changes whenever the code that builds assets does."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+
+
+def _package(path: str) -> str:
+    """The "/Game/X/Y" of Unreal's full object path, "/Game/X/Y.Y"."""
+    package, _, name = path.rpartition(".")
+    return package if package.endswith(f"/{name}") else path
+
+
+def _no_such(what: str, path: str, known: Iterable[str]) -> NotFound:
+    by_name = {name_in(each): each for each in known}
+    near = " or ".join(repr(by_name[name]) for name in near_matches(name_in(_package(path)), by_name))
+    hint = f"Did you mean {near}?" if near else f"A path looks like {next(iter(by_name.values()))!r}."
+    return NotFound(f"There is no {what} at {quoted(path)}. {hint}")
 
 
 class AssetLibrary:
@@ -26,6 +55,66 @@ class AssetLibrary:
         self.folder = folder
         self.mesh = functools.lru_cache(maxsize=1024)(self._load_mesh)
         self.material = functools.lru_cache(maxsize=256)(self._load_material)
+        self._built: dict[str, str] = {}
+        self._building = threading.RLock()
+
+    def build(self, name: str, /, **params: object) -> str:
+        """The pinned path of a kind from the catalogue."""
+        if name not in KINDS:
+            raise NotFound(f"There is no asset named {quoted(name)}.{did_you_mean(name, KINDS)}")
+        values = KINDS[name].checked(params)
+        return self._once(
+            f"mesh {name} {values}", lambda: self.add_mesh(KINDS[name].build(self.build_material, values))
+        )
+
+    def build_material(self, name: str) -> str:
+        """The pinned path of a built-in material."""
+        if name not in RECIPES:
+            hint = did_you_mean(name, RECIPES, f"Choose from {', '.join(RECIPES)}.")
+            raise NotFound(f"There is no material named {quoted(name)}.{hint}")
+        return self._once(f"material {name}", lambda: self.add_material(RECIPES[name].bake()))
+
+    def pin_mesh(self, path: str) -> str:
+        """The pinned path for a catalogue path, a pinned path or one of Unreal's basic shapes."""
+        if "@" in path:
+            return f"{MESHES}{self.mesh(path).name}@{path.partition('@')[2]}"
+        name = name_in(package := _package(path))
+        if package == MESHES + name and name in KINDS:
+            return self.build(name)
+        if package == _BASIC + name and name in BASIC_SHAPES:
+            material = self.pin_material(_BASIC + BASIC_MATERIAL.name)
+            return self._once(package, lambda: self.add_mesh(build_basic_shape(name, material)))
+        raise _no_such("mesh", path, [*(MESHES + kind for kind in KINDS), *(_BASIC + shape for shape in BASIC_SHAPES)])
+
+    def pin_material(self, path: str) -> str:
+        if "@" in path:
+            return f"{MATERIALS}{self.material(path).name}@{path.partition('@')[2]}"
+        name = name_in(package := _package(path))
+        if package == MATERIALS + name and name in RECIPES:
+            return self.build_material(name)
+        if package == _BASIC + BASIC_MATERIAL.name:
+            return self._once(package, lambda: self.add_material(BASIC_MATERIAL))
+        raise _no_such("material", path, [*(MATERIALS + recipe for recipe in RECIPES), _BASIC + BASIC_MATERIAL.name])
+
+    def _once(self, key: str, make: Callable[[], str]) -> str:
+        """What `make` returned for this key before, in this run or an earlier one of the same code."""
+        if key not in self._built:
+            with self._building:
+                note = (
+                    self.folder / "built" / hashlib.sha256(f"{_source_fingerprint()} {key}".encode()).hexdigest()[:24]
+                )
+                if not (pinned := self._noted(note)):
+                    pinned = make()
+                    files.write_atomically(note, pinned.encode())
+                self._built[key] = pinned
+        return self._built[key]
+
+    def _noted(self, note: Path) -> str | None:
+        with contextlib.suppress(OSError, ValueError):
+            pinned = note.read_text(encoding="utf-8")
+            if files.holds(self.folder, pinned.partition("@")[2]):
+                return pinned
+        return None
 
     def _load_mesh(self, pinned: str) -> Asset:
         return files.load(self.folder, pinned.partition("@")[2], Asset)

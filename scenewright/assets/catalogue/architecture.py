@@ -1,0 +1,75 @@
+"""The ground, and what rooms are made of."""
+
+from typing import Annotated
+
+from scenewright.assets.kit import Kit, box, frame, join, kind, rod
+
+WALL_THICKNESS = 12.0
+_JOINERY = "#f4f2ec"
+
+
+@kind("terrain, land, ground plane", mass=1e6, mount="floor", role="ground")
+def ground(kit: Kit, width: Annotated[float, 100, 1e6] = 20_000, depth: Annotated[float, 100, 1e6] = 20_000) -> None:
+    """Level ground, with its top at the pivot."""
+    kit.add("concrete", box(depth, width, (-50, 0), bevel=0), color="#b4b0a8")
+    kit.surface("top", depth, width, 0)
+
+
+@kind("flooring", mass=2000, mount="floor", role="floor")
+def floor(kit: Kit, width: Annotated[float, 50, 5000] = 500, depth: Annotated[float, 50, 5000] = 500) -> None:
+    """A boarded floor, with its top at the pivot."""
+    kit.add("floorboards", box(depth, width, (-14, 0), bevel=0, grain=1))
+    kit.surface("top", depth, width, 0)
+
+
+@kind("roof", mass=1500, mount="ceiling", role="ceiling")
+def ceiling(kit: Kit, width: Annotated[float, 50, 5000] = 500, depth: Annotated[float, 50, 5000] = 500) -> None:
+    """A plastered ceiling."""
+    kit.add("plaster", box(depth, width, 12, bevel=0), color="#f5f3ee")
+
+
+@kind("partition, room divider", mass=900, front=True, mount="floor", role="wall")
+def wall(
+    kit: Kit,
+    width: Annotated[float, 50, 5000] = 400,
+    height: Annotated[float, 50, 1000] = 260,
+    opening_width: Annotated[float, 0, 1000] = 0,
+    opening_height: Annotated[float, 20, 900] = 205,
+    opening_sill: Annotated[float, 0, 500] = 0,
+    opening_offset: Annotated[float, -2500, 2500] = 0,
+) -> None:
+    """A plastered wall with skirting, and perhaps an opening for a door or window."""
+    half, face = width / 2, WALL_THICKNESS / 2
+    left, right = (min(max(opening_offset + side * opening_width / 2, 5 - half), half - 5) for side in (-1, 1))
+    sill, head = min(opening_sill, height - 25), min(opening_sill + opening_height, height - 5)
+    runs = [(-half, left), (right, half)] if right > left else [(-half, half)]
+    pieces = [(run, (0.0, height)) for run in runs]
+    if right > left:
+        pieces += [((left, right), rise) for rise in ((0.0, sill), (head, height)) if rise[1] > rise[0]]
+    kit.add("plaster", *(box(WALL_THICKNESS, run, rise, bevel=0, grain=1) for run, rise in pieces))
+    skirted = runs if sill < 10 else [(-half, half)]
+    kit.add("plastic", *(box((face, face + 0.8), run, 10, bevel=0).trim() for run in skirted), color=_JOINERY)
+
+
+@kind("window frame, windowpane", mass=30, front=True, mount="wall")
+def window(kit: Kit, width: Annotated[float, 40, 400] = 160, height: Annotated[float, 40, 260] = 150) -> None:
+    """A glazed window that fills a wall's opening of the same size."""
+    panes = max(1, round(width / 58))
+    mullions = [box((-4, 1), 4, (5, height - 5)).at(y=width * (index / panes - 0.5)) for index in range(1, panes)]
+    transom = box((-3.5, 0.5), width - 10, (height * 0.72, height * 0.72 + 3))
+    joinery = join([frame(WALL_THICKNESS, width, height, 5), transom, *mullions])
+    kit.add("plastic", joinery.as_box(), color=_JOINERY)
+    kit.add("glass", box((-2, -1.5), width - 10, (5, height - 5), bevel=0).trim())
+
+
+@kind("doorway, entrance", mass=28, front=True, mount="wall")
+def door(kit: Kit, width: Annotated[float, 60, 140] = 92, height: Annotated[float, 180, 260] = 205) -> None:
+    """A closed, panelled door that fills a wall's opening of the same size."""
+    half = width / 2
+    casing = box(WALL_THICKNESS, (half - 5, half), height).pair() + box(
+        WALL_THICKNESS, width - 10, (height - 5, height)
+    )
+    panels = [frame(5.4, width - 34, rise, 2.5, bevel=0.6) for rise in ((18, 84), (100, height - 20))]
+    kit.add("plastic", join([casing, box(4, width - 10, height - 5), *panels]).as_box(), color=_JOINERY)
+    levers = [rod((x, half - 9, 96), (x, half - 22, 96), 0.8) for x in (-5, 5)]
+    kit.add("brass", join([rod((-5, half - 10, 96), (5, half - 10, 96), 1.0), *levers]).trim())

@@ -1,0 +1,110 @@
+"""Ornaments and soft furnishings."""
+
+from typing import Annotated
+
+import numpy as np
+
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    box,
+    curve,
+    disc,
+    frame,
+    join,
+    kind,
+    lathe,
+    pillow,
+    rod,
+    sheet,
+    sphere,
+    tray,
+)
+
+
+def _facing_front(radius: float, x: tuple[float, float], y: float, z: float, sides: int = 32) -> Solid:
+    return disc(radius, x, bevel=0, sides=sides).turned(pitch=-90).at(y=y, z=z)
+
+
+@kind("urn, flower vase, jar, jug, pitcher", mass=0.9)
+def vase(kit: Kit, diameter: Annotated[float, 8, 50] = 16, height: Annotated[float, 12, 100] = 28) -> None:
+    """A glazed vase with a narrow neck."""
+    belly = curve((0.52, 0), (1.3, 0.25), (1.08, 0.55), (0.48, 0.74), steps=8)
+    outside = np.vstack([belly, curve((0.48, 0.74), (0.24, 0.84), (0.5, 1), steps=4)])
+    profile = np.vstack([(0, 0), outside, (0.44, 1), (0.31, 0.85), (0.4, 0.7), (0, 0.6)])
+    kit.add("ceramic", lathe(profile * (diameter / 2 / outside[:, 0].max(), height), sides=28), color="#e9e2d2")
+
+
+@kind("carpet, mat, area rug, doormat, runner", mass=7, mount="floor", role="covering")
+def rug(kit: Kit, width: Annotated[float, 50, 600] = 240, depth: Annotated[float, 40, 500] = 170) -> None:
+    """A wool rug with a striped border."""
+    kit.add("wool", box(depth, width, 0.96, bevel=0.4).shaped_like(box(depth, width, 1)))
+    margin = min(width, depth) * 0.1
+    bands = [
+        tray(depth - margin * at, width - margin * at, (0.5, 1), margin * bar, 0)
+        for at, bar in ((1, 0.24), (1.8, 0.07))
+    ]
+    kit.add("wool", join(bands).projected().trim(), color="#a98f72")
+    kit.surface("top", depth, width, 1)
+
+
+@kind("pillow, throw pillow, scatter cushion", mass=0.5)
+def cushion(kit: Kit, width: Annotated[float, 25, 80] = 42) -> None:
+    """A plump square cushion, lying flat."""
+    plump = pillow(width, width, width * 0.32).grounded(-0.5)
+    kit.add("linen", plump.flattened().as_hull(), color="#d29a45")
+
+
+@kind("painting, artwork, art, poster, print, photo, photograph, picture frame", mass=2.5, front=True, mount="wall")
+def picture(kit: Kit, width: Annotated[float, 20, 220] = 110, height: Annotated[float, 20, 160] = 76) -> None:
+    """A framed print of hills under a low sun."""
+    kit.add("oak", frame(3, width, height, 2).as_box())
+    kit.add("paper", box((-1.4, 0.2), width - 4, (2, height - 2), bevel=0).trim())
+    margin = 2 + min(width, height) * 0.08
+    half, low, rise = width / 2 - margin, margin, height - 2 * margin
+    kit.add("paper", box((0.2, 0.3), 2 * half, (low, low + rise), bevel=0).trim(), color="#ead3b4")
+    sun = _facing_front(min(rise, 2 * half) * 0.17, (0.3, 0.4), -half * 0.4, low + rise * 0.68)
+    kit.add("paper", sun.trim(), color="#cf6a3c")
+    across = np.linspace(-1, 1, 25)
+    for layer, (color, level, phase) in enumerate(
+        (("#c9a066", 0.48, 0.2), ("#7d9488", 0.32, 2.6), ("#2f4c55", 0.16, 5))
+    ):
+        ridge = low + rise * (level + 0.1 * np.sin(across * (2.6 + layer * 0.4) + phase))
+        edges = [
+            np.stack([0 * across + 0.55 + 0.15 * layer, across * half, z], axis=1) for z in (0 * ridge + low, ridge)
+        ]
+        kit.add("paper", sheet(np.stack(edges, axis=1)), color=color)
+
+
+@kind("wall mirror, looking glass", mass=4, front=True, mount="wall")
+def mirror(kit: Kit, diameter: Annotated[float, 25, 140] = 70) -> None:
+    """A round mirror in a thin brass rim."""
+    radius = diameter / 2
+    rim = lathe([(0, -1.5), (radius, -1.5), (radius, 1.5), (radius - 1.4, 1.5), (radius - 1.4, 0)], sides=48)
+    kit.add("brass", rim.turned(pitch=-90).at(z=radius))
+    kit.add("chrome", _facing_front(radius - 1.3, (0, 0.6), 0, radius, sides=48).trim())
+
+
+@kind("wall clock", mass=0.8, front=True, mount="wall")
+def clock(kit: Kit, diameter: Annotated[float, 15, 80] = 32) -> None:
+    """A round wall clock at ten past ten."""
+    radius = diameter / 2
+    rim = lathe([(0, -2), (radius, -2), (radius, 2), (radius * 0.9, 2), (radius * 0.9, 0)], sides=40)
+    kit.add("walnut", rim.turned(pitch=-90).at(z=radius))
+    kit.add("paper", _facing_front(radius * 0.91, (0, 0.6), 0, radius, sides=40).trim())
+    marks = box((radius * 0.7, radius * 0.82), radius * 0.035, (0.6, 0.7), bevel=0).ring(12)
+    hour = box((-radius * 0.1, radius * 0.45), radius * 0.06, (0.8, 1), bevel=0).turned(yaw=125)
+    minute = box((-radius * 0.1, radius * 0.68), radius * 0.04, (1.1, 1.3), bevel=0).turned(yaw=240)
+    kit.add("rubber", (marks + hour + minute).turned(pitch=-90).at(z=radius).trim())
+
+
+@kind("drape, drapery, window curtain", mass=3, front=True, mount="wall")
+def curtain(kit: Kit, width: Annotated[float, 100, 450] = 240, height: Annotated[float, 100, 320] = 235) -> None:
+    """A pair of curtains, drawn open on a pole."""
+    across, up = np.meshgrid(np.linspace(0, 1, 31), np.linspace(0, 1, 4), indexing="ij")
+    folds = np.sin(across * 10 * np.pi + (1 - up) * np.sin(across * 7)) * (3.6 - 1.2 * up)
+    y = width / 2 - 5 - (1 - across) * width * (0.19 - 0.02 * up)
+    kit.add("linen", sheet(np.stack([folds + 1, y, up * (height - 3)], axis=-1)).as_box().pair(), color="#e9dfcc")
+    z = height - 2
+    fittings = sphere(2).at(1, width / 2 - 2, z) + rod((-6, width / 2 - 8, z), (1, width / 2 - 8, z), 0.7)
+    kit.add("black_metal", rod((1, 2 - width / 2, z), (1, width / 2 - 2, z), 1.1), fittings.pair())

@@ -1,0 +1,32 @@
+"""What the catalogue's builders are written with; docs/assets.md is its manual."""
+
+from scenewright.assets.kit.assembly import Kit
+from scenewright.assets.kit.boxes import box, frame, pad, tray
+from scenewright.assets.kit.kinds import kind
+from scenewright.assets.kit.sheets import curve, grid, leaf, pillow, sheet, tube
+from scenewright.assets.kit.solid import Solid, join
+from scenewright.assets.kit.turned import disc, lathe, leg, rod, shade, sphere, vessel
+
+__all__ = [
+    "Kit",
+    "Solid",
+    "box",
+    "curve",
+    "disc",
+    "frame",
+    "grid",
+    "join",
+    "kind",
+    "lathe",
+    "leaf",
+    "leg",
+    "pad",
+    "pillow",
+    "rod",
+    "shade",
+    "sheet",
+    "sphere",
+    "tray",
+    "tube",
+    "vessel",
+]

@@ -1,0 +1,86 @@
+"""Collects solids, surfaces and lights into an asset."""
+
+from collections.abc import Callable
+
+import numpy as np
+from msgspec import structs
+
+from scenewright.assets.form import Asset, Emitter, Mesh, Mount, Part, Role, Slot, Surface
+from scenewright.assets.kit.boxes import Span, ends
+from scenewright.assets.kit.solid import Solid, join
+from scenewright.core.arrays import Vec3, vec3
+from scenewright.core.colors import parse_color
+
+
+class Kit:
+    """What a builder function adds to. `mass` starts at the kind's usual one, in kg."""
+
+    def __init__(self, pin_material: Callable[[str], str], mass: float) -> None:
+        self.mass = mass
+        self._pin_material = pin_material
+        self._finishes: list[tuple[str, str | None, float | None]] = []
+        self._solids: dict[tuple[int, bool], list[Solid]] = {}
+        self._surfaces: list[Surface] = []
+        self._emitters: list[Emitter] = []
+
+    def add(
+        self,
+        material: str,
+        *solids: Solid,
+        color: str | None = None,
+        roughness: float | None = None,
+        glows: bool = False,
+    ) -> None:
+        """Each distinct material, colour and roughness is one slot. The first added is the one that takes paint."""
+        if (finish := (material, color, roughness)) not in self._finishes:
+            self._finishes.append(finish)
+        self._solids.setdefault((self._finishes.index(finish), glows), []).extend(solids)
+
+    def surface(self, name: str, x: Span, y: Span, z: float, *, round: bool = False, inside: bool = False) -> None:
+        """A level area at height `z`, which must be the top of a collider. Add the most natural one first."""
+        (back, front), (left, right) = ends(x), ends(y)
+        center, size = vec3(((back + front) / 2, (left + right) / 2, z)), (float(front - back), float(right - left))
+        self._surfaces.append(Surface(name=name, center=center, size=size, round=round, inside=inside))
+
+    def light(self, location: Vec3, lumens: float, *, kelvin: float = 2900.0, aim: Vec3 | None = None) -> None:
+        """A bulb's light: all round, or a spot if given a rotator to `aim` along."""
+        emitter = Emitter(location=vec3(location), lumens=float(lumens), kelvin=float(kelvin))
+        self._emitters.append(structs.replace(emitter, kind="spot", rotation=vec3(aim)) if aim else emitter)
+
+    def finish(self, name: str, has_front: bool, mount: Mount, role: Role) -> Asset:
+        merged = [(slot, glows, join(solids)) for (slot, glows), solids in self._solids.items() if solids]
+        parts = tuple(
+            Part(name=f"{self._finishes[slot][0]} {index}", mesh=_mesh_of(solid), slot=slot, glows=glows)
+            for index, (slot, glows, solid) in enumerate(merged)
+        )
+        points = np.concatenate([solid.positions for _, _, solid in merged]).round(5)
+        return Asset(
+            name=name,
+            parts=parts,
+            slots=tuple(
+                Slot(
+                    material=self._pin_material(material), color=parse_color(color) if color else None, roughness=rough
+                )
+                for material, color, rough in self._finishes
+            ),
+            bounds=(vec3(points.min(axis=0)), vec3(points.max(axis=0))),
+            colliders=tuple(
+                structs.replace(shape, slot=slot) for slot, _, solid in merged for shape in solid.colliders
+            ),
+            proxy=tuple(structs.replace(shape, slot=slot) for slot, _, solid in merged for shape in solid.proxy),
+            mass=float(self.mass),
+            surfaces=tuple(self._surfaces),
+            emitters=tuple(self._emitters),
+            has_front=has_front,
+            mount=mount,
+            role=role,
+        )
+
+
+def _mesh_of(solid: Solid) -> Mesh:
+    return Mesh(
+        positions=solid.positions.round(5).astype(np.float32),
+        normals=solid.normals.astype(np.float32),
+        uvs=solid.uvs.astype(np.float32),
+        triangles=solid.triangles.astype(np.uint32),
+    )
