@@ -1,0 +1,54 @@
+"""Motion as it is reported: only what has really moved, and whether it has stopped."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from scenewright.core.arrays import Floats
+from scenewright.physics.bodies import Body
+
+FRAME_RATE = 30
+_MOVED = (0.2, 0.5)  # centimetres, degrees
+_STILL = (0.03, 0.15)
+_STILL_SECONDS = 0.4
+
+
+class MotionFrame(Struct, frozen=True, eq=False):
+    """The world poses, at `time` seconds, of every actor that has left its starting pose so far."""
+
+    time: float
+    ids: tuple[str, ...]
+    locations: Floats  # (N, 3), centimetres
+    quats: Floats  # (N, 4), Unreal's X, Y, Z, W
+    solver: str
+    at_rest: bool
+
+
+class Tracker:
+    """Turns the poses of all bodies, given in order of time, into frames."""
+
+    def __init__(self, bodies: Sequence[Body], solver: str) -> None:
+        self._ids, self._solver = [body.id for body in bodies], solver
+        self._start = (np.array([body.location for body in bodies]), np.array([body.quat for body in bodies]))
+        self._moved = np.zeros(len(bodies), bool)
+        self._still_pose, self._still_since = self._start, 0.0
+
+    def frame(self, time: float, locations: Floats, quats: Floats, *, asleep: bool) -> MotionFrame:
+        pose = (locations, quats)
+        self._moved |= _apart(pose, self._start, _MOVED)
+        # A pile may tremble for ever without going anywhere, so rest is judged by poses and not by speeds.
+        if _apart(pose, self._still_pose, _STILL).any():
+            self._still_pose, self._still_since = pose, time
+        at_rest = asleep or time - self._still_since >= _STILL_SECONDS
+        ids = tuple(self._ids[index] for index in np.flatnonzero(self._moved))
+        return MotionFrame(time, ids, locations[self._moved], quats[self._moved], self._solver, at_rest)
+
+
+def _apart(
+    pose: tuple[Floats, Floats], other: tuple[Floats, Floats], limits: tuple[float, float]
+) -> np.typing.NDArray[np.bool_]:
+    distances = np.linalg.norm(pose[0] - other[0], axis=1)
+    alignments = np.abs((pose[1] * other[1]).sum(axis=1)) / np.linalg.norm(pose[1], axis=1)
+    alignments /= np.linalg.norm(other[1], axis=1)
+    return np.asarray((distances > limits[0]) | (alignments < np.cos(np.radians(limits[1]) / 2)))
