@@ -158,7 +158,7 @@ class SceneModel:
         """Takes finer steps, and stiffer contacts with them, if something thin could fall fast enough to tunnel."""
         heights = data.xipos[self.mj.jnt_bodyid, 2] - self.lowest
         speeds = np.sqrt(2 * GRAVITY * heights.clip(0)) * [body.gravity for body in world.bodies]
-        refinement = np.clip((speeds / self._safe_speeds).max(), 1, _MOST_REFINEMENT)
+        refinement = float(np.clip((speeds / self._safe_speeds).max(), 1, _MOST_REFINEMENT))
         steps = math.ceil(refinement * round(1 / (FRAME_RATE * contacts.COARSEST_STEP)))
         self.mj.opt.timestep = 1 / (FRAME_RATE * steps)
         self.mj.geom_solref[:, 0] *= self.mj.opt.timestep / contacts.COARSEST_STEP
@@ -189,8 +189,6 @@ def _new_spec() -> Any:
     option.jacobian = mujoco.mjtJacobian.mjJAC_SPARSE
     option.fricmix = mujoco.mjtFricMix.mjFRICMIX_GEOMETRIC
     option.solmix = mujoco.mjtSolMix.mjSOLMIX_SERIES
-    option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
+    option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP | mujoco.mjtEnableBit.mjENBL_SPECULATIVE
     option.sleep_tolerance = 0.002
-    # A reset would hide divergence by putting everything back where it started.
-    option.disableflags |= mujoco.mjtDisableBit.mjDSBL_AUTORESET
     return spec

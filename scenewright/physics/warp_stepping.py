@@ -84,3 +84,4 @@ def _ask_for_the_usual_kernels(model: Any) -> None:
         for (first, second), count in zip(pairs, model.geom_pair_type_count, strict=True)
     )
     model.mesh_hullvert_max = max(model.mesh_hullvert_max, 16)
+    model.nmesh = max(model.nmesh, 1)
