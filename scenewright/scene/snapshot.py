@@ -10,7 +10,7 @@ from scenewright.core.errors import Conflict
 from scenewright.scene.records import Actor, View
 
 DEFAULT_VIEW = View((-520.0, -380.0, 300.0), (-21.0, 36.0, 0.0))
-_NO_IDS: HashTrieSet[str] = HashTrieSet()
+_NO_IDS: "HashTrieSet[str]" = HashTrieSet()
 
 
 def creation_order(actor_id: str) -> tuple[int, str]:
