@@ -1,0 +1,131 @@
+"""A scene's meshes as flat arrays of instances, grouped so that equal things are drawn together."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scenewright.assets.form import Asset, Role, Slot
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.arrays import Floats, Ints, Vec3, vec3
+from scenewright.core.rotations import quat_to_matrix
+from scenewright.render.photometry import glow_of
+from scenewright.scene.records import Actor
+
+Mask: TypeAlias = NDArray[np.bool_]  # one flag for each instance
+# What is usually in front goes first, so that the depth test spares the shading of what is behind.
+_DRAW_ORDER: tuple[Role, ...] = ("object", "covering", "wall", "ceiling", "floor", "ground")
+
+
+class Batch(NamedTuple):
+    """What instances must share to be drawn in one call."""
+
+    role: Role
+    mesh: str
+    slots: tuple[Slot, ...]
+    glow: Vec3  # the radiance of its glowing parts, as shown
+    bulb: Vec3  # where that light comes from, in the mesh's space
+    mirrored: bool
+
+
+@dataclass(frozen=True)
+class Placed:
+    """One actor's instances in the world."""
+
+    actor: Actor
+    asset: Asset
+    batch: Batch
+    casts: bool
+    matrices: Floats  # (N, 3, 4)
+    mirrored: Mask
+    centers: Floats  # of the world-aligned bounds
+    extents: Floats  # half their size
+
+
+def place(actor: Actor, library: AssetLibrary) -> Placed:
+    component = actor.mesh
+    assert component and component.mesh
+    asset = library.mesh(component.mesh)
+    linear, location = actor.transform.linear()[None], np.array([actor.transform.location], dtype=float)
+    if component.instances is not None:
+        rows = component.instance_array()
+        location = actor.transform.apply(rows[:, :3])
+        linear = linear @ (quat_to_matrix(rows[:, 3:7]) * rows[:, None, 7:])
+    low, high = np.array(asset.bounds)
+    bulb = vec3(actor.lights[0].relative.location if actor.lights else (0, 0, 0))
+    slots = component.slots + asset.slots[len(component.slots) :]
+    return Placed(
+        actor=actor,
+        asset=asset,
+        batch=Batch(asset.role, component.mesh, slots, glow_of(actor.lights), bulb, False),
+        casts=component.cast_shadow and not is_level_ground(asset),
+        matrices=np.concatenate([linear, location[:, :, None]], axis=2).astype(np.float32),
+        mirrored=np.linalg.det(linear) < 0,
+        centers=linear @ ((low + high) / 2) + location,
+        extents=np.abs(linear) @ ((high - low) / 2),
+    )
+
+
+def is_level_ground(asset: Asset) -> bool:
+    """Such ground shades nothing, and would spread a shadow map far too thin."""
+    width, depth, height = np.subtract(asset.bounds[1], asset.bounds[0])
+    return asset.role == "ground" and bool(height < 0.02 * min(width, depth))
+
+
+class DrawList:
+    def __init__(self, placed: list[Placed]) -> None:
+        self.placed = sorted(placed, key=lambda item: _DRAW_ORDER.index(item.batch.role))
+        counts = [len(item.matrices) for item in self.placed]
+        self._numbers = {item.actor.id: number for number, item in enumerate(self.placed)}
+        self.owners = np.repeat(np.arange(len(counts)), counts)  # each instance's index in `placed`
+        self.matrices = np.concatenate([np.empty((0, 3, 4), np.float32), *(item.matrices for item in self.placed)])
+        self.centers = np.concatenate([np.empty((0, 3)), *(item.centers for item in self.placed)])
+        self.extents = np.concatenate([np.empty((0, 3)), *(item.extents for item in self.placed)])
+        self.casts: Mask = np.array([item.casts for item in self.placed], bool)[self.owners]
+        self._roles = np.array([_DRAW_ORDER.index(item.batch.role) for item in self.placed], int)[self.owners]
+        self._meshes = np.array([hash(item.batch[1:3]) for item in self.placed], np.int64)[self.owners]
+        batches: dict[Batch, int] = {}
+        numbers = np.array([batches.setdefault(item.batch, len(batches)) for item in self.placed], int)
+        self._batches = list(batches)
+        mirrored = np.concatenate([np.empty(0, bool), *(item.mirrored for item in self.placed)])
+        self._groups = 2 * numbers[self.owners] + mirrored
+        self._by_group = np.argsort(self._groups, kind="stable")
+
+    def of_actors(self, actor_ids: Collection[str]) -> Mask:
+        chosen = np.zeros(len(self.placed), bool)
+        chosen[[self._numbers[actor_id] for actor_id in actor_ids if actor_id in self._numbers]] = True
+        return chosen[self.owners]
+
+    def with_role(self, role: Role) -> Mask:
+        return np.equal(self._roles, _DRAW_ORDER.index(role))
+
+    def within(self, clip: Floats, origin: Floats) -> Mask:
+        """The instances whose bounds may reach into a view, given its projection of points relative to `origin`."""
+        planes = np.concatenate([clip[3] + clip[:3], clip[3] - clip[:3]])
+        reach = (self.centers - origin) @ planes[:, :3].T + self.extents @ np.abs(planes[:, :3].T) + planes[:, 3]
+        return np.asarray((reach >= 0).all(axis=1))
+
+    def distances(self, point: Floats) -> Floats:
+        """From a point to each instance's bounds."""
+        return np.asarray(np.linalg.norm(np.maximum(np.abs(self.centers - point) - self.extents, 0), axis=1))
+
+    def bounds(self, chosen: Mask, axes: Floats) -> tuple[Floats, Floats]:
+        """The box around some instances, measured along the columns of `axes`."""
+        centers, extents = self.centers[chosen] @ axes, self.extents[chosen] @ np.abs(axes)
+        return (centers - extents).min(axis=0), (centers + extents).max(axis=0)
+
+    def shape_key(self, chosen: Mask) -> int:
+        """A hash of the geometry of some instances."""
+        return hash((self.matrices[chosen].tobytes(), self._meshes[chosen].tobytes()))
+
+    def batches(self, chosen: Mask) -> Iterator[tuple[Batch, Ints]]:
+        """The chosen instances' indices, batch by batch."""
+        indices = self._by_group[chosen[self._by_group]]
+        groups = self._groups[indices]
+        starts = np.flatnonzero(np.diff(groups, prepend=-1)).tolist()
+        for start, end in zip(starts, [*starts[1:], len(indices)], strict=False):
+            number, mirrored = divmod(int(groups[start]), 2)
+            batch = self._batches[number]
+            yield batch._replace(mirrored=True) if mirrored else batch, indices[start:end]

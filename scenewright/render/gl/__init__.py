@@ -1,0 +1,1 @@
+"""The OpenGL rasteriser. Only the render worker imports it."""

@@ -1,0 +1,230 @@
+"""A deferred renderer, shaped by what is cheap when the driver draws on the processor.
+
+Such a driver pays for every branch, taken or not, and shades a whole block of pixels for each tiny triangle. So
+triangles only record their surface, light is worked out once a sample, and the costly, smooth terms (shadows and
+ambient occlusion) are sampled sparsely, once a pixel, and then blurred.
+"""
+
+import functools
+from typing import Any, NamedTuple
+
+import moderngl
+import numpy as np
+
+from scenewright.assets.form import Material
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.arrays import Floats, Pixels
+from scenewright.render.camera import Camera, perspective
+from scenewright.render.drawlist import DrawList, Mask
+from scenewright.render.finishes import finish_of
+from scenewright.render.gl.context import Program, is_accelerated, open_context
+from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Held, Meshes, has_detail
+from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, SHADOWED_LAMPS, ShadowAtlas
+from scenewright.render.gl.uniforms import MOST_LAMPS, choose_lamps, lighting_uniforms
+from scenewright.render.lighting import Lighting
+from scenewright.render.renderer import RendererInfo
+from scenewright.render.sky import SKY_MAP_SIZE, Sky
+
+_SCREEN_MAPS = ("albedo_map", "normal_map", "shape_map", "depth_map", "sun_map", "lamp_map", "shaded_map")
+_UNITS = {
+    "color_map": COLOR_UNIT,
+    "detail_map": DETAIL_UNIT,
+    **{name: unit for unit, name in enumerate((*_SCREEN_MAPS, "sky_map", "shadow_depths", "shadow_tests"), 2)},
+}
+_LIMITS = {
+    "MOST_LAMPS": MOST_LAMPS,
+    "SHADOWED_LAMPS": SHADOWED_LAMPS,
+    "CASCADES": CASCADES,
+    "FACE_TANGENT": FACE_TANGENT,
+}
+
+
+class Taps(NamedTuple):
+    """Samples for each pixel. The blur pools those of nine pixels."""
+
+    search: int
+    sun: int
+    lamp: int
+    occlusion: int
+    overhead: int
+
+
+_QUICK, _FINE, _FINEST = Taps(1, 2, 1, 3, 2), Taps(2, 5, 3, 8, 5), Taps(4, 12, 8, 16, 10)
+
+
+class Targets(NamedTuple):
+    surfaces: moderngl.Framebuffer
+    noisy: moderngl.Framebuffer
+    blurred: moderngl.Framebuffer
+    shaded: moderngl.Framebuffer
+    glazed: moderngl.Framebuffer  # `shaded` with the surfaces' depth
+    picture: moderngl.Framebuffer
+
+
+class Rasteriser:
+    def __init__(self, library: AssetLibrary) -> None:
+        self._library = library
+        self._context = context = open_context()
+        self.info = RendererInfo("opengl", context.info["GL_RENDERER"], is_accelerated(context))
+        self._meshes = Meshes(context, library, self.info.accelerated)
+        self._shadows = ShadowAtlas(context, self._meshes, 640 if self.info.accelerated else 384)
+        self._targets = DeviceCache((512 if self.info.accelerated else 64) << 20)
+        self._program = functools.cache(self._compile)
+        self._screen = functools.cache(lambda program: context.vertex_array(program.gl, []))
+        self._sky: Sky | None = None
+        self._sky_map = context.texture((SKY_MAP_SIZE, SKY_MAP_SIZE), 3, dtype="f4")
+        self._sky_map.repeat_x = self._sky_map.repeat_y = False
+        self._shadows.texture.compare_func = ""
+        self._shadows.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
+        self._shadow_tests = context.sampler(False, False, compare_func="<=", texture=self._shadows.texture)
+
+    def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
+        supersample = self._supersample(camera, moving)
+        targets = self._targets_for(camera, supersample)
+        near = _near_plane(things, camera, shown)
+        clip = perspective(camera.axes, camera.tangents, near)
+        seen = shown & things.within(clip, camera.eye)
+        shadowed, others = choose_lamps(lighting.lamps, camera)
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        uniforms = {
+            "clip": clip,
+            "origin": camera.eye,
+            "near": near,
+            "rays": camera.pixel_rays(supersample),
+            "last_pixel": (camera.width - 1, camera.height - 1),
+            **self._shadows.update(things, lighting.sun, shadowed, camera, seen),
+            **lighting_uniforms(lighting, shadowed + others, camera),
+        }
+        quick = moving and not self.info.accelerated
+        self._draw_surfaces(targets, things, seen, uniforms, detailed=not quick)
+        self._bind_lighting(targets, lighting.sky)
+        taps = _QUICK if quick else _FINEST if self.info.accelerated else _FINE
+        counts = {f"{name.upper()}_TAPS": count for name, count in taps._asdict().items()}
+        self._fill(targets.noisy, "visibility.frag", uniforms, SUPERSAMPLE=supersample, **counts)
+        _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
+        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample)
+        _bind(targets.blurred.color_attachments, "sun_map", "lamp_map")
+        self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample)
+        self._draw_glass(targets, things, seen, camera, uniforms)
+        pixels = self._finish(targets, supersample)
+        self._meshes.cache.trim()
+        return pixels
+
+    def coverage(self, things: DrawList, camera: Camera, chosen: Mask, moving: bool) -> Pixels:
+        supersample = self._supersample(camera, moving)
+        targets = self._targets_for(camera, supersample)
+        clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, chosen))
+        self._context.enable_only(moderngl.CULL_FACE)
+        targets.shaded.use()
+        targets.shaded.clear()
+        self._meshes.draw_silhouettes(things, chosen, clip, camera.eye, "all")
+        return self._finish(targets, supersample)[:, :, 0]
+
+    def _supersample(self, camera: Camera, moving: bool) -> int:
+        most_pixels = 2560 * 1440 if self.info.accelerated else 0 if moving else 1280 * 800
+        return 2 if camera.width * camera.height <= most_pixels else 1
+
+    def _compile(self, vertex: str, fragment: str, **defines: float) -> Program:
+        program = Program(self._context, vertex, fragment, **_LIMITS, **defines)
+        program.set(_UNITS)
+        return program
+
+    def _targets_for(self, camera: Camera, supersample: int) -> Targets:
+        context = self._context
+        size, large = (camera.width, camera.height), (camera.width * supersample, camera.height * supersample)
+
+        def make() -> Held:
+            samples, pixels = (
+                [context.texture(large, 4) for _ in range(4)],
+                [context.texture(size, 4) for _ in range(4)],
+            )
+            depth = context.depth_texture(large)
+            depth.compare_func = ""
+            for texture in (*samples, *pixels, depth):
+                texture.repeat_x = texture.repeat_y = False
+            # The picture goes where the noisy shadows were, which are spent by then.
+            colors = (samples[:3], pixels[:2], pixels[2:], samples[3:], samples[3:], pixels[:1])
+            depths = (depth, None, None, None, depth, None)
+            buffers = [context.framebuffer(*pair) for pair in zip(colors, depths, strict=True)]
+            return Held(size[0] * size[1] * (16 + 20 * supersample**2), [*buffers, *samples, *pixels, depth])
+
+        held = self._targets.get((size, supersample), make)
+        self._targets.trim()
+        return Targets(*held.objects[: len(Targets._fields)])
+
+    def _draw_surfaces(
+        self, targets: Targets, things: DrawList, seen: Mask, uniforms: dict[str, Any], detailed: bool
+    ) -> None:
+        @functools.cache
+        def variant(textured: bool, bumpy: bool) -> Program:
+            program = self._program("surface.vert", "surface.frag", TEXTURED=int(textured), DETAILED=int(bumpy))
+            program.set(uniforms)
+            return program
+
+        def program_for(material: Material) -> Program | None:
+            bumpy = detailed and has_detail(material)
+            return variant(bumpy or material.color_texture is not None, bumpy) if material.opacity >= 1 else None
+
+        targets.surfaces.use()
+        targets.surfaces.clear()
+        for batch, indices in things.batches(seen):
+            # A floor laid flush with the ground must win over it.
+            self._context.polygon_offset = (0.25, 4.0) if batch.role == "ground" else (0.0, 0.0)
+            self._meshes.draw_surfaces(batch, things.matrices[indices], program_for)
+        self._context.polygon_offset = (0.0, 0.0)
+
+    def _bind_lighting(self, targets: Targets, sky: Sky) -> None:
+        if sky != self._sky:
+            self._sky_map.write(sky.stereographic_map().astype(np.float32))
+            self._sky = sky
+        _bind(targets.surfaces.color_attachments, "albedo_map", "normal_map", "shape_map")
+        textures = (targets.surfaces.depth_attachment, self._sky_map, self._shadows.texture)
+        _bind(textures, "depth_map", "sky_map", "shadow_depths")
+        self._shadow_tests.use(_UNITS["shadow_tests"])
+
+    def _draw_glass(
+        self, targets: Targets, things: DrawList, seen: Mask, camera: Camera, uniforms: dict[str, Any]
+    ) -> None:
+        glazed = [
+            (batch, indices)
+            for batch, indices in things.batches(seen)
+            if any(finish_of(slot, self._library).material.opacity < 1 for slot in batch.slots)
+        ]
+        if not glazed:
+            return
+        program = self._program("surface.vert", "glass.frag")
+        program.set(uniforms)
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
+        self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        targets.glazed.depth_mask = False
+        targets.glazed.use()
+        nearness: Floats = -np.linalg.norm(things.centers - camera.eye, axis=1)
+        for batch, indices in sorted(glazed, key=lambda pair: nearness[pair[1]].mean()):
+            matrices = things.matrices[indices[np.argsort(nearness[indices], kind="stable")]]
+            self._meshes.draw_surfaces(batch, matrices, lambda material: program if material.opacity < 1 else None)
+
+    def _fill(self, target: moderngl.Framebuffer, shader: str, uniforms: dict[str, Any], **defines: float) -> None:
+        program = self._program("screen.vert", shader, **defines)
+        program.set(uniforms)
+        self._context.enable_only(moderngl.NOTHING)
+        target.use()
+        self._screen(program).render(vertices=3)
+
+    def _finish(self, targets: Targets, supersample: int) -> Pixels:
+        _bind(targets.shaded.color_attachments, "shaded_map")
+        self._fill(targets.picture, "antialias.frag", {}, SUPERSAMPLE=supersample)
+        width, height = targets.picture.size
+        pixels = np.empty((height, width, 3), np.uint8)
+        targets.picture.read_into(pixels)
+        return pixels
+
+
+def _bind(textures: tuple[moderngl.Texture, ...], *names: str) -> None:
+    for texture, name in zip(textures, names, strict=True):
+        texture.use(_UNITS[name])
+
+
+def _near_plane(things: DrawList, camera: Camera, shown: Mask) -> float:
+    """As far out as it can be without cutting anything, which is where depth is most exact."""
+    nearest = things.distances(camera.eye)[shown].min(initial=1e5)
+    return max(0.9 * float(nearest) / float(np.linalg.norm([1, *camera.tangents])), 1.0)

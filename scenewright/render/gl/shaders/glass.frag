@@ -1,0 +1,22 @@
+// A see-through surface, blended over the finished picture: its tint, and what it mirrors.
+#include "light.glsl"
+#include "air.glsl"
+uniform vec3 color, glow;
+uniform float metallic, roughness, opacity;
+in vec3 point;
+in vec3 smooth_normal;
+out vec4 color_out;
+
+void main() {
+    float range = length(point);
+    Surface s = Surface(point, normalize(smooth_normal), -point / range, color, metallic, roughness);
+    float indoors = indoors_at(point, s.normal);
+    vec3 diffuse, specular;
+    reflect_light(s, Visibility(1.0 - indoors, 1.0, vec4(1.0)), indoors, diffuse, specular);
+    // Towards its outline, glass is both thicker to look through and a better mirror.
+    float edge = 1.0 - abs(dot(s.normal, s.to_eye));
+    float body = mix(opacity, 1.0, 0.6 * edge * edge * edge);
+    float cover = min(body + 0.04 + 0.5 * max(specular.r, max(specular.g, specular.b)), 1.0);
+    vec3 shown = to_screen(((0.8 * diffuse + color * glow) * body + 1.5 * specular) / cover);
+    color_out = vec4(shown, 1.0) * cover * (1.0 - fog_opacity(-s.to_eye, range));
+}

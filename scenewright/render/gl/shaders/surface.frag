@@ -1,0 +1,40 @@
+// Records what each sample sees.
+#include "packing.glsl"
+uniform sampler2D color_map, detail_map;
+uniform vec3 color, glow;
+uniform float metallic, roughness;
+in vec3 point;
+in vec3 smooth_normal;
+in vec2 texel;
+in float facing_bulb;
+layout(location = 0) out vec4 albedo_out;  // the square root of albedo; metallic
+layout(location = 1) out vec4 normal_out;  // with the normal map; roughness
+layout(location = 2) out vec4 shape_out;  // the normal without it; glow
+
+void main() {
+    vec3 shape = normalize(smooth_normal), normal = shape, albedo = color;
+    float rough = roughness;
+#if TEXTURED
+    albedo *= from_srgb(texture(color_map, texel, -0.5).rgb);
+#endif
+#if DETAILED
+    vec3 detail = texture(detail_map, texel, -0.5).rgb;
+    rough *= detail.z;
+    vec2 du = vec2(dFdx(texel.x), dFdy(texel.x)), dv = vec2(dFdx(texel.y), dFdy(texel.y));
+    vec3 across = dFdx(point), down = dFdy(point);
+    vec3 along_u = across * dv.y - down * dv.x, along_v = down * du.x - across * du.y;
+    vec2 tilt = (detail.xy * 255.0 - 128.0) / 127.0 * sign(du.x * dv.y - du.y * dv.x);
+    normal = normalize(
+        shape * sqrt(max(1.0 - dot(tilt, tilt), 0.01))
+        + along_u * (tilt.x * inversesqrt(dot(along_u, along_u) + 1e-30))
+        - along_v * (tilt.y * inversesqrt(dot(along_v, along_v) + 1e-30)));
+#endif
+    // A lit shade takes the light's colour, and is brightest level with the bulb.
+    float strength = max(glow.r, max(glow.g, glow.b));
+    albedo *= strength > 0.0 ? glow / strength : vec3(1.0);
+    float level = 1.0 - facing_bulb * facing_bulb;
+    strength *= 0.3 + 0.7 * level * level;
+    albedo_out = vec4(sqrt(albedo), metallic);
+    normal_out = vec4(pack_normal(normal), rough);
+    shape_out = vec4(pack_normal(shape), sqrt(strength / BRIGHTEST_GLOW));
+}

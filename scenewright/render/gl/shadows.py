@@ -1,0 +1,135 @@
+"""Every shadow map as a tile of one depth texture. A tile is redrawn only when what it sees has changed.
+
+The top row holds the sun's cascades. Below it come six cube faces for each lamp, and the scene seen from above.
+"""
+
+import math
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from scenewright.core.arrays import Floats
+from scenewright.core.rotations import rotator_to_matrix
+from scenewright.render.camera import Camera, parallel, perspective
+from scenewright.render.drawlist import DrawList, Mask
+from scenewright.render.gl.meshes import Meshes, Parts
+from scenewright.render.lighting import Lamp, Sun
+
+SHADOWED_LAMPS, CASCADES = 4, 3
+FACE_TANGENT = 1.25  # wider than a cube's face, so that a soft edge's samples stay on the tile
+_COLUMNS, _ROWS = 9, 6  # in small tiles; a cascade takes three by three
+_FROM_ABOVE = rotator_to_matrix((-90.0, 0.0, 0.0))
+_OVERHEAD_RANGE = 1200.0
+_SOFTEST_SUN = math.radians(0.55)  # a little softer than the real one, which hides the map's texels
+
+
+def _face_axes(face: int) -> Floats:
+    """+X, -X, +Y, -Y, +Z, -Z, with right and up as `on_cube_face` in visibility.frag has them."""
+    forward, right, up = np.roll(np.eye(3), face // 2, axis=1)
+    sign = -1 if face % 2 else 1
+    return np.column_stack([forward * sign, right * sign, up])
+
+
+_FACES = [_face_axes(face) for face in range(6)]
+
+
+class ShadowAtlas:
+    def __init__(self, context: moderngl.Context, meshes: Meshes, tile: int) -> None:
+        self._meshes, self._tile = meshes, tile
+        self.texture = context.depth_texture((_COLUMNS * tile, _ROWS * tile))
+        self._target = context.framebuffer(depth_attachment=self.texture)
+        self._target.clear()
+        self._holds: dict[tuple[int, int], object] = {}
+        self._lamps_drawn: tuple[DrawList, list[int]] | None = None
+
+    def update(self, things: DrawList, sun: Sun, lamps: list[Lamp], camera: Camera, seen: Mask) -> dict[str, Any]:
+        """Brings the maps up to date, and returns the uniforms with which to read them."""
+        if self._lamps_drawn != (drawn := (things, [id(lamp) for lamp in lamps])):
+            self._lamps_drawn = None
+            for number, lamp in enumerate(lamps):
+                self._draw_lamp(things, lamp, number)
+            self._lamps_drawn = drawn
+        return {
+            "tile_size": float(self._tile),
+            "shadowed_lamps": len(lamps),
+            "lamp_clearance": np.array([lamp.clearance for lamp in lamps]),
+            **self._draw_sun(things, sun, camera, seen),
+            **self._draw_from_above(things, camera),
+        }
+
+    def _draw_lamp(self, things: DrawList, lamp: Lamp, number: int) -> None:
+        assert lamp.clearance
+        casters = things.casts & (things.distances(lamp.position) < lamp.reach)
+        half_angle = math.acos(max(lamp.cone[0], -1.0))
+        for face, axes in enumerate(_FACES):
+            # No direction on a face is more than 55° from its middle.
+            lit = math.acos(np.clip(axes[:, 0] @ lamp.axis, -1, 1)) < half_angle + math.radians(55)
+            clip = perspective(axes, (FACE_TANGENT, FACE_TANGENT), lamp.clearance)
+            self._draw(self._small_tile(6 * number + face), things, casters & lit, clip, lamp.position, "unlit")
+
+    def _draw_sun(self, things: DrawList, sun: Sun, camera: Camera, seen: Mask) -> dict[str, Any]:
+        if not (sun.shadows and things.casts.any()):
+            return {"cascade_count": 0}
+        low, high = _rounded_out(*things.bounds(things.casts, sun.axes))
+        middle, half = (low + high) / 2, (high - low) / 2
+        # Finer cascades lie ahead of the camera, the first sized by the nearest thing that it sees.
+        nearby = things.distances(camera.eye)[seen & things.casts & things.with_role("object")]
+        radius = (
+            2.0 ** math.ceil(math.log2(max(1.5 * nearby.min() * max(camera.tangents[0], 0.7), 100)))
+            if nearby.size
+            else math.inf
+        )
+        widest, boxes = float(half[1:].max()), []
+        ratio = max(4.0, 2.0 ** math.floor(math.log2(max(widest / radius, 1)) / 2))
+        while radius < 0.6 * widest and len(boxes) < CASCADES - 1:
+            ahead = (camera.eye + camera.axes[:, 0] * radius * 0.9) @ sun.axes
+            boxes.append((np.array([middle[0], *np.round(ahead[1:] * 4 / radius) * radius / 4]), radius))
+            radius *= ratio
+        boxes.append((middle, widest * 1.04))
+        for number, (center, radius) in enumerate(boxes):
+            clip = parallel(sun.axes, np.array([half[0], radius, radius]))
+            self._draw((3 * number, 0, 3), things, things.casts, clip, sun.axes @ center, "opaque")
+        eye = camera.eye @ sun.axes
+        return {
+            "cascade_count": len(boxes),
+            "cascades": np.array([(*(center - eye), radius) for center, radius in boxes]),
+            "sun_axes": sun.axes,
+            "sun_depth": 2 * float(half[0]),
+            "sun_softness": math.tan(min(max(sun.angle, _SOFTEST_SUN), 0.5)),
+        }
+
+    def _draw_from_above(self, things: DrawList, camera: Camera) -> dict[str, Any]:
+        """The heights of the furniture, from which come the wide, soft shadows beneath it."""
+        objects = things.casts & things.with_role("object")
+        low, high = _rounded_out(*things.bounds(objects, np.eye(3))) if objects.any() else (np.zeros(3), np.ones(3))
+        center, half = (low + high) / 2, (high - low) / 2
+        radius = float(half[:2].max()) * 1.04
+        if radius > _OVERHEAD_RANGE:
+            radius, ahead = _OVERHEAD_RANGE, camera.eye + camera.axes[:, 0] * _OVERHEAD_RANGE * 0.6
+            center[:2] = np.round(ahead[:2] * 4 / radius) * radius / 4
+        clip = parallel(_FROM_ABOVE, np.array([half[2], radius, radius]))
+        self._draw(self._small_tile(6 * SHADOWED_LAMPS), things, objects, clip, center, "opaque")
+        return {"overhead": np.array([*(center - camera.eye), radius]), "overhead_depth": 2 * float(half[2])}
+
+    def _small_tile(self, number: int) -> tuple[int, int, int]:
+        return number % _COLUMNS, 3 + number // _COLUMNS, 1
+
+    def _draw(
+        self, tile: tuple[int, int, int], things: DrawList, casters: Mask, clip: Floats, origin: Floats, parts: Parts
+    ) -> None:
+        chosen = casters & things.within(clip, origin)
+        content = (clip.tobytes(), origin.tobytes(), things.shape_key(chosen))
+        if self._holds.pop(tile[:2], None) != content:
+            x, y, size = (self._tile * units for units in tile)
+            self._target.viewport = (x, y, size, size)
+            self._target.use()
+            self._target.clear(viewport=(x, y, size, size))
+            self._meshes.draw_silhouettes(things, chosen, clip, origin, parts)
+        self._holds[tile[:2]] = content
+
+
+def _rounded_out(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """A slightly larger box on a coarse grid, so that small movements inside it leave the map's texels in place."""
+    step = 2.0 ** math.floor(math.log2(max(float((high - low).max()) / 16, 1.0)))
+    return np.floor(low / step - 0.1) * step, np.ceil(high / step + 0.1) * step

@@ -1,0 +1,209 @@
+"""A scene's lights as both back ends draw them: exposed, and with estimates of the light that bounces.
+
+Colours here are shown values (see `photometry`): a matt surface shows its albedo times the light that reaches it.
+"""
+
+import functools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from scenewright.assets.form import Asset
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.arrays import Floats, Vec3
+from scenewright.core.rotations import rotator_to_matrix
+from scenewright.render import photometry
+from scenewright.render.drawlist import DrawList, is_level_ground
+from scenewright.render.finishes import finish_of
+from scenewright.render.photometry import LUMINANCE, light_color, unit_luminance
+from scenewright.render.room import Room, find_room
+from scenewright.render.sky import Sky, make_sky
+from scenewright.scene.records import Actor, FogComponent, LightComponent
+from scenewright.scene.snapshot import Snapshot
+
+_CM2_PER_M2 = 1e4
+_ALL_ROUND, _FORWARD, _NO_SHADE = (-2.0, -1.0), (0.0, 1.0), (2.0, 3.0)
+_DARKEST_FILL = np.array([0.026, 0.034, 0.056])  # so that a scene with every light off can still be edited
+_SKY_FILL = 1.35  # stands in for the light that nearby things bounce into shadows
+
+
+@dataclass(frozen=True)
+class Lamp:
+    """A local light: one of the scene's, a window, or a patch of sunlit floor."""
+
+    position: Floats
+    axis: Floats
+    color: Floats  # on a surface that faces it from 1 cm
+    radius: float
+    reach: float
+    cone: tuple[float, float] = _ALL_ROUND  # cosines from the axis, between which it rises from dark to full
+    spot: bool = False  # the rise is squared
+    shade: tuple[float, float] = _NO_SHADE  # cosines from the axis, between which a lampshade dims it
+    clearance: float | None = None  # nothing nearer than this casts a shadow; None for no shadows at all
+    indoors: bool = False
+
+    def spread(self) -> float:
+        """The share of all directions that it lights."""
+        return min((1 - sum(self.cone) / 2) / 2, 1.0)
+
+    def flux(self) -> Floats:
+        return self.color * 4 * math.pi * self.spread()
+
+
+@dataclass(frozen=True)
+class Sun:
+    axes: Floats  # it shines along the first column
+    color: Floats
+    angle: float  # its radius, in radians
+    shadows: bool
+
+
+@dataclass(frozen=True)
+class Lighting:
+    sun: Sun
+    lamps: list[Lamp]  # the strongest first
+    sky: Sky
+    night: float  # 0 by day to 1
+    outdoor_fill: Floats  # rows: the light from below, from the side and from above
+    indoor_fill: Floats
+    room: Room | None
+    ground: tuple[float, Floats] | None  # the height and albedo with which level ground goes on to the horizon
+    fog: FogComponent | None
+    fog_height: float
+
+
+def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> Lighting:
+    actors = [actor for actor in snapshot if not actor.hidden]
+    lights = [(actor, light) for actor in actors for light in actor.lights if light.visible and light.intensity > 0]
+    sun = _sun([(actor, light) for actor, light in lights if light.kind == "directional"])
+    sky_lux = sum(
+        (math.pi * light.intensity * light_color(light) for _, light in lights if light.kind == "sky"), np.zeros(3)
+    )
+    to_sun = -sun.axes[:, 0]
+    # A low sun leaves the ground dim but lights what stands on it, so it never counts for less than half.
+    lux = float((sun.color * max(to_sun[2], 0.5) + sky_lux) @ LUMINANCE)
+    level = photometry.daylight_shown(lux)
+    gain = level / max(lux, 0.01)
+    night = float(np.interp(math.log10(max(lux, 1e-9)), (0.3, 2.6), (1, 0)))
+    sun = Sun(sun.axes, sun.color * gain, sun.angle, sun.shadows)
+    tint = unit_luminance(sky_lux) if sky_lux.any() else np.ones(3)
+    skylight = float(sky_lux @ LUMINANCE) * gain
+    sky, sky_color = make_sky(to_sun, night, tint, max(min(0.42 * level, 2.5 * skylight), 0.012))
+
+    ground = _ground(things, library)
+    above = np.maximum(sky_color * skylight * _SKY_FILL, _DARKEST_FILL)
+    below = (ground[1] if ground else 0.25) * (above + 0.7 * sun.color * max(to_sun[2], 0))
+    room = find_room(things, library)
+    lit = [(actor, light) for actor, light in lights if photometry.is_lamp(light)]
+    lamp_gain = photometry.lamp_gain(lux, [photometry.lumens(light) for _, light in lit])
+    lamps = [_lamp(actor, light, lamp_gain, room, library) for actor, light in lit]
+    outdoor_fill = indoor_fill = np.array([below, (below + above) / 2, above])
+    if room:
+        daylight = unit_luminance(above + 0.3 * sun.color) * min(0.62 * level, 4 * skylight + 0.1 * level)
+        indoor_fill = _indoor_fill(room, daylight * (1 - 0.6 * night), lamps)
+        lamps += _window_lamps(room, unit_luminance(above + daylight) * (daylight @ LUMINANCE) * (1 - night), sun)
+    lamps.sort(key=lambda lamp: -float(lamp.flux() @ LUMINANCE))
+    fogs = [
+        (fog, actor.transform.location[2])
+        for actor in actors
+        for fog in actor.components
+        if isinstance(fog, FogComponent) and fog.visible and fog.density > 0
+    ]
+    return Lighting(
+        sun, lamps, sky, night, outdoor_fill, indoor_fill, room, ground, *(fogs[0] if fogs else (None, 0.0))
+    )
+
+
+def _axes(actor: Actor, light: LightComponent) -> Floats:
+    return rotator_to_matrix(actor.transform.rotation) @ rotator_to_matrix(light.relative.rotation)
+
+
+def _sun(lights: list[tuple[Actor, LightComponent]]) -> Sun:
+    """The strongest directional light that is above the horizon, in lux."""
+    risen = [(axes, light) for actor, light in lights if (axes := _axes(actor, light))[2, 0] < 1e-6]
+    if not risen:
+        return Sun(rotator_to_matrix((-90.0, 0.0, 0.0)), np.zeros(3), 0.0, False)
+    axes, light = max(risen, key=lambda pair: pair[1].intensity)
+    return Sun(axes, light_color(light) * light.intensity, math.radians(light.source_angle) / 2, light.cast_shadows)
+
+
+def _ground(things: DrawList, library: AssetLibrary) -> tuple[float, Floats] | None:
+    for item in reversed(things.placed):
+        if item.asset.role == "ground" and is_level_ground(item.asset) and len(item.extents) == 1:
+            x, y, z = item.extents[0]
+            if min(x, y) > max(1000, 50 * z):
+                return float(item.centers[0, 2] + z), finish_of(item.batch.slots[0], library).average
+    return None
+
+
+def _lamp(actor: Actor, light: LightComponent, gain: float, room: Room | None, library: AssetLibrary) -> Lamp:
+    position = actor.transform.apply(np.array(light.relative.location))
+    axis, radius, cone, shade = _axes(actor, light)[:, 0], max(light.source_radius, 1.0), _ALL_ROUND, _NO_SHADE
+    fixture = library.mesh(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None
+    if light.kind == "spot":
+        outer = math.cos(math.radians(min(light.outer_cone, 89.0)))
+        cone = (outer, max(math.cos(math.radians(min(light.inner_cone, light.outer_cone))), outer + 1e-4))
+    elif light.kind == "rect":
+        cone, radius = _FORWARD, max(math.sqrt(abs(light.source_width * light.source_height) / math.pi), 1.0)
+    elif fixture:
+        axis, shade = rotator_to_matrix(actor.transform.rotation)[:, 2], _shade(fixture, light.relative.location)
+    # A bulb's own socket is so close that it would black out half the room.
+    clearance = 12.0 * max(map(abs, actor.transform.scale)) if fixture else 2.0
+    return Lamp(
+        position=position,
+        axis=axis,
+        color=light_color(light) * light.candelas() * _CM2_PER_M2 * gain,
+        radius=radius * (2 if fixture else 1),
+        reach=light.attenuation_radius,
+        cone=cone,
+        spot=light.kind == "spot",
+        shade=shade,
+        clearance=clearance if light.cast_shadows else None,
+        indoors=bool(room and room.holds(position)),
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _shade(fixture: Asset, bulb: Vec3) -> tuple[float, float]:
+    """The cosines from straight up of the lower and upper rims of the largest glowing part, seen from the bulb."""
+    parts = [part.mesh.positions - np.array(bulb) for part in fixture.parts if part.glows]
+    if not parts:
+        return _NO_SHADE
+    points = max(parts, key=lambda part: float(np.ptp(part, axis=0).sum()))
+    distances = np.linalg.norm(points, axis=1)
+    cosines = (points[:, 2] / np.maximum(distances, 1e-6))[distances > 0.4 * distances.max()]
+    if not cosines.size or (cosines.min() < -0.97 and cosines.max() > 0.97):  # A bare bulb or a globe.
+        return _NO_SHADE
+    return float(cosines.min()), float(cosines.max())
+
+
+def _indoor_fill(room: Room, daylight: Floats, lamps: list[Lamp]) -> Floats:
+    """Light that has bounced around the room, as in an integrating sphere, tinted by the side that it comes from."""
+    albedo = (room.floor + 2 * room.walls + room.ceiling) / 4
+    lamplight = sum((lamp.flux() for lamp in lamps if lamp.indoors), np.zeros(3)) / room.area()
+    brightness = float(albedo @ LUMINANCE)
+    fill = daylight * (0.45 + 0.4 * brightness) * (1.0 if room.windows else 0.6) + lamplight * 0.6 * brightness
+    sides = np.array([(room.floor + albedo) / 2, albedo, (room.ceiling + albedo) / 2]) / max(brightness, 1e-3)
+    return np.asarray(np.maximum(fill * sides**0.45, _DARKEST_FILL))
+
+
+def _window_lamps(room: Room, daylight: Floats, sun: Sun) -> list[Lamp]:
+    """The sky's light through each window, and the sun's from the patch where it lands."""
+    lamps = []
+    glazing = sum(window.area for window in room.windows)
+    reach = 8 * float(np.linalg.norm(room.half_size))
+    for window in room.windows if daylight.any() else ():
+        radius = math.sqrt(window.area / math.pi)
+        color = daylight * 0.1 * room.area() * window.area / glazing
+        # From a little inside, so that the frame and curtains do not throw the shadows of a point.
+        position = window.center + window.inward * 10
+        lamps.append(Lamp(position, window.inward, color, radius, reach, (-0.25, 1.0), clearance=30.0, indoors=True))
+        entering = float(sun.axes[:, 0] @ window.inward)
+        if entering > 0 and sun.color.any():
+            distance, normal = room.reach(position, sun.axes[:, 0])
+            albedo = room.floor if normal[2] > 0.5 else room.walls
+            patch = position + sun.axes[:, 0] * distance - normal * 20
+            color = sun.color * albedo * entering * window.area * 0.8
+            lamps.append(Lamp(patch, normal, color, 1.5 * radius, reach, _FORWARD, indoors=True))
+    return lamps
