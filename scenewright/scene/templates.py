@@ -80,44 +80,51 @@ def _empty(layout: _Layout) -> View:
 
 
 def _living_room(layout: _Layout) -> View:
-    """A furnished living room with the sun at its window."""
-    x, y, height, half = 230.0, 280.0, 260.0, WALL_THICKNESS / 2  # x and y reach the walls' inner faces
+    """A furnished living room with the afternoon sun at its window."""
+    x, y, height, half = 230.0, 270.0, 255.0, WALL_THICKNESS / 2  # x and y reach the walls' inner faces
     depth, width = 2 * (x + WALL_THICKNESS), 2 * (y + WALL_THICKNESS)
     layout.put("floor", width=width, depth=depth)
-    back = layout.put("wall", (-x - half, 0, 0), label="back wall", width=width)
-    layout.put("wall", (x + half, 0, 0), 180, label="front wall", width=width)
-    layout.put("wall", (0, y + half, 0), -90, label="left wall", width=2 * x)
-    layout.put(
-        "wall",
-        (0, -y - half, 0),
-        90,
-        label="right wall",
-        width=2 * x,
-        opening_width=170,
-        opening_height=150,
-        opening_sill=70,
-    )
+    back = layout.put("wall", (-x - half, 0, 0), label="back wall", color="#c5cbbd", width=width, height=height)
+    layout.put("wall", (x + half, 0, 0), 180, label="front wall", width=width, height=height)
+    side = {"width": 2 * x, "height": height}
+    left = layout.put("wall", (0, y + half, 0), -90, label="left wall", **side, opening_width=92, opening_offset=140)
+    opening = {"opening_width": 170, "opening_height": 165, "opening_sill": 55, "opening_offset": 75}
+    right = layout.put("wall", (0, -y - half, 0), 90, label="right wall", **side, **opening)
     layout.put("ceiling", (0, 0, height), width=width, depth=depth)
-    rug = layout.put("rug", (-75, 20, 0), width=300, depth=290)
-    layout.put("sofa", layout.on(rug, -92, 0))
-    layout.put("coffee_table", layout.on(rug, 35, 0))
-    layout.put("armchair", (0, -190, 0), 110)
-    layout.put("floor_lamp", (-190, -190, 0))
-    layout.put("picture", (-x + 1.5, 20, 120), parent=back)
-    layout.light(hour=15)
-    return _view((720, 560, 450), (-30, -10, 70), 48)
+    layout.put("door", (140, y + half, 0), -90, parent=left)
+    layout.put("window", (-75, -y - half, 55), 90, parent=right, width=170, height=165)
+    layout.put("curtain", (-75, -y + 6, 12), 90, parent=right, width=250, height=226)
+    layout.put("picture", (-x + 1.5, -10, 118), parent=back, width=120, height=82)
+    layout.put("clock", (140, -y + 2, 172), 90, parent=right)
+
+    rug = layout.put("rug", (-82, -10, 0), width=250, depth=270)
+    sofa = layout.put("sofa", layout.on(rug, -90, 0))
+    layout.put("coffee_table", layout.on(rug, 38, 0))
+    layout.put("armchair", (-38, -198, 0), 102)
+    table = layout.put("side_table", (-192, 142, 0))
+    layout.put("table_lamp", layout.on(table))
+    layout.put("floor_lamp", (-196, -160, 0))
+    layout.put("potted_plant", (-150, -215, 0), label="plant")
+    shelf = layout.put("bookshelf", (-x + 18, 219, 0), width=86)
+    layout.put("small_plant", layout.on(shelf, 3, -15), label="fern")
+    stand = layout.put("tv_stand", (140, -y + 23, 0), 90)
+    layout.put("tv", layout.on(stand), 90)
+    layout.light(hour=16.5)
+    return _view((720, 520, 440), (-25, -15, 72), 52)
 
 
 def _tabletop(layout: _Layout) -> View:
     """A table with a few small things on it, seen from close by."""
     layout.put("ground")
     table = layout.put("dining_table", label="table")
-    layout.put("bowl", layout.on(table, -16, -34))
-    layout.put("mug", layout.on(table, 12, -52), 150)
-    layout.put("cube", layout.on(table, 10, 30), 20, label="red cube", color="#c9352b", size=8)
-    layout.put("cube", layout.on(table, -4, 46), -15, label="blue cube", color="#2f62b8", size=8)
-    layout.light(hour=10)
-    return _view((170, 50, 175), (0, 0, 70), 56)
+    layout.put("bowl", layout.on(table, -18, -38))
+    layout.put("mug", layout.on(table, 14, -56), 160)
+    layout.put("apple", layout.on(table, -4, -14))
+    layout.put("book", layout.on(table, -24, 52), 12)
+    layout.put("cube", layout.on(table, 18, 34), 25, label="red cube", color="#c9352b", size=8)
+    layout.put("cube", layout.on(table, 8, 52), -15, label="blue cube", color="#2f62b8", size=8)
+    layout.light(hour=9)
+    return _view((175, 45, 180), (4, 2, 68), 56)
 
 
 _BUILDERS: dict[str, Callable[[_Layout], View]] = {"empty": _empty, "living_room": _living_room, "tabletop": _tabletop}

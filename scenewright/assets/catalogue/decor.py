@@ -51,7 +51,7 @@ def rug(kit: Kit, width: Annotated[float, 50, 600] = 240, depth: Annotated[float
 @kind("pillow, throw pillow, scatter cushion", mass=0.5)
 def cushion(kit: Kit, width: Annotated[float, 25, 80] = 42) -> None:
     """A plump square cushion, lying flat."""
-    plump = pillow(width, width, width * 0.32).grounded(-0.5)
+    plump = pillow(width, width, width * 0.32).grounded(-width * 0.02)
     kit.add("linen", plump.flattened().as_hull(), color="#d29a45")
 
 
@@ -99,12 +99,13 @@ def clock(kit: Kit, diameter: Annotated[float, 15, 80] = 32) -> None:
 
 
 @kind("drape, drapery, window curtain", mass=3, front=True, mount="wall")
-def curtain(kit: Kit, width: Annotated[float, 100, 450] = 240, height: Annotated[float, 100, 320] = 235) -> None:
+def curtain(kit: Kit, width: Annotated[float, 140, 450] = 240, height: Annotated[float, 100, 320] = 235) -> None:
     """A pair of curtains, drawn open on a pole."""
     across, up = np.meshgrid(np.linspace(0, 1, 31), np.linspace(0, 1, 4), indexing="ij")
     folds = np.sin(across * 10 * np.pi + (1 - up) * np.sin(across * 7)) * (3.6 - 1.2 * up)
-    y = width / 2 - 5 - (1 - across) * width * (0.19 - 0.02 * up)
-    kit.add("linen", sheet(np.stack([folds + 1, y, up * (height - 3)], axis=-1)).as_box().pair(), color="#e9dfcc")
+    y = width / 2 - 5 - (1 - across) * width * (0.19 - 0.01 * up)
+    cloth = sheet(np.stack([folds + 1, y, up * (height - 3)], axis=-1)).grounded()
+    kit.add("linen", cloth.as_box().pair(), color="#e9dfcc")
     z = height - 2
     fittings = sphere(2).at(1, width / 2 - 2, z) + rod((-6, width / 2 - 8, z), (1, width / 2 - 8, z), 0.7)
     kit.add("black_metal", rod((1, 2 - width / 2, z), (1, width / 2 - 2, z), 1.1), fittings.pair())

@@ -16,12 +16,11 @@ def _upholstered(kit: Kit, material: str, color: str | None, width: float, depth
     seats = join(pad((back + 14, front), inner / count, (27, seat + 0.4), 4.5, puff=1.6).at(y=y) for y in places)
     rest = pad(19, inner / count, height - seat + 2, 6, puff=2.8).turned(pitch=11).grounded(seat - 3)
     rests = join(rest.trim().at(back + 25, y) for y in places)
-    rests_shape = pad(18.4, inner, height - seat + 2, 6).turned(pitch=11).grounded(seat - 3).at(back + 25).as_hull()
     base = pad((back + 1, front - 2), inner + 4, (15, 28), 2)
     kit.add(
         material,
         (seats + base).shaped_like(box((back + 14, front), inner, (15, seat))),
-        rests.shaped_like(rests_shape),
+        rests.as_hull(),
         pad((back, back + 14), inner + 6, (15, height - 9), 3.5),
         pad((back, front - 1), (inner / 2, width / 2), (15, 61), 5).pair(),
         color=color,

@@ -11,7 +11,7 @@ def bowl(kit: Kit, diameter: Annotated[float, 12, 60] = 28, height: Annotated[fl
     radius = diameter / 2
     side = curve((radius * 0.45, 0), (radius * 0.92, height * 0.25), (radius, height), steps=6)
     kit.add("ceramic", vessel(side, wall=0.8, floor=1.0, sides=32))
-    kit.surface("inside", diameter * 0.42, diameter * 0.42, 1.0, round=True, inside=True)
+    kit.surface("inside", diameter * 0.43 - 1.4, diameter * 0.43 - 1.4, 1.0, round=True, inside=True)
 
 
 @kind("dish, dinner plate, platter, saucer", mass=0.5)

@@ -14,7 +14,7 @@ from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.rotations import look_along
 
 _CREASE = np.cos(np.radians(52))
-_COLLIDER_TOLERANCE = 0.6
+_COLLIDER_TOLERANCE = 0.8
 
 
 def _sides_for(radius: float) -> int:
@@ -120,13 +120,30 @@ def disc(radius: float, z: Span, bevel: float = 0.3, sides: int | None = None) -
     return solid.projected() if radius > high - low else solid
 
 
+def _globe(sides: int) -> Floats:
+    latitudes = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 1)
+    return _swept(np.stack([np.cos(latitudes).round(12), np.sin(latitudes)], axis=1), _turns(sides))
+
+
 def sphere(radius: float, sides: int | None = None) -> Solid:
     """Centred on the origin."""
-    sides = sides or _sides_for(radius)
-    latitudes = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 1)
-    normals = _swept(np.stack([np.cos(latitudes).round(12), np.sin(latitudes)], axis=1), _turns(sides))
+    normals = _globe(sides or _sides_for(radius))
     shapes = (Shape(kind="sphere", center=(0.0, 0.0, 0.0), size=vec3([radius * 2] * 3)),)
     return replace(grid(normals * radius, normals), colliders=shapes, proxy=shapes)
+
+
+def lump(radius: float, seed: int, sides: int = 12, facets: int = 12) -> Solid:
+    """A ball with random sides cut off it, centred on the origin. Collides as a hull."""
+    random = np.random.default_rng(seed)
+    directions = _globe(sides)
+    reach = (directions @ unit(random.normal(size=(facets, 3))).T / random.uniform(0.68, 0.92, facets)).max(axis=-1)
+    return grid(directions * radius / np.maximum(reach, 1)[..., None]).as_hull()
+
+
+def hoop(radius: float, thickness: float) -> Solid:
+    """A level ring around the origin, `thickness` being the radius of its section. It has no collider."""
+    around = _turns(8)
+    return _revolved(np.stack([radius + thickness * np.sin(around), -thickness * np.cos(around)], axis=1), None)
 
 
 def rod(start: Vec3, end: Vec3, radius: float) -> Solid:

@@ -1,0 +1,81 @@
+"""Draws the catalogue, its materials or the templates on one labelled sheet, to be judged by eye."""
+
+import argparse
+import math
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from msgspec import structs
+from PIL import Image, ImageDraw, ImageFont
+
+from scenewright.assets.catalogue import KINDS
+from scenewright.assets.form import Slot
+from scenewright.assets.library import AssetLibrary
+from scenewright.assets.materials import MATERIALS
+from scenewright.core.arrays import vec3
+from scenewright.core.rotations import look_along
+from scenewright.render.renderer import Renderer
+from scenewright.scene.actors import mesh_actor
+from scenewright.scene.records import Transform, View
+from scenewright.scene.snapshot import Snapshot
+from scenewright.scene.templates import TEMPLATES, build_template
+
+FOV = 28.0
+TOWARDS_CAMERA = np.array([0.8, 0.45, 0.4])
+
+
+def portrait(library: AssetLibrary, mesh: str, material: str | None = None) -> Snapshot:
+    """The empty template with one asset standing in it, filling the view."""
+    low, high = np.array(library.mesh(mesh).bounds)
+    actor = mesh_actor(library, "subject", "subject", mesh, Transform(vec3((0, 0, -low[2]))))
+    if material and actor.mesh:
+        slots = (Slot(material=library.build_material(material)),)
+        actor = structs.replace(actor, components=(structs.replace(actor.mesh, slots=slots),))
+    center = (low + high) / 2 - (0, 0, low[2])
+    distance = np.linalg.norm(high - low) / 2 / math.tan(math.radians(FOV / 2))
+    view = View(vec3(center + TOWARDS_CAMERA * distance), look_along(-TOWARDS_CAMERA), FOV)
+    return build_template("empty", library).changed({actor.id: actor}, view)
+
+
+def subject(library: AssetLibrary, sheet: str, name: str) -> tuple[str, Snapshot]:
+    """A caption and a scene."""
+    if sheet == "materials":
+        return name, portrait(library, library.build("cube", size=60), name)
+    if sheet == "templates":
+        return name, build_template(name, library)
+    mesh = library.build(name)
+    triangles = sum(len(part.mesh.triangles) for part in library.mesh(mesh).parts)
+    return f"{name}  {triangles}", portrait(library, mesh)
+
+
+def main() -> None:
+    sheets = {"assets": KINDS, "materials": MATERIALS, "templates": TEMPLATES}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sheet", choices=sheets)
+    parser.add_argument("names", nargs="*", help="names or asset categories; all if none")
+    parser.add_argument("--size", type=int, default=240, help="each picture's height in pixels")
+    parser.add_argument("--out", type=Path, default=Path("contact_sheet.png"))
+    args = parser.parse_args()
+    wanted = args.names or sheets[args.sheet]
+    names = [name for word in wanted for name in [k.name for k in KINDS.values() if k.category == word] or [word]]
+    height = args.size
+    width = height * 16 // 9 if args.sheet == "templates" else height
+    columns = math.ceil(math.sqrt(len(names) * height / width))
+    sheet = Image.new("RGB", (columns * width, math.ceil(len(names) / columns) * height), "white")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(14)
+    with tempfile.TemporaryDirectory() as folder:
+        library = AssetLibrary(Path(folder))
+        renderer = Renderer(library)
+        for index, name in enumerate(names):
+            caption, scene = subject(library, args.sheet, name)
+            x, y = index % columns * width, index // columns * height
+            sheet.paste(Image.fromarray(renderer.render(scene, scene.view, width, height)), (x, y))
+            pen.text((x + 6, y + 4), caption, "black", font, stroke_width=2, stroke_fill="white")
+        renderer.close()
+    sheet.save(args.out)
+    print(f"Wrote {args.out}")
+
+
+if __name__ == "__main__":
+    main()

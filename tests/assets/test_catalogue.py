@@ -1,0 +1,160 @@
+"""What must hold for every kind, so that a new builder is checked by being registered."""
+
+import collections
+import itertools
+import re
+
+import numpy as np
+import pytest
+from scipy.spatial import ConvexHull
+
+from scenewright.assets import files
+from scenewright.assets.catalogue import KINDS
+from tests.assets.geometry import collider_triangles, first_hit, shape_points, triangles_of
+
+every_kind = pytest.mark.parametrize("name", KINDS)
+DOWN = (0, 0, -1)
+
+
+def check_meshes(asset):
+    for part in asset.parts:
+        mesh = part.mesh
+        assert [array.dtype for array in (mesh.positions, mesh.normals, mesh.uvs)] == [np.float32] * 3
+        assert mesh.triangles.dtype == np.uint32
+        assert np.isfinite(mesh.positions).all() and np.isfinite(mesh.uvs).all()
+        assert np.allclose(np.linalg.norm(mesh.normals, axis=1), 1, atol=1e-4)
+        a, b, c = mesh.positions[mesh.triangles.T].astype(float)
+        faces = np.cross(b - a, c - a)
+        areas = np.linalg.norm(faces, axis=1)
+        agree = np.sum(faces * mesh.normals[mesh.triangles].sum(axis=1), axis=1) > 0
+        assert areas[~agree].sum() <= 0.002 * areas.sum(), f"{part.name}: normals oppose the winding"
+    corners = triangles_of(asset)
+    assert np.linalg.det(corners - corners.mean(axis=(0, 1))).sum() > 0, "wound inside out"
+    assert np.allclose(asset.bounds, [corners.min(axis=(0, 1)), corners.max(axis=(0, 1))], atol=1e-3)
+
+
+def check_pivot_and_colliders(asset):
+    low, high = np.array(asset.bounds)
+    assert (high if asset.role in ("ground", "floor") else low)[2] == pytest.approx(0, abs=1e-4)
+    assert (np.abs(low + high)[:2] / 2 <= 0.2 * (high - low)[:2]).all(), "the pivot is off centre"
+    assert 0 < len(asset.colliders) <= 40
+    clouds = [shape_points(shape) for shape in asset.colliders]
+    for shape, cloud in zip(asset.colliders, clouds, strict=True):
+        assert shape.kind != "hull" or len(cloud) <= 40
+        assert ConvexHull(cloud).volume > 1e-3
+    points = np.concatenate(clouds)
+    assert (points >= low - 0.05).all() and (points <= high + 0.05).all(), "colliders leave the bounds"
+    slack = max(1.2, 0.02 * (high - low).max())
+    assert (points.min(axis=0) <= low + slack).all() and (points.max(axis=0) >= high - slack).all()
+    if asset.mount in ("floor", "surface") and asset.role not in ("ground", "floor"):
+        assert points[:, 2].min() == pytest.approx(0, abs=1e-4)
+        if asset.name != "ball":
+            footing = ConvexHull(points[points[:, 2] < 1e-4, :2])
+            volumes = [ConvexHull(cloud).volume for cloud in clouds]
+            balance = np.average([cloud.mean(axis=0)[:2] for cloud in clouds], axis=0, weights=volumes)
+            assert (footing.equations @ (*balance, 1) < 0).all(), "it would topple"
+
+
+def check_surfaces(asset, steps):
+    visible, solid = triangles_of(asset), collider_triangles(asset)
+    for surface in asset.surfaces:
+        assert min(surface.size) > 0
+        gaps = []
+        for u, v in itertools.product(np.linspace(-0.98, 0.97, steps), repeat=2):
+            if surface.round:
+                u, v = u * np.sqrt(1 - v * v / 2), v * np.sqrt(1 - u * u / 2)
+            above = np.add(surface.center, (u * surface.size[0] / 2, v * surface.size[1] / 2, 3))
+            assert first_hit(solid, above, DOWN) == pytest.approx(3, abs=1e-3), f"{surface.name} at {above}"
+            gaps.append(first_hit(visible, above, DOWN) - 3)
+        # Seams between cushions and slats dip, but most of what one sees is where things will stand.
+        assert min(gaps) > -1 and np.median(np.abs(gaps)) < 1, surface.name
+
+
+@every_kind
+def test_a_kind_is_well_formed(library, name):
+    asset = library.mesh(library.build(name))
+    check_meshes(asset)
+    check_pivot_and_colliders(asset)
+    check_surfaces(asset, steps=5)
+    assert len(triangles_of(asset)) <= 4500
+    assert asset.mass > 0
+    assert asset.proxy and all(shape.kind != "hull" for shape in asset.proxy)
+    assert {part.slot for part in asset.parts} == set(range(len(asset.slots)))
+    assert all(library.material(slot.material) for slot in asset.slots)
+    assert bool(asset.emitters) == any(part.glows for part in asset.parts)
+    assert asset.has_front or asset.mount != "wall"
+
+
+@every_kind
+def test_a_kind_holds_at_the_ends_of_its_ranges(library, name):
+    kind = KINDS[name]
+    corners = list(itertools.product(*kind.limits.values()))
+    for values in corners[:: 1 if len(corners) <= 8 else 3]:
+        asset = kind.build(library.build_material, dict(zip(kind.limits, values, strict=True)))
+        check_meshes(asset)
+        check_pivot_and_colliders(asset)
+        check_surfaces(asset, steps=3)
+
+
+@every_kind
+def test_a_rebuild_and_a_reload_give_the_same_content(library, name, tmp_path):
+    pinned = library.build(name)
+    assert library.add_mesh(KINDS[name].build(library.build_material, {})) == pinned
+    assert pinned.endswith(files.save(tmp_path, library.mesh(pinned)))
+
+
+@every_kind
+def test_dimensions_mean_what_they_say(library, name):
+    low, high = np.array(library.mesh(library.build(name)).bounds)
+    # Flaps, handles and leaves may stand out from a named size.
+    for param, axis in (
+        ("depth", 0),
+        ("diameter", 0 if KINDS[name].mount != "wall" else 1),
+        ("width", 1),
+        ("height", 2),
+    ):
+        if size := KINDS[name].params.get(param):
+            assert 0.94 * size <= (high - low)[axis] <= 1.1 * size + 12, param
+
+
+def test_each_phrase_names_one_kind():
+    phrases = [phrase for kind in KINDS.values() for phrase in kind.synonyms]
+    assert [phrase for phrase, count in collections.Counter(phrases).items() if count > 1] == []
+    assert all(re.fullmatch(r"[a-z]+([ -][a-z]+)*", phrase) for phrase in phrases)
+    assert all(0 < len(kind.description) <= 90 for kind in KINDS.values())
+    assert all(low <= kind.params[name] <= high for kind in KINDS.values() for name, (low, high) in kind.limits.items())
+
+
+@pytest.mark.parametrize("name", ["bowl", "mug", "glass", "basket", "bin", "cardboard_box", "crate"])
+def test_a_container_is_open_above_and_closed_all_round(library, name):
+    asset = library.mesh(library.build(name))
+    solid, floor = collider_triangles(asset), asset.surfaces[0]
+    assert floor.inside
+    assert first_hit(solid, np.add(floor.center, (0, 0, 0.1)), (0, 0, 1)) == np.inf
+    for z, turn in itertools.product(
+        np.linspace(floor.center[2] + 0.2, asset.bounds[1][2] * 0.8, 4), np.arange(17) + 0.3
+    ):
+        assert first_hit(solid, np.array([0, 0, z]), (np.cos(turn), np.sin(turn), 0)) < np.inf
+
+
+@pytest.mark.parametrize("name", ["dining_table", "desk"])
+def test_a_chair_seat_fits_under(library, name):
+    solid = collider_triangles(library.mesh(library.build(name)))
+    chair = library.mesh(library.build("chair"))
+    for y, z in itertools.product(
+        np.linspace(*np.array(chair.bounds)[:, 1], 5), (1, 25, chair.surfaces[0].center[2] + 10)
+    ):
+        assert first_hit(solid, np.array([200, y, z]), (-1, 0, 0)) == np.inf
+
+
+def test_a_ball_is_an_exact_sphere(library):
+    (shape,) = library.mesh(library.build("ball", diameter=14)).colliders
+    assert (shape.kind, shape.center, shape.size) == ("sphere", (0, 0, 7), (14, 14, 14))
+
+
+def test_an_opening_goes_through_its_wall(library):
+    wall = library.mesh(library.build("wall", opening_width=100, opening_height=80, opening_sill=90, opening_offset=60))
+    for triangles in (triangles_of(wall), collider_triangles(wall)):
+        for y, z in itertools.product((9, 11, 109, 111), (89, 91, 169, 171)):
+            is_open = first_hit(triangles, np.array([50, y, z]), (-1, 0, 0)) == np.inf
+            assert is_open == (10 < y < 110 and 90 < z < 170)
