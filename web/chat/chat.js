@@ -1,0 +1,111 @@
+/** @import { Editor } from "../editor.js" */
+/** @import { Turn } from "../service/types.js" */
+/** @import { Camera } from "../viewport/camera.js" */
+import { byId, fill } from "../lib/dom.js";
+import { Signal } from "../lib/signal.js";
+import { toast, toastError } from "../lib/toast.js";
+import * as api from "../service/api.js";
+import { mountComposer } from "./composer.js";
+import { mountModelNotice } from "./model-notice.js";
+import { showSuggestions } from "./suggestions.js";
+import { TurnView } from "./turn.js";
+
+const RESTORED_TURNS = 100;
+
+/**
+ * @param {Editor} editor
+ * @param {Camera} camera
+ */
+export function mountChat(editor, camera) {
+  const { stream } = editor;
+  const log = byId("turns", HTMLElement);
+  const busy = new Signal(false);
+  /** @type {Map<number, TurnView>} By turn id. */
+  const finished = new Map();
+  /** @type {Map<string, TurnView>} By request id. */
+  const running = new Map();
+  /** @type {{text: string, begun: boolean} | null} This page's request, until it is answered. */
+  let sent = null;
+  const giveBack = mountComposer(editor, busy, say);
+  mountModelNotice(editor);
+
+  /** @param {string} text */
+  function say(text, selection = editor.selection.value) {
+    if (stream.connection.value !== "live") toast("Not sent: the service is not connected yet.", "alert");
+    if (stream.connection.value !== "live" || busy.value) return false;
+    stream.send({ type: "message", text, view: camera.view, selection, point: editor.point.value });
+    sent = { text, begun: false };
+    busy.value = true;
+    byId("conversation", HTMLElement).scrollTop = 0; // the end, since the column is reversed
+    return true;
+  }
+
+  function refresh() {
+    const answered = [...finished].sort(([a], [b]) => a - b).map(([, view]) => view);
+    const views = [...answered, ...running.values()];
+    // Turns that are already in place are left alone, so that they keep their focus and are not read out again.
+    const inPlace = [...log.children].every((child, index) => child === views[index]?.element);
+    if (!inPlace) fill(log);
+    log.append(...views.slice(log.childElementCount).map((view) => view.element));
+    for (const view of views.slice(0, -1)) view.closeQuestion();
+    busy.value = running.size > 0 || sent !== null;
+    byId("welcome", HTMLElement).hidden = views.length > 0;
+    showSuggestions(
+      editor,
+      views.map((view) => view.text),
+      say,
+    );
+    byId("suggestions", HTMLElement).hidden = busy.value || editor.candidates.value.length > 0;
+  }
+
+  /** @param {Turn} turn */
+  function finish(turn, view = new TurnView(turn.text)) {
+    if (finished.has(turn.id)) return;
+    view.finish(turn.reply, ({ id }) => {
+      editor.select([id], editor.point.value);
+      say(turn.text, [id]);
+    });
+    finished.set(turn.id, view);
+    if (turn.text === sent?.text) sent = null;
+  }
+
+  function abandonSent() {
+    if (sent) giveBack(sent.text);
+    sent = null;
+  }
+
+  stream.on("scene", async () => {
+    const interrupted = sent;
+    running.clear();
+    const turns = await api.conversation(editor.id, RESTORED_TURNS).catch(toastError);
+    for (const turn of turns ?? []) finish(turn);
+    const stillRunning = [...running.values()].some((view) => view.text === sent?.text);
+    if (sent && sent === interrupted && !stillRunning) {
+      abandonSent();
+      toast("The connection was lost before your request was answered. It is back in the box.", "alert");
+    }
+    refresh();
+  });
+  stream.on("request", ({ request, text }) => {
+    if (text === sent?.text) sent.begun = true;
+    running.set(request, new TurnView(text));
+    editor.candidates.value = [];
+    refresh();
+  });
+  stream.on("step", ({ request, step }) => running.get(request)?.addStep(step));
+  stream.on("progress", ({ request, text, fraction }) => running.get(request ?? "")?.showProgress(text, fraction));
+  stream.on("reply", ({ request, turn }) => {
+    finish(turn, running.get(request));
+    running.delete(request);
+    editor.candidates.value = turn.reply.candidates.map(({ id }) => id);
+    refresh();
+  });
+  stream.on("error", () => {
+    if (!sent || sent.begun) return;
+    abandonSent();
+    refresh();
+  });
+  editor.selection.watch(() => {
+    if (editor.candidates.value.length) editor.candidates.value = [];
+  });
+}

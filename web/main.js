@@ -1,0 +1,53 @@
+import { mountChat } from "./chat/chat.js";
+import { Editor } from "./editor.js";
+import { byId } from "./lib/dom.js";
+import { messageOf } from "./lib/format.js";
+import { mountAssetPicker } from "./objects/asset-picker.js";
+import { mountInspector } from "./objects/inspector.js";
+import { mountOutliner } from "./objects/outliner.js";
+import * as api from "./service/api.js";
+import { mountHeader } from "./shell/header.js";
+import { mountHistory } from "./shell/history.js";
+import { mountScenes, sceneUrl } from "./shell/scenes.js";
+import { mountSettings } from "./shell/settings.js";
+import { mountShortcuts } from "./shell/shortcuts.js";
+import { Camera } from "./viewport/camera.js";
+import { mountViewport } from "./viewport/viewport.js";
+
+const RETRY_MS = 3000;
+
+/** The scene in the address, or else the latest one, or else a new living room. */
+async function chooseScene() {
+  const named = new URLSearchParams(location.search).get("scene");
+  const [latest] = await api.scenes(); // also asks for the token, if one is needed
+  if (named) return named;
+  const { id } = latest ?? (await api.createScene({ template: "living_room" }));
+  history.replaceState(null, "", sceneUrl(id));
+  return id;
+}
+
+/** @param {string} sceneId */
+function openEditor(sceneId) {
+  const editor = new Editor(sceneId);
+  const camera = new Camera(editor);
+  mountHeader(editor);
+  mountScenes(editor);
+  mountSettings(editor);
+  mountViewport(editor, camera);
+  mountOutliner(editor, camera);
+  mountInspector(editor, camera);
+  mountAssetPicker(editor);
+  mountChat(editor, camera);
+  mountHistory(editor);
+  mountShortcuts(editor, camera);
+  editor.stream.open();
+}
+
+function start() {
+  chooseScene().then(openEditor, (error) => {
+    byId("curtain-text", HTMLElement).textContent = messageOf(error);
+    setTimeout(start, RETRY_MS);
+  });
+}
+
+start();

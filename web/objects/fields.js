@@ -1,0 +1,159 @@
+// The inspector's controls. Each shows a value that may change under it, and commits what the user enters.
+
+import { el, isComposing } from "../lib/dom.js";
+import { inWords } from "../lib/format.js";
+
+/**
+ * @template T
+ * @typedef {{element: HTMLElement, show: (value: T) => void}} Field
+ */
+/**
+ * @template T
+ * @typedef {(value: T) => Promise<boolean>} Commit Resolves to whether the value was accepted.
+ */
+
+/**
+ * Commits on Enter or on leaving, and reverts on Escape. What is being typed, or was refused, is never overwritten.
+ * @param {string} label
+ * @param {Commit<string>} commit
+ * @returns {Field<string>}
+ */
+export function textField(label, commit) {
+  const input = el("input", { type: "text", ariaLabel: label, autocomplete: "off", spellcheck: false });
+  let actual = "";
+  let edited = false;
+  /** @type {string | null} */
+  let committed = null;
+
+  function revert() {
+    edited = false;
+    committed = input.ariaInvalid = null;
+    display();
+  }
+
+  function display() {
+    if (edited || input.value === actual) return;
+    // Tabbing into a field selects it, ready to be typed over; a new value must not undo that.
+    const selected = document.activeElement === input && input.selectionStart !== input.selectionEnd;
+    input.value = actual;
+    if (selected) input.select();
+  }
+
+  async function submit() {
+    const text = input.value;
+    if (!edited || text === committed) return;
+    if (!text.trim() || text === actual) return revert();
+    committed = text;
+    const accepted = await commit(text.trim());
+    if (input.value !== text) return;
+    if (accepted) revert();
+    else input.ariaInvalid = "true";
+  }
+
+  input.oninput = () => {
+    edited = true;
+    committed = null;
+  };
+  // Switching to another window blurs the field too, but leaves it the active element.
+  input.onblur = () => document.activeElement !== input && submit();
+  input.onkeydown = (event) => {
+    if (isComposing(event)) return;
+    if (event.key === "Escape") revert();
+    if (event.key !== "Enter") return;
+    if (input.ariaInvalid) committed = null;
+    submit();
+  };
+  return {
+    element: input,
+    show(value) {
+      actual = value;
+      display();
+    },
+  };
+}
+
+/**
+ * Text that is no plain number, such as "2 m", is passed on for the service to read or explain.
+ * @param {string} label
+ * @param {string} mark A letter or unit, shown inside the field.
+ * @param {Commit<number | string>} commit
+ * @returns {Field<string>}
+ */
+export function numberField(label, mark, commit) {
+  const { element, show } = textField(label, (text) => commit(Number.isFinite(Number(text)) ? Number(text) : text));
+  const prefix = el("span", { ariaHidden: "true" }, mark);
+  return { element: el("label", { className: "number-field", title: label }, prefix, element), show };
+}
+
+/**
+ * @param {string} label
+ * @param {Commit<string>} commit
+ * @returns {Field<string>}
+ */
+export function colorField(label, commit) {
+  const picker = el("input", { type: "color", ariaLabel: `Pick ${label.toLowerCase()}` });
+  const text = textField(label, commit);
+  let actual = "#ffffff";
+  picker.onchange = async () => {
+    await commit(picker.value);
+    picker.value = actual;
+  };
+  return {
+    element: el("div", { className: "color-field" }, picker, text.element),
+    show(value) {
+      if (value && value !== actual) picker.value = actual = value;
+      text.show(value);
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {string[]} names
+ * @param {Commit<string>} commit
+ * @returns {Field<string>}
+ */
+export function choiceField(label, names, commit) {
+  const other = el("option", { disabled: true, hidden: true });
+  const options = names.map((name) => el("option", { value: name }, inWords(name)));
+  const select = el("select", { ariaLabel: label }, ...options, other);
+  select.onchange = async () => {
+    await commit(select.value);
+    select.value = other.value;
+  };
+  return {
+    element: select,
+    show(value) {
+      other.textContent = value ? inWords(value) : "Mixed";
+      select.value = other.value = value;
+    },
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {Commit<boolean>} commit
+ * @returns {Field<boolean>}
+ */
+export function switchField(label, commit) {
+  const input = el("input", { type: "checkbox", role: "switch", ariaLabel: label });
+  let actual = false;
+  input.onchange = async () => {
+    await commit(input.checked);
+    input.checked = actual;
+  };
+  return {
+    element: input,
+    show(value) {
+      input.checked = actual = value;
+    },
+  };
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement[]} controls
+ */
+export function property(title, ...controls) {
+  return el("div", { className: "property" }, el("span", {}, title), el("div", {}, ...controls));
+}

@@ -1,0 +1,27 @@
+/** @import { Actor } from "../service/types.js" */
+import { el, icon } from "../lib/dom.js";
+
+export const GROUPS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras"]);
+
+/**
+ * @param {Actor} actor
+ * @returns {(typeof GROUPS)[number]}
+ */
+export function groupOf({ role, bounds }) {
+  if (!bounds) return "Lights and cameras";
+  return role === null || role === "object" || role === "covering" ? "Objects" : "Room and ground";
+}
+
+/** @param {Actor} actor */
+export function actorIcon(actor) {
+  if (actor.light) return icon(actor.light.kind === "directional" || actor.light.kind === "sky" ? "sun" : "bulb");
+  if (!actor.bounds) return icon(actor.class === "CameraActor" ? "camera" : "cloud");
+  return icon(groupOf(actor) === "Objects" ? "cube" : "plane");
+}
+
+/** @param {string} color */
+export function swatch(color) {
+  const element = el("i", { className: "swatch" });
+  element.style.backgroundColor = color;
+  return element;
+}

@@ -1,0 +1,31 @@
+/** @import { Editor } from "../editor.js" */
+import { el, icon } from "../lib/dom.js";
+import { toast, toastError } from "../lib/toast.js";
+
+/** @type {[name: string, symbol: string, hour: number][]} */
+const TIMES = [
+  ["Morning", "sunrise", 8],
+  ["Noon", "sun", 12.5],
+  ["Evening", "sunset", 18.5],
+  ["Night", "moon", 23],
+];
+const SIMULATED_SECONDS = 3;
+
+/**
+ * What the inspector offers while nothing is selected.
+ * @param {Editor} editor
+ */
+export function sceneForm(editor) {
+  /** @type {(tool: string, args: object) => () => void} */
+  const run = (tool, args) => () => editor.edit(tool, args).then(({ summary }) => toast(summary), toastError);
+  const times = TIMES.map(([name, symbol, time]) =>
+    el("button", { type: "button", onclick: run("light", { time }) }, icon(symbol), name),
+  );
+  const simulate = run("simulate", { seconds: SIMULATED_SECONDS });
+  return el(
+    "div",
+    { className: "properties" },
+    el("fieldset", { className: "times", ariaLabel: "Time of day" }, ...times),
+    el("button", { type: "button", className: "plain", onclick: simulate }, icon("play"), "Run physics"),
+  );
+}

@@ -1,0 +1,59 @@
+/** @import * as T from "./types.js" */
+
+import { failureOf, send } from "./http.js";
+import { signIn } from "./sign-in.js";
+
+/**
+ * Asks for the token if the service wants one, and throws a problem document's `detail`.
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+async function call(method, path, body) {
+  let response = await send(method, path, body);
+  if (response.status === 401) {
+    await signIn();
+    response = await send(method, path, body);
+  }
+  if (!response.ok) throw await failureOf(response);
+  return response.json();
+}
+
+/** @param {string} id */
+export const scenePath = (id) => `/v1/scenes/${encodeURIComponent(id)}`;
+
+/** @type {() => Promise<T.Template[]>} */
+export const templates = () => call("GET", "/v1/templates");
+
+/** @type {() => Promise<T.SceneSummary[]>} */
+export const scenes = () => call("GET", "/v1/scenes");
+
+/** @type {(scene: T.NewScene) => Promise<T.Scene>} */
+export const createScene = (scene) => call("POST", "/v1/scenes", scene);
+
+/** @type {(id: string, limit: number) => Promise<T.Revision[]>} */
+export const history = (id, limit) => call("GET", `${scenePath(id)}/history?limit=${limit}`);
+
+/** @type {(id: string, limit: number) => Promise<T.Turn[]>} */
+export const conversation = (id, limit) => call("GET", `${scenePath(id)}/messages?limit=${limit}`);
+
+/** @type {(id: string, direction: "undo" | "redo", steps: number) => Promise<T.Scene>} */
+export const travel = (id, direction, steps) => call("POST", `${scenePath(id)}/${direction}`, { steps });
+
+/** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
+export const tool = (id, name, args) => call("POST", `${scenePath(id)}/tools/${name}`, args);
+
+/** @type {() => Promise<T.Catalogue>} */
+export const catalogue = () => call("GET", "/v1/assets");
+
+/** @type {() => Promise<T.Graphics>} */
+export const graphics = () => call("GET", "/v1/graphics");
+
+/** @type {() => Promise<T.ModelSettings>} */
+export const modelSettings = () => call("GET", "/v1/model");
+
+/** @type {(choice: T.ModelChoice) => Promise<T.ModelSettings>} */
+export const chooseModel = (choice) => call("PUT", "/v1/model", choice);
+
+/** @type {(choice: T.ModelChoice) => Promise<string[]>} */
+export const listModels = (choice) => call("POST", "/v1/model/list", choice);

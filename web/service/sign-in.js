@@ -1,0 +1,40 @@
+import { byId } from "../lib/dom.js";
+import { messageOf } from "../lib/format.js";
+import { failureOf, send } from "./http.js";
+
+/** @type {Promise<void> | null} */
+let asking = null;
+
+/** Asks for the service's token until it is accepted. Requests that are refused together share one dialog. */
+export function signIn() {
+  asking ??= ask().finally(() => {
+    asking = null;
+  });
+  return asking;
+}
+
+/** @returns {Promise<void>} */
+function ask() {
+  const dialog = byId("sign-in", HTMLDialogElement);
+  const token = byId("token", HTMLInputElement);
+  const problem = byId("sign-in-problem", HTMLElement);
+  // Nothing works without the token, so Escape does not dismiss the question.
+  dialog.onclose = () => dialog.showModal();
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onsubmit = async (event) => {
+      event.preventDefault();
+      try {
+        const response = await send("POST", "/v1/session", { token: token.value.trim() });
+        if (!response.ok) throw await failureOf(response);
+        token.value = problem.textContent = "";
+        dialog.onclose = null;
+        dialog.close();
+        resolve();
+      } catch (error) {
+        problem.textContent = messageOf(error);
+        token.select();
+      }
+    };
+  });
+}

@@ -1,0 +1,326 @@
+// Generated from the service's models by `python -m tests.page.client_types`. Do not edit.
+
+/** Says that one frame was shown. With `?ack=true`, at most two frames are ever on their way. */
+export interface Ack {
+  type: "ack";
+}
+
+export interface Actor {
+  id: string;
+  label: string;
+  class: string;
+  asset: string | null;
+  location: Vector;
+  rotation: Rotator;
+  scale: Vector;
+  bounds: Bounds | null;
+  /** The main colour, as #rrggbb. */
+  color: string | null;
+  material: string | null;
+  /** object, covering, ground, floor, wall or ceiling. */
+  role: string | null;
+  parent: string | null;
+  hidden: boolean;
+  components: string[];
+  light: Light | null;
+}
+
+export interface AssetKind {
+  name: string;
+  category: string;
+  description: string;
+}
+
+/** The world-aligned box. */
+export interface Bounds {
+  min: Vector;
+  max: Vector;
+}
+
+/** Moves this viewer's camera, and makes no revision. A null `view` follows the scene's saved one. */
+export interface Camera {
+  type: "camera";
+  view?: View | null;
+  width?: number;
+  height?: number;
+}
+
+/** Stops the scene's running requests. */
+export interface Cancel {
+  type: "cancel";
+}
+
+export interface Candidate {
+  id: string;
+  label: string;
+  description: string;
+}
+
+export interface Catalogue {
+  assets: AssetKind[];
+  materials: string[];
+}
+
+/** Actor ids, as read back from the engine. */
+export interface Changes {
+  added: string[];
+  removed: string[];
+  modified: string[];
+}
+
+/** A new revision, whoever made it. */
+export interface ChangesEvent {
+  type: "changes";
+  revision: number;
+  changes: Changes;
+  /** The added and modified actors. */
+  actors: Actor[];
+  /** The saved view, if it changed. */
+  view: View | null;
+  can_undo: boolean;
+  can_redo: boolean;
+}
+
+export interface ErrorEvent {
+  type: "error";
+  detail: string;
+}
+
+export interface FrameHeader {
+  revision: number;
+  width: number;
+  height: number;
+  /** False for a quick frame, which may be smaller and is refined at rest. */
+  refined: boolean;
+  /** Shows work in progress on top of `revision`, such as falling objects. */
+  live: boolean;
+  view: View;
+}
+
+export interface Graphics {
+  backend: string;
+  device: string;
+  accelerated: boolean;
+  advice: string | null;
+}
+
+export type Incoming = Camera | Say | Pick | Select | Cancel | Ack;
+
+export interface Light {
+  /** The target for reflected calls. */
+  component: string;
+  kind: "point" | "spot" | "rect" | "directional" | "sky";
+  on: boolean;
+  intensity: number;
+  units: string;
+  temperature: number | null;
+}
+
+export interface ModelChoice {
+  base_url?: string | null;
+  model?: string | null;
+  /** Null keeps the key already given for this endpoint; empty forgets it. */
+  api_key?: string | null;
+}
+
+/** On connecting, and whenever the model's state changes. */
+export interface ModelEvent {
+  type: "model";
+  model: ModelStatus;
+}
+
+export interface ModelSettings {
+  /** An OpenAI-compatible endpoint; null means the local model. */
+  base_url: string | null;
+  model: string;
+  has_key: boolean;
+  status: ModelStatus;
+}
+
+export interface ModelStatus {
+  name: string;
+  ready: boolean;
+  kind: "local" | "endpoint";
+  /** Where text and pictures go, in words. */
+  destination: string;
+  /** What it is doing, or why it is not ready. */
+  detail: string;
+  /** From 0 to 1 while it downloads or loads. */
+  progress: number | null;
+  failed: boolean;
+}
+
+export interface NewScene {
+  template?: string;
+  name?: string | null;
+}
+
+export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | ModelEvent | PickedEvent | ErrorEvent;
+
+/** Asks what is at a point of the picture, from (0, 0) at the top left to (1, 1). */
+export interface Pick {
+  type: "pick";
+  x: number;
+  y: number;
+}
+
+export interface PickedEvent {
+  type: "picked";
+  actor: string | null;
+  point: Vector | null;
+}
+
+/** An RFC 9457 problem document. */
+export interface Problem {
+  type: string;
+  title: string;
+  status: number;
+  detail: string;
+}
+
+export interface ProgressEvent {
+  type: "progress";
+  /** Null for a tool called directly. */
+  request: string | null;
+  /** Empty when the work has ended. */
+  text: string;
+  fraction: number | null;
+}
+
+export interface Reply {
+  status: "done" | "question" | "refused" | "failed";
+  reply: string;
+  revision: number;
+  changes: Changes;
+  calls: Step[];
+  /** What a question asks to choose between. */
+  candidates: Candidate[];
+  /** The model's own words, which nothing has checked. */
+  note: string | null;
+}
+
+export interface ReplyEvent {
+  type: "reply";
+  request: string;
+  turn: Turn;
+}
+
+/** A request in words has begun, from any door. Its steps, progress and reply carry the same `request`. */
+export interface RequestEvent {
+  type: "request";
+  request: string;
+  text: string;
+}
+
+export interface Revision {
+  revision: number;
+  kind: "create" | "edit" | "undo" | "redo";
+  title: string;
+  time: number;
+  /** An edit that has been taken back. */
+  undone: boolean;
+}
+
+/** Degrees. Positive yaw turns right, and positive pitch lifts the nose. */
+export interface Rotator {
+  Pitch: number;
+  Yaw: number;
+  Roll: number;
+}
+
+/** A request. `view` defaults to this viewer's camera. */
+export interface Say {
+  text: string;
+  /** What left and right refer to; by default the scene's saved view. */
+  view?: View | null;
+  /** The actor ids that "this" refers to. */
+  selection?: string[];
+  /** The place that "there" refers to. */
+  point?: Vector | null;
+  type: "message";
+}
+
+export interface Scene {
+  id: string;
+  name: string;
+  template: string;
+  revision: number;
+  view: View;
+  actors: Actor[];
+  can_undo: boolean;
+  can_redo: boolean;
+}
+
+/** The whole scene, on connecting. A `request` follows for each one that is running. */
+export interface SceneEvent {
+  type: "scene";
+  scene: Scene;
+}
+
+export interface SceneSummary {
+  id: string;
+  name: string;
+  template: string;
+  revision: number;
+  /** Seconds since 1970. */
+  updated: number;
+}
+
+/** Outlines these actors in this viewer's frames. */
+export interface Select {
+  type: "select";
+  ids: string[];
+}
+
+/** One tool call and what came of it. */
+export interface Step {
+  tool: string;
+  arguments: unknown;
+  ok: boolean;
+  /** What was read back, or why the call failed. */
+  summary: string;
+  result: Record<string, unknown>;
+  changes: Changes;
+  /** The reflected calls that were sent, at most 200. */
+  reflected: Record<string, unknown>[];
+}
+
+export interface StepEvent {
+  type: "step";
+  request: string;
+  step: Step;
+}
+
+export interface Template {
+  name: string;
+  description: string;
+}
+
+export interface ToolResult {
+  revision: number;
+  changes: Changes;
+  result: Record<string, unknown>;
+  summary: string;
+}
+
+/** One request of a scene's conversation. */
+export interface Turn {
+  id: number;
+  time: number;
+  text: string;
+  reply: Reply;
+}
+
+/** Centimetres. X is forward, Y right and Z up. */
+export interface Vector {
+  X: number;
+  Y: number;
+  Z: number;
+}
+
+/** A camera, with its horizontal field of view in degrees. */
+export interface View {
+  location: Vector;
+  rotation: Rotator;
+  fov: number;
+}

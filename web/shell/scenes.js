@@ -1,0 +1,53 @@
+/** @import { Editor } from "../editor.js" */
+/** @import { SceneSummary, Template } from "../service/types.js" */
+import { byId, el, fill, icon } from "../lib/dom.js";
+import { inWords, messageOf, when } from "../lib/format.js";
+import * as api from "../service/api.js";
+
+/** @param {string} id */
+export const sceneUrl = (id) => `/?${new URLSearchParams({ scene: id })}`;
+
+/**
+ * The list of scenes and templates. A scene is a link, so Back and "open in a new tab" work as they do elsewhere.
+ * @param {Editor} editor
+ */
+export function mountScenes(editor) {
+  const problem = byId("scenes-problem", HTMLElement);
+  const choices = byId("templates", HTMLFieldSetElement);
+  const name = byId("new-scene-name", HTMLInputElement);
+
+  /** @param {unknown} error */
+  function explain(error) {
+    problem.textContent = messageOf(error);
+  }
+
+  /** @param {SceneSummary} scene */
+  function sceneLink({ id, name, template, updated }) {
+    const current = id === editor.id;
+    return el(
+      "a",
+      { href: sceneUrl(id), className: "item", ariaCurrent: current ? "page" : null },
+      el("span", {}, el("b", {}, name), el("small", {}, `${inWords(template)} · ${when(updated)}`)),
+      current && icon("check"),
+    );
+  }
+
+  /** @param {Template} template */
+  function templateButton({ name: template, description }) {
+    const onclick = async () => {
+      choices.disabled = true;
+      const created = api.createScene({ template, name: name.value.trim() || null });
+      await created.then(({ id }) => location.assign(sceneUrl(id)), explain);
+      choices.disabled = false;
+    };
+    const text = el("span", {}, el("b", {}, inWords(template)), el("small", {}, description));
+    return el("button", { type: "button", className: "item", onclick }, text, icon("plus"));
+  }
+
+  byId("scenes", HTMLElement).addEventListener("beforetoggle", ({ newState }) => {
+    if (newState !== "open") return;
+    problem.textContent = "";
+    api.scenes().then((scenes) => fill(byId("scene-list", HTMLElement), ...scenes.map(sceneLink)), explain);
+    api.templates().then((templates) => fill(choices, ...templates.map(templateButton)), explain);
+  });
+}

@@ -1,0 +1,47 @@
+/** @import { Editor } from "../editor.js" */
+/** @import { Camera } from "../viewport/camera.js" */
+import { byId, isTyping } from "../lib/dom.js";
+
+/**
+ * Keys that work anywhere but in a text field.
+ * @param {Editor} editor
+ * @param {Camera} camera
+ */
+export function mountShortcuts(editor, camera) {
+  const request = byId("request", HTMLTextAreaElement);
+  // Backspace is an easy slip, so only the two places that select can remove.
+  const remove = () => document.activeElement?.matches("#picture, #outliner") && editor.removeSelected();
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    "mod+z": () => editor.travel("undo"),
+    "mod+shift+z": () => editor.travel("redo"),
+    "mod+y": () => editor.travel("redo"),
+    f: () => camera.focusSelection(),
+    home: () => camera.reset(),
+    escape: () => editor.select([]),
+    delete: remove,
+    backspace: remove,
+    "/": () => {
+      byId("tab-chat", HTMLInputElement).checked = true;
+      request.focus();
+    },
+  };
+
+  document.addEventListener("keydown", (event) => {
+    const chord = chordOf(event);
+    // Just after a request, the empty box has the focus and nothing of its own to undo.
+    const inEmptyRequest = event.target === request && !request.value && chord.startsWith("mod+");
+    const action = actions[chord];
+    if (!action || event.defaultPrevented || event.altKey || (isTyping(event) && !inEmptyRequest)) return;
+    if (document.querySelector(":popover-open")) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function chordOf({ key = "", code, ctrlKey, metaKey, shiftKey }) {
+  // On a layout without Latin letters, a letter is known by its place on the keyboard.
+  const name = (/^[ -~]+$/.test(key) ? key : (code ?? "").replace("Key", "")).toLowerCase();
+  return ctrlKey || metaKey ? `mod+${shiftKey ? "shift+" : ""}${name}` : name;
+}

@@ -1,0 +1,145 @@
+/** @import { Editor } from "../editor.js" */
+/** @import { Camera } from "./camera.js" */
+import { MOST_IDS } from "../editor.js";
+import { byId, showFraction } from "../lib/dom.js";
+import { watchAll } from "../lib/signal.js";
+import { toast, toastError } from "../lib/toast.js";
+import * as api from "../service/api.js";
+import { drawFrames } from "./frames.js";
+import { listenForGestures } from "./gestures.js";
+import { mountMarkers } from "./markers.js";
+
+const SHORTEST_SIDE = 16;
+const LONGEST_SIDE = { software: 1280, accelerated: 2560 };
+
+/**
+ * @param {Editor} editor
+ * @param {Camera} camera
+ */
+export function mountViewport(editor, camera) {
+  const { stream } = editor;
+  const canvas = byId("picture", HTMLCanvasElement);
+  const shown = drawFrames(stream, canvas);
+  fitFrames(editor, camera, canvas);
+  pickOnClick(editor, camera, canvas);
+  mountMarkers(editor, shown);
+  mountButtons(editor, camera);
+  mountActivity(editor);
+
+  // Watching the connection too is what restores the camera and the outlines after it was lost.
+  watchAll([stream.connection, camera.moved, camera.size], () => {
+    stream.send({ type: "camera", view: camera.moved.value?.view ?? null, ...camera.size.value });
+  });
+  watchAll([stream.connection, editor.selection, editor.candidates], () => {
+    const ids = editor.candidates.value.length ? editor.candidates.value : editor.selection.value;
+    stream.send({ type: "select", ids: ids.slice(0, MOST_IDS) });
+  });
+
+  watchAll([stream.connection, shown], () => {
+    const missing = stream.connection.value === "missing";
+    byId("curtain", HTMLElement).hidden = shown.value !== null || missing;
+    byId("missing", HTMLElement).hidden = !missing;
+  });
+  stream.on("error", ({ detail }) => {
+    if (!shown.value) byId("curtain-text", HTMLElement).textContent = detail;
+  });
+}
+
+/**
+ * Asks for frames at the canvas's size, within what the service's graphics can keep up with.
+ * @type {(editor: Editor, camera: Camera, canvas: HTMLCanvasElement) => void}
+ */
+function fitFrames(editor, camera, canvas) {
+  let accelerated = false;
+  function fit() {
+    const { clientWidth, clientHeight } = canvas;
+    const longest = accelerated ? LONGEST_SIDE.accelerated : LONGEST_SIDE.software;
+    const scale = Math.min(accelerated ? devicePixelRatio : 1, longest / Math.max(clientWidth, clientHeight));
+    const width = Math.max(Math.round(clientWidth * scale), SHORTEST_SIDE);
+    const height = Math.max(Math.round(clientHeight * scale), SHORTEST_SIDE);
+    if (width !== camera.size.value.width || height !== camera.size.value.height) camera.size.value = { width, height };
+  }
+  fit();
+  new ResizeObserver(fit).observe(canvas);
+
+  const advice = byId("advice", HTMLElement);
+  byId("dismiss-advice", HTMLButtonElement).onclick = () => advice.remove();
+  editor.stream.on("scene", () => {
+    api.graphics().then((graphics) => {
+      accelerated = graphics.accelerated;
+      advice.hidden = !graphics.advice;
+      advice.querySelector("span")?.replaceChildren(graphics.advice ?? "");
+      fit();
+    }, toastError);
+  });
+}
+
+/** @type {(editor: Editor, camera: Camera, canvas: HTMLCanvasElement) => void} */
+function pickOnClick(editor, camera, canvas) {
+  let adding = false;
+  let picking = 0;
+  let focusWanted = false;
+  // A double click can end before its picks are answered.
+  function focusOncePicked() {
+    if (!focusWanted || picking) return;
+    focusWanted = false;
+    camera.focusSelection();
+  }
+
+  listenForGestures(canvas, camera, (x, y, withModifier) => {
+    adding = withModifier;
+    picking += 1;
+    editor.stream.send({ type: "pick", x, y });
+  });
+  canvas.addEventListener("dblclick", () => {
+    focusWanted = true;
+    focusOncePicked();
+  });
+  editor.stream.on("picked", ({ actor, point }) => {
+    picking = Math.max(picking - 1, 0);
+    // With a modifier, the floor gives a place and keeps the selection: "move this there".
+    const isObject = actor !== null && editor.actors.value.get(actor)?.role === "object";
+    if (!adding) editor.select(actor ? [actor] : [], point);
+    else if (isObject) editor.toggle(actor);
+    else editor.select(editor.selection.value, point);
+    focusOncePicked();
+  });
+  editor.stream.connection.watch(() => {
+    picking = 0;
+    focusWanted = false;
+  });
+}
+
+/** @type {(editor: Editor, camera: Camera) => void} */
+function mountButtons(editor, camera) {
+  const focus = byId("focus-selection", HTMLButtonElement);
+  const reset = byId("reset-view", HTMLButtonElement);
+  const save = byId("save-view", HTMLButtonElement);
+  focus.onclick = () => camera.focusSelection();
+  reset.onclick = () => camera.reset();
+  save.onclick = () => editor.edit("look", { ...camera.view }).then(() => toast("View saved"), toastError);
+  editor.selection.watch((ids) => {
+    focus.disabled = !ids.length;
+  });
+  camera.moved.watch((moved) => {
+    reset.disabled = save.disabled = !moved;
+  });
+}
+
+/**
+ * Shows the progress of tools that were called without words, such as a simulation.
+ * @param {Editor} editor
+ */
+function mountActivity({ stream }) {
+  const activity = byId("activity", HTMLElement);
+  stream.on("progress", ({ request, text, fraction }) => {
+    if (request !== null) return;
+    activity.hidden = !text;
+    byId("activity-text", HTMLElement).textContent = text;
+    showFraction(byId("activity-bar", HTMLProgressElement), fraction);
+  });
+  stream.connection.watch(() => {
+    activity.hidden = true;
+  });
+  byId("stop-activity", HTMLButtonElement).onclick = () => stream.send({ type: "cancel" });
+}
