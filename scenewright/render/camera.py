@@ -15,7 +15,7 @@ from scenewright.scene.records import View
 
 class Camera:
     def __init__(self, view: View, width: int, height: int, aspect: float) -> None:
-        self.width, self.height = width, height
+        self.view, self.width, self.height, self.aspect = view, width, height, aspect
         self.eye = np.array(view.location, dtype=float)
         self.axes = rotator_to_matrix(view.rotation)  # columns: forward, right, up
         tangent = math.tan(math.radians(view.fov) / 2)

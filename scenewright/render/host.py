@@ -70,6 +70,6 @@ def _open(backend: str, library: AssetLibrary) -> Backend:
         from scenewright.render.gl.rasteriser import Rasteriser
 
         return Rasteriser(library)
-    from scenewright.render.tracer import Tracer
+    from scenewright.render.software.tracer import Tracer
 
     return Tracer(library)

@@ -22,6 +22,8 @@ from scenewright.render.sky import Sky, make_sky
 from scenewright.scene.records import Actor, FogComponent, LightComponent
 from scenewright.scene.snapshot import Snapshot
 
+MOST_LAMPS, SHADOWED_LAMPS = 24, 4
+HAZE_DISTANCE = 22_000.0  # about where the ground has half faded into the horizon
 _CM2_PER_M2 = 1e4
 _ALL_ROUND, _FORWARD, _NO_SHADE = (-2.0, -1.0), (0.0, 1.0), (2.0, 3.0)
 _DARKEST_FILL = np.array([0.026, 0.034, 0.056])  # so that a scene with every light off can still be edited
@@ -42,6 +44,7 @@ class Lamp:
     shade: tuple[float, float] = _NO_SHADE  # cosines from the axis, between which a lampshade dims it
     clearance: float | None = None  # nothing nearer than this casts a shadow; None for no shadows at all
     indoors: bool = False
+    actor_id: str = ""
 
     def spread(self) -> float:
         """The share of all directions that it lights."""
@@ -60,6 +63,19 @@ class Sun:
 
 
 @dataclass(frozen=True)
+class Fog:
+    density: float  # per cm, at `height`
+    falloff: float  # halvings of the density per cm of height
+    height: float
+    start: float
+    max_opacity: float
+    color: Floats | None  # None for the sky's
+
+    def density_at(self, height: float) -> float:
+        return float(self.density * 2.0 ** np.clip(-self.falloff * (height - self.height), -60, 30))
+
+
+@dataclass(frozen=True)
 class Lighting:
     sun: Sun
     lamps: list[Lamp]  # the strongest first
@@ -69,8 +85,19 @@ class Lighting:
     indoor_fill: Floats
     room: Room | None
     ground: tuple[float, Floats] | None  # the height and albedo with which level ground goes on to the horizon
-    fog: FogComponent | None
-    fog_height: float
+    fog: Fog | None
+
+    def height_over_ground(self, point: Floats) -> float:
+        """Zero where there is no such ground, or beneath it."""
+        return max(float(point[2]) - self.ground[0], 0.0) if self.ground else 0.0
+
+
+def choose_lamps(lamps: list[Lamp], eye: Floats) -> tuple[list[Lamp], list[Lamp]]:
+    """The lamps that get shadows, and the others that are drawn. Of too many, the far and faint are left out."""
+    if len(lamps) > MOST_LAMPS:
+        lamps = sorted(lamps, key=lambda lamp: -lamp.flux().max() / (1e6 + np.sum((lamp.position - eye) ** 2)))
+    shadowed = [lamp for lamp in lamps[:MOST_LAMPS] if lamp.clearance][:SHADOWED_LAMPS]
+    return shadowed, [lamp for lamp in lamps[:MOST_LAMPS] if not any(lamp is other for other in shadowed)]
 
 
 def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> Lighting:
@@ -104,15 +131,17 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> 
         indoor_fill = _indoor_fill(room, daylight * (1 - 0.6 * night), lamps)
         lamps += _window_lamps(room, unit_luminance(above + daylight) * (daylight @ LUMINANCE) * (1 - night), sun)
     lamps.sort(key=lambda lamp: -float(lamp.flux() @ LUMINANCE))
-    fogs = [
-        (fog, actor.transform.location[2])
-        for actor in actors
-        for fog in actor.components
-        if isinstance(fog, FogComponent) and fog.visible and fog.density > 0
-    ]
-    return Lighting(
-        sun, lamps, sky, night, outdoor_fill, indoor_fill, room, ground, *(fogs[0] if fogs else (None, 0.0))
-    )
+    return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, room, ground, _fog(actors, sky))
+
+
+def _fog(actors: list[Actor], sky: Sky) -> Fog | None:
+    for actor in actors:
+        for fog in actor.components:
+            if isinstance(fog, FogComponent) and fog.visible and fog.density > 0:
+                color = np.array(fog.color) * 1.4 * max(sky.horizon) if any(fog.color) else None
+                height, opacity = actor.transform.location[2], min(max(fog.max_opacity, 0.0), 1.0)
+                return Fog(fog.density / 1000, fog.height_falloff / 1000, height, fog.start_distance, opacity, color)
+    return None
 
 
 def _axes(actor: Actor, light: LightComponent) -> Floats:
@@ -161,6 +190,7 @@ def _lamp(actor: Actor, light: LightComponent, gain: float, room: Room | None, l
         shade=shade,
         clearance=clearance if light.cast_shadows else None,
         indoors=bool(room and room.holds(position)),
+        actor_id=actor.id,
     )
 
 

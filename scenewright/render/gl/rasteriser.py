@@ -19,9 +19,9 @@ from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.finishes import finish_of
 from scenewright.render.gl.context import Program, is_accelerated, open_context
 from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Held, Meshes, has_detail
-from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, SHADOWED_LAMPS, ShadowAtlas
-from scenewright.render.gl.uniforms import MOST_LAMPS, choose_lamps, lighting_uniforms
-from scenewright.render.lighting import Lighting
+from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, ShadowAtlas
+from scenewright.render.gl.uniforms import lighting_uniforms
+from scenewright.render.lighting import HAZE_DISTANCE, MOST_LAMPS, SHADOWED_LAMPS, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
 from scenewright.render.sky import SKY_MAP_SIZE, Sky
 
@@ -34,6 +34,7 @@ _UNITS = {
 _LIMITS = {
     "MOST_LAMPS": MOST_LAMPS,
     "SHADOWED_LAMPS": SHADOWED_LAMPS,
+    "HAZE_DISTANCE": HAZE_DISTANCE,
     "CASCADES": CASCADES,
     "FACE_TANGENT": FACE_TANGENT,
 }
@@ -84,7 +85,7 @@ class Rasteriser:
         near = _near_plane(things, camera, shown)
         clip = perspective(camera.axes, camera.tangents, near)
         seen = shown & things.within(clip, camera.eye)
-        shadowed, others = choose_lamps(lighting.lamps, camera)
+        shadowed, others = choose_lamps(lighting.lamps, camera.eye)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         uniforms = {
             "clip": clip,

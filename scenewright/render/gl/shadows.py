@@ -14,9 +14,9 @@ from scenewright.core.rotations import rotator_to_matrix
 from scenewright.render.camera import Camera, parallel, perspective
 from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.gl.meshes import Meshes, Parts
-from scenewright.render.lighting import Lamp, Sun
+from scenewright.render.lighting import SHADOWED_LAMPS, Lamp, Sun
 
-SHADOWED_LAMPS, CASCADES = 4, 3
+CASCADES = 3
 FACE_TANGENT = 1.25  # wider than a cube's face, so that a soft edge's samples stay on the tile
 _COLUMNS, _ROWS = 9, 6  # in small tiles; a cascade takes three by three
 _FROM_ABOVE = rotator_to_matrix((-90.0, 0.0, 0.0))

@@ -3,8 +3,6 @@ uniform sampler2D sky_map;
 uniform vec4 fog;  // density at the eye; falloff; start distance; greatest opacity
 uniform vec4 fog_color;  // colour; whether to use it instead of the sky's
 
-const float HAZE_DISTANCE = 22000.0;
-
 vec3 sky_along(vec3 ray) {
     vec2 at = ray.xy / max(1.0 + ray.z, length(ray.xy) * 1.008 + 1e-6);
     return textureLod(sky_map, at * 0.5 + 0.5, 0.0).rgb;
