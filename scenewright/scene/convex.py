@@ -1,0 +1,177 @@
+"""Convex solids, and exact tests between them by separating axes."""
+
+import functools
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.assets.form import Shape
+from scenewright.core.arrays import Floats
+from scenewright.core.rotations import rotator_to_matrix
+
+_CYLINDER_SIDES = 24
+_NO_DIRECTIONS = np.zeros((0, 3))
+
+
+class Convex(NamedTuple):
+    """The hull of `points`, or a sphere of `radius` around its single point."""
+
+    points: Floats
+    normals: Floats  # of the faces, each direction once
+    edges: Floats  # directions, each once
+    radius: float = 0.0
+
+    def moved(self, offset: Floats) -> "Convex":
+        return self._replace(points=self.points + offset)
+
+    def transformed(self, linear: Floats, offset: Floats) -> "Convex":
+        if not self.radius:
+            normals = _unit(self.normals @ np.linalg.inv(linear))
+            return Convex(self.points @ linear.T + offset, normals, _unit(self.edges @ linear.T))
+        scales = np.linalg.norm(linear, axis=0)
+        if np.ptp(scales) < 1e-4 * scales[0]:
+            return self._replace(points=self.points @ linear.T + offset, radius=self.radius * float(scales[0]))
+        return _faceted_sphere().transformed(linear * self.radius, linear @ self.points[0] + offset)
+
+    def box(self) -> Floats:
+        """(2, 3): the least and greatest corner."""
+        return np.array([self.points.min(0) - self.radius, self.points.max(0) + self.radius])
+
+    def extent(self, axes: Floats) -> tuple[Floats, Floats]:
+        along = self.points @ axes.T
+        return along.min(0) - self.radius, along.max(0) + self.radius
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=1)
+    return np.asarray(vectors[lengths > 1e-9] / lengths[lengths > 1e-9, None])
+
+
+def _distinct(directions: Floats) -> Floats:
+    directions = _unit(directions)
+    directions = directions * np.where(directions @ [0.1234, 0.3571, 0.9257] < 0, -1.0, 1.0)[:, None]
+    return np.asarray(directions[np.unique(directions.round(4) + 0.0, axis=0, return_index=True)[1]])
+
+
+def hull_of(points: Floats) -> Convex:
+    from scipy.spatial import ConvexHull
+
+    hull = ConvexHull(points)
+    normals = hull.equations[:, :3]
+    # The edge opposite a triangle's corner is a real one unless the neighbour across it lies in the same plane.
+    creased = np.einsum("fi,fki->fk", normals, normals[hull.neighbors]) < 1 - 1e-8
+    corners = points[hull.simplices]
+    edges = (np.roll(corners, 1, axis=1) - np.roll(corners, 2, axis=1))[creased]
+    return Convex(points[hull.vertices], _distinct(normals), _distinct(edges))
+
+
+def _ring(count: int) -> Floats:
+    angles = np.arange(count) * (2 * math.pi / count)
+    return np.column_stack([np.cos(angles), np.sin(angles), np.zeros(count)])
+
+
+@functools.cache
+def _faceted_sphere() -> Convex:
+    latitudes = np.radians(np.arange(-60, 61, 30))
+    rings = [_ring(12) * math.cos(latitude) + [0, 0, math.sin(latitude)] for latitude in latitudes]
+    return hull_of(np.vstack([*rings, [[0, 0, 1], [0, 0, -1]]]))
+
+
+UNIT_BOX = Convex(
+    np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)]), np.eye(3), np.eye(3)
+)
+
+
+@functools.cache
+def _unit_cylinder() -> Convex:
+    ring = _ring(_CYLINDER_SIDES) / 2
+    return hull_of(np.vstack([ring + np.array([0, 0, z]) for z in (-0.5, 0.5)]))
+
+
+def convex_of(shape: Shape) -> Convex:
+    rotation, center = rotator_to_matrix(shape.rotation), np.array(shape.center)
+    if shape.points is not None:
+        return hull_of(shape.points.astype(float)).transformed(rotation, center)
+    if shape.kind == "sphere":
+        unit = Convex(np.zeros((1, 3)), _NO_DIRECTIONS, _NO_DIRECTIONS, 0.5)
+    else:
+        unit = UNIT_BOX if shape.kind == "box" else _unit_cylinder()
+    return unit.transformed(rotation * shape.size, center)
+
+
+def _axes(a: Convex, b: Convex) -> Iterator[Floats]:
+    """Every direction along which the two could be apart, the cheap and likely ones first."""
+    if a.radius and b.radius:
+        yield _unit(np.vstack([a.points - b.points, [0, 0, 1]]))
+        return
+    yield np.vstack([a.normals, b.normals])
+    if a.radius or b.radius:
+        ball, other = (a, b) if a.radius else (b, a)
+        to_corners = ball.points - other.points
+        along_edges = (to_corners @ other.edges.T)[..., None] * other.edges
+        yield _unit(np.vstack([to_corners, (to_corners[:, None] - along_edges).reshape(-1, 3)]))
+    else:
+        yield _unit(np.cross(a.edges[:, None], b.edges).reshape(-1, 3))
+
+
+def penetration(a: Convex, b: Convex, ignore_below: float = 0.0) -> float:
+    """The least move that would part the two, or 0 if that is at most `ignore_below`."""
+    depth = math.inf
+    for axes in _axes(a, b):
+        (a_low, a_high), (b_low, b_high) = a.extent(axes), b.extent(axes)
+        depth = float(np.minimum(a_high - b_low, b_high - a_low).min(initial=depth))
+        if depth <= ignore_below:
+            return 0.0
+    return depth
+
+
+class Contact(NamedTuple):
+    """A solid moved by t times a direction overlaps another for `enter` < t < `leave`."""
+
+    enter: float
+    leave: float
+    normal: Floats  # of the other solid, where they first meet
+
+
+def sweep(a: Convex, b: Convex, direction: Floats, skin: float = 0.0) -> Contact | None:
+    """Where `a`, moving along a line, overlaps `b`. Sliding past at a depth of `skin` or less does not count."""
+    if a.radius or b.radius:
+        return _sweep_round(a, b, direction, skin)
+    contact: Contact | None = Contact(-math.inf, math.inf, direction)
+    for axes in _axes(a, b):
+        contact = contact and _clip(contact, a, b, axes, direction, skin)
+        if contact is None:
+            break
+    return contact
+
+
+def _clip(contact: Contact, a: Convex, b: Convex, axes: Floats, direction: Floats, skin: float) -> Contact | None:
+    (a_low, a_high), (b_low, b_high) = a.extent(axes), b.extent(axes)
+    low, high, speed = b_low - a_high, b_high - a_low, axes @ direction
+    moving = np.abs(speed) > 1e-4
+    if ((low >= -skin) | (high <= skin))[~moving].any():
+        return None
+    if not moving.any():
+        return contact
+    times = np.sort(np.array([low[moving], high[moving]]) / speed[moving], axis=0)
+    last = int(times[0].argmax())
+    if times[0, last] > contact.enter:
+        contact = Contact(float(times[0, last]), contact.leave, axes[moving][last] * -np.sign(speed[moving][last]))
+    contact = contact._replace(leave=min(contact.leave, float(times[1].min())))
+    return contact if contact.enter < contact.leave else None
+
+
+def _sweep_round(a: Convex, b: Convex, direction: Floats, skin: float) -> Contact | None:
+    """A sphere's separating axes depend on where it is, so clip again from each end of the estimate."""
+    contact = _clip(Contact(-math.inf, math.inf, direction), a, b, np.eye(3), direction, skin)
+    for _ in range(12):
+        if contact is None:
+            return None
+        earlier = contact
+        axes = np.vstack([group for t in contact[:2] for group in _axes(a.moved(direction * t), b)])
+        contact = _clip(contact, a, b, axes, direction, skin)
+        if contact and contact.enter - earlier.enter + earlier.leave - contact.leave < 1e-4:
+            break
+    return contact

@@ -1,0 +1,223 @@
+"""Where actors are: their bounds, their solids, and what touches what."""
+
+import functools
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.assets.form import Asset, Slot
+from scenewright.assets.library import AssetLibrary, name_in
+from scenewright.core.arrays import Floats, Ints, Vec3
+from scenewright.core.rotations import quat_to_matrix
+from scenewright.scene import convex
+from scenewright.scene.convex import Contact, Convex
+from scenewright.scene.records import Actor, Transform
+from scenewright.scene.snapshot import Snapshot
+
+DOWN = np.array([0.0, 0.0, -1.0])
+# Centimetres. Solids may overlap by TOUCH and still only touch; a thing within REST of another's top rests on it.
+TOUCH = 0.05
+REST = 0.5
+
+
+class Body(NamedTuple):
+    """The convex pieces of one thing, with the box (2, 3) of each."""
+
+    solids: list[Convex]
+    boxes: Floats
+
+    @classmethod
+    def of(cls, solids: list[Convex]) -> "Body":
+        return cls(solids, np.array([solid.box() for solid in solids]).reshape(-1, 2, 3))
+
+    def box(self) -> Floats:
+        return np.array([self.boxes[:, 0].min(0), self.boxes[:, 1].max(0)])
+
+    def moved(self, offset: Floats) -> "Body":
+        return Body([solid.moved(offset) for solid in self.solids], self.boxes + offset)
+
+    def extent(self, axes: Floats) -> tuple[Floats, Floats]:
+        """The least and greatest coordinate along each of (N, 3) axes."""
+        spans = np.array([solid.extent(axes) for solid in self.solids])
+        return spans[:, 0].min(0), spans[:, 1].max(0)
+
+    def penetration(self, other: "Body", ignore_below: float = TOUCH) -> float:
+        pairs = np.argwhere(boxes_overlap(self.boxes[:, None], other.boxes, -ignore_below))
+        return max((convex.penetration(self.solids[i], other.solids[j], ignore_below) for i, j in pairs), default=0.0)
+
+    def contacts(self, other: "Body", direction: Floats, start: float, end: float) -> list[Contact]:
+        """Where this body, moved from `start` to `end` times `direction`, overlaps `other`."""
+        pairs = np.argwhere(boxes_overlap(swept(self.boxes, direction, start, end)[:, None], other.boxes, TOUCH))
+        found = (convex.sweep(self.solids[i], other.solids[j], direction, TOUCH) for i, j in pairs)
+        return [contact for contact in found if contact and contact.enter <= end and contact.leave > start + TOUCH]
+
+
+def boxes_overlap(a: Floats, b: Floats, margin: float = 0.0) -> Ints:
+    """Whether boxes (..., 2, 3) come within `margin` of each other. Broadcasts."""
+    return np.asarray(((a[..., 0, :] < b[..., 1, :] + margin) & (b[..., 0, :] < a[..., 1, :] + margin)).all(-1))
+
+
+def swept(boxes: Floats, direction: Floats, start: float, end: float) -> Floats:
+    return np.asarray(boxes + np.sort([direction * start, direction * end], axis=0))
+
+
+def placements(transform: Transform, instances: Floats | None) -> tuple[Floats, Floats]:
+    """Linear maps (N, 3, 3) and offsets (N, 3) of an actor's mesh: one, or one for each instance."""
+    if instances is None:
+        return transform.linear()[None], np.array([transform.location])
+    local = quat_to_matrix(instances[:, 3:7]) * instances[:, None, 7:]
+    return transform.linear() @ local, transform.apply(instances[:, :3].astype(float))
+
+
+@functools.lru_cache(maxsize=1024)
+def _local_solids(asset: Asset) -> list[Convex]:
+    return [convex.convex_of(shape) for shape in asset.colliders]
+
+
+@functools.lru_cache(maxsize=1024)
+def _vertices(asset: Asset) -> Floats:
+    return np.vstack([part.mesh.positions for part in asset.parts]).astype(float)
+
+
+@functools.lru_cache(maxsize=4096)
+def body_of(asset: Asset, transform: Transform) -> Body:
+    linear, offset = transform.linear(), np.array(transform.location)
+    return Body.of([solid.transformed(linear, offset) for solid in _local_solids(asset)])
+
+
+@functools.lru_cache(maxsize=4096)
+def _turned_bounds(asset: Asset, rotation: Vec3, scale: Vec3) -> Floats:
+    points = Transform(rotation=rotation, scale=scale).linear() @ _vertices(asset).T
+    return np.array([points.min(1), points.max(1)])
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def bounds_of(asset: Asset, transform: Transform) -> Floats:
+    """The exact world-aligned box (2, 3) of the meshes."""
+    return np.asarray(_turned_bounds(asset, transform.rotation, transform.scale) + transform.location)
+
+
+class Geometry:
+    """Questions about one snapshot."""
+
+    def __init__(self, snapshot: Snapshot, library: AssetLibrary) -> None:
+        self.snapshot, self.library = snapshot, library
+
+    def asset(self, actor: Actor) -> Asset | None:
+        mesh = actor.mesh
+        return self.library.mesh(mesh.mesh) if mesh and mesh.mesh else None
+
+    def kind(self, actor: Actor) -> str | None:
+        """The name of an actor's asset."""
+        return name_in(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None
+
+    def role(self, actor: Actor) -> str | None:
+        asset = self.asset(actor)
+        return asset.role if asset else None
+
+    def slot_color(self, slot: Slot) -> Vec3:
+        return slot.color or self.library.material(slot.material).color
+
+    def color(self, actor: Actor) -> Vec3 | None:
+        """The main colour, in linear RGB."""
+        return self.slot_color(actor.mesh.slots[0]) if actor.mesh and actor.mesh.slots else None
+
+    def bounds(self, actor: Actor) -> Floats | None:
+        if (asset := self.asset(actor)) is None:
+            return None
+        if actor.mesh and actor.mesh.instances is not None:
+            boxes = self.mesh_boxes(actor)
+            return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]) if len(boxes) else None
+        return bounds_of(asset, actor.transform)
+
+    def box(self, actor: Actor) -> Floats:
+        """The bounds, or the pivot alone for an actor that has none."""
+        bounds = self.bounds(actor)
+        return np.array([actor.transform.location] * 2) if bounds is None else bounds
+
+    def mesh_placements(self, actor: Actor) -> tuple[Floats, Floats]:
+        mesh = actor.mesh
+        return placements(actor.transform, mesh.instance_array() if mesh and mesh.instances is not None else None)
+
+    def mesh_boxes(self, actor: Actor) -> Floats:
+        """(N, 2, 3): a box around each of `mesh_placements`."""
+        asset = self.asset(actor)
+        assert asset
+        linears, offsets = self.mesh_placements(actor)
+        low, high = np.array(asset.bounds)
+        centers, halves = linears @ ((low + high) / 2) + offsets, np.abs(linears) @ ((high - low) / 2)
+        return np.stack([centers - halves, centers + halves], axis=1)
+
+    def body(self, actor: Actor, near: Floats | None = None) -> Body:
+        """An actor's solids in the world. Of an instanced mesh, only the instances that reach into the box `near`."""
+        if (asset := self.asset(actor)) is None:
+            return Body.of([])
+        if actor.mesh and actor.mesh.instances is None:
+            return body_of(asset, actor.transform)
+        linears, offsets = self.mesh_placements(actor)
+        chosen = range(len(offsets)) if near is None else np.flatnonzero(boxes_overlap(self.mesh_boxes(actor), near, 1))
+        return Body.of([solid.transformed(linears[i], offsets[i]) for i in chosen for solid in _local_solids(asset)])
+
+    @cached_property
+    def _index(self) -> tuple[list[Actor], Floats]:
+        bounded = [(actor, bounds) for actor in self.snapshot if (bounds := self.bounds(actor)) is not None]
+        return [actor for actor, _ in bounded], np.array([bounds for _, bounds in bounded]).reshape(-1, 2, 3)
+
+    def meshes_near(self, box: Floats, margin: float = REST) -> list[Actor]:
+        actors, boxes = self._index
+        return [actors[i] for i in np.flatnonzero(boxes_overlap(boxes, box, margin))]
+
+    def obstacles(self, box: Floats, ignore: Collection[str] = ()) -> Iterator[tuple[Actor, Body]]:
+        """The colliding actors near a box."""
+        for actor in self.meshes_near(box):
+            if actor.id not in ignore and actor.collision and actor.mesh and actor.mesh.collision:
+                body = self.body(actor, box)
+                if body.solids:
+                    yield actor, body
+
+    def collisions(self, body: Body, ignore: Collection[str] = (), deeper_than: float = TOUCH) -> Iterator[Actor]:
+        for actor, other in self.obstacles(body.box(), ignore) if body.solids else ():
+            if body.penetration(other, deeper_than):
+                yield actor
+
+    def contacts(
+        self, body: Body, direction: Floats, start: float, end: float, ignore: Collection[str] = ()
+    ) -> list[tuple[Contact, Actor]]:
+        """All that a body meets while it moves from `start` to `end` times a unit `direction`, in order."""
+        if not body.solids:
+            return []
+        found = [
+            (contact, actor)
+            for actor, other in self.obstacles(swept(body.box(), direction, start, end), ignore)
+            for contact in body.contacts(other, direction, start, end)
+        ]
+        return sorted(found, key=lambda pair: pair[0].enter)
+
+    def supports(self, actor: Actor) -> list[Actor]:
+        """What an actor rests on, as geometry shows."""
+        if not actor.mesh or actor.mesh.instances is not None:
+            return []
+        touching = self.contacts(self.body(actor), DOWN, -2 * REST, REST, {actor.id})
+        below = {other.id: other for hit, other in touching if hit.enter > -2 * REST and hit.normal[2] > 0.2}
+        return list(below.values())
+
+    def carried_by(self, actor: Actor) -> list[Actor]:
+        """What rests on an actor, directly or on top of such things, and on nothing else."""
+        if self.role(actor) != "object":
+            return []
+        carriers = [actor, *self.snapshot.descendants(actor.id)]
+        carrying = {carrier.id for carrier in carriers}
+        carried: list[Actor] = []
+        for carrier in carriers:
+            box = self.box(carrier)
+            for other in self.meshes_near(box):
+                if other.id in carrying or other.parent or self.role(other) not in ("object", "covering"):
+                    continue
+                below = self.supports(other) if self.box(other)[0, 2] > box[0, 2] else []
+                if below and all(support.id in carrying for support in below):
+                    carried.append(other)
+                    carriers.extend(new := [other, *self.snapshot.descendants(other.id)])
+                    carrying.update(each.id for each in new)
+        return carried

@@ -1,0 +1,91 @@
+"""Line traces, against colliders or against the visible triangles."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.assets.form import Asset
+from scenewright.core.arrays import Floats
+from scenewright.core.rotations import rotator_to_matrix
+from scenewright.scene import convex
+from scenewright.scene.convex import Convex
+from scenewright.scene.cutaway import cut_away
+from scenewright.scene.geometry import Geometry, body_of
+from scenewright.scene.records import Actor, Transform, View
+
+_NO_DIRECTIONS = np.zeros((0, 3))
+
+
+class Hit(NamedTuple):
+    actor: Actor
+    item: int  # which instance, or 0
+    distance: float
+    point: Floats
+    normal: Floats
+
+
+def trace(
+    geometry: Geometry, start: Floats, end: Floats, accept: Callable[[Actor], bool], *, triangles: bool
+) -> Hit | None:
+    """The first of the accepted actors that the line meets. A solid that it starts in is passed through."""
+    length = float(np.linalg.norm(end - start))
+    if length < 1e-9:
+        return None
+    direction = (end - start) / length
+    best: Hit | None = None
+    for actor in filter(accept, geometry.meshes_near(np.sort([start, end], axis=0))):
+        asset = geometry.asset(actor)
+        assert asset
+        linears, offsets = geometry.mesh_placements(actor)
+        for item in np.flatnonzero(_crosses(geometry.mesh_boxes(actor), start, direction, length)):
+            # In the asset's own space the direction keeps its scale, so distances stay the world's.
+            inverse = np.linalg.inv(linears[item])
+            cast = _cast_at_triangles if triangles else _cast_at_colliders
+            distance, normal = cast(asset, inverse @ (start - offsets[item]), inverse @ direction)
+            if distance <= length:
+                length, normal = distance, normal @ inverse
+                best = Hit(actor, int(item), distance, start + direction * distance, normal / np.linalg.norm(normal))
+    return best
+
+
+def pick(geometry: Geometry, view: View, x: float, y: float, aspect: float) -> Hit | None:
+    """What a viewport shows at a point, from (0, 0) at the top left to (1, 1)."""
+    half_width = math.tan(math.radians(view.fov) / 2)
+    ray = rotator_to_matrix(view.rotation) @ [1.0, (2 * x - 1) * half_width, (1 - 2 * y) * half_width / aspect]
+    gone = cut_away(geometry.snapshot, geometry.library, view.location)
+
+    def shown(actor: Actor) -> bool:
+        return not actor.hidden and actor.components[0].visible and actor.id not in gone
+
+    eye = np.array(view.location)
+    return trace(geometry, eye, eye + ray * 1e6, shown, triangles=True)
+
+
+def _crosses(boxes: Floats, start: Floats, direction: Floats, length: float) -> Floats:
+    padded = boxes + np.array([[-1e-3], [1e-3]])
+    times = np.sort((padded - start) / np.where(np.abs(direction) < 1e-12, 1e-12, direction), axis=1)
+    return np.asarray(np.maximum(times[:, 0].max(1), 0) <= np.minimum(times[:, 1].min(1), length))
+
+
+def _cast_at_colliders(asset: Asset, origin: Floats, direction: Floats) -> tuple[float, Floats]:
+    speed = float(np.linalg.norm(direction))
+    point = Convex(origin[None], _NO_DIRECTIONS, _NO_DIRECTIONS)
+    contacts = (convex.sweep(point, solid, direction / speed) for solid in body_of(asset, Transform()).solids)
+    hits = [(contact.enter / speed, contact.normal) for contact in contacts if contact and contact.enter >= 0]
+    return min(hits, key=lambda hit: hit[0], default=(math.inf, direction))
+
+
+def _cast_at_triangles(asset: Asset, origin: Floats, direction: Floats) -> tuple[float, Floats]:
+    a, b, c = np.vstack([part.mesh.positions[part.mesh.triangles] for part in asset.parts]).transpose(1, 0, 2) - origin
+    normals = np.cross(b - a, c - a)
+    facing = normals @ direction
+    inside = facing < -1e-12
+    for first, second in ((a, b), (b, c), (c, a)):
+        inside &= np.cross(first, second) @ direction <= 1e-9
+    distances = np.full(len(a), math.inf)
+    distances[inside] = np.einsum("ij,ij->i", a[inside], normals[inside]) / facing[inside]
+    distances[distances < 0] = math.inf
+    nearest = int(distances.argmin())
+    return float(distances[nearest]), normals[nearest]
