@@ -1,0 +1,246 @@
+"""The one interface through which a scene is changed.
+
+A frame runs `begin` calls in order, ticks, and runs `end` calls, which only read. A frame is a transaction, and
+transactions nest: a failure anywhere puts back all that was done within.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Generator, Iterable, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from scenewright.core.arrays import Floats, Pixels, vec3
+from scenewright.core.errors import InvalidInput, NotFound, ScenewrightError
+from scenewright.core.rotations import quat_to_rotator
+from scenewright.engines.checking import CallChecker, Target
+from scenewright.engines.journal import Journal
+from scenewright.reflection.calls import Call, CheckedCall, check_shape, invoke, uses_results, with_results
+from scenewright.reflection.catalog import Catalog
+from scenewright.reflection.policy import Policy
+from scenewright.reflection.structs import rotator, vector
+from scenewright.scene.records import Actor, Transform, View
+from scenewright.scene.snapshot import Diff, Snapshot
+
+Phase = Literal["begin", "end"]
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    same_frame_reads: bool  # `end` sees the very frame that `begin` changed
+    single_step: bool
+    forking: bool  # a draft can work on a private copy
+    passes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Spawn:
+    """A movable actor to make from `source`, which is a mesh's path or a class name."""
+
+    source: str
+    label: str
+    transform: Transform
+
+
+class Engine(ABC):
+    """Not thread-safe: each draft has an engine to itself."""
+
+    capabilities: Capabilities
+
+    def __init__(self, catalog: Catalog, policy: Policy) -> None:
+        self.catalog = catalog
+        self.held = False  # waiting at the start of the next frame, after a single step
+        self._checker = CallChecker(catalog, policy, self.identify)
+        self._journals: list[Journal] = []
+        self._phase: Phase | None = None
+
+    # What each engine supplies.
+
+    @abstractmethod
+    def identify(self, path: str) -> Target:
+        """What a path names. Raises `NotFound` with `path` in its `extra`."""
+
+    @abstractmethod
+    def snapshot(self) -> Snapshot:
+        """The scene as it is now."""
+
+    @abstractmethod
+    def spawn(self, spawns: Sequence[Spawn]) -> list[str]:
+        """Returns the new actors' ids."""
+
+    @abstractmethod
+    def destroy(self, ids: Sequence[str]) -> None: ...
+
+    @abstractmethod
+    def write_instances(self, actor_id: str, instances: Floats) -> None:
+        """Replaces an instanced mesh's instances with (N, 10) rows of location, quaternion XYZW and scale."""
+
+    @abstractmethod
+    def read_pixels(
+        self, view: View, width: int, height: int, *, quick: bool = False, highlight: Collection[str] = ()
+    ) -> Pixels:
+        """(H, W, 3) sRGB. A `quick` picture may be smaller than asked for."""
+
+    @abstractmethod
+    def apply(self, diff: Diff) -> None:
+        """Makes a known change, for rollback, undo and redo. Raises `Conflict` where a value is not the diff's."""
+
+    @abstractmethod
+    def _send(self, calls: Sequence[CheckedCall], results: list[Any]) -> None:
+        """Runs calls in order, appending each result. Tells `_touch` of every actor before changing it."""
+
+    @abstractmethod
+    def _tick(self) -> None: ...
+
+    @abstractmethod
+    def _finish_frame(self) -> None:
+        """Lets the engine run on, unless it is `held`."""
+
+    # Transactions.
+
+    @contextmanager
+    def transaction(self) -> Generator[Journal, None, None]:
+        """All or nothing, over any number of frames."""
+        self._journals.append(journal := Journal())
+        try:
+            yield journal
+        except BaseException:
+            self.apply(self.diff(journal).inverse())
+            self._journals.pop()
+            raise
+        self._journals.pop()
+        if self._journals:
+            self._journals[-1].absorb(journal)
+
+    def diff(self, journal: Journal) -> Diff:
+        """What has changed, by reading back all that the journal saw touched."""
+        now = self.snapshot()
+        actors = {
+            actor_id: (before, after)
+            for actor_id, before in journal.actors.items()
+            if (after := now.get(actor_id)) != before
+        }
+        return Diff(actors, (journal.view, now.view) if journal.view and journal.view != now.view else None)
+
+    def _touch(self, actor_id: str, before: Actor | None) -> None:
+        if self._journals:
+            self._journals[-1].actors.setdefault(actor_id, before)
+
+    def _touch_view(self, before: View) -> None:
+        if self._journals:
+            self._journals[-1].view = self._journals[-1].view or before
+
+    # Frames.
+
+    def submit(self, begin: Sequence[Call], end: Sequence[Call] = (), *, single_step: bool = False) -> list[Any]:
+        """Runs one frame, and returns a result for each call of `begin` and then of `end`.
+
+        `single_step` holds the engine at the start of the next frame. See `scenewright.reflection.calls`.
+        """
+        first, last = self._precheck(begin, "begin"), self._precheck(end, "end")
+        results: list[Any] = []
+        with self.frame():
+            self._run(first, results)
+            self.advance(single_step=single_step)
+            self._run(last, results)
+        return results
+
+    @contextmanager
+    def frame(self) -> Generator[None, None, None]:
+        """An open frame, in which `send` works. It ticks at `advance`, or else on leaving."""
+        if self._phase is not None:
+            raise InvalidInput("A frame is already open. Frames do not nest: end it first.")
+        self._phase, self.held = "begin", False
+        try:
+            with self.transaction():
+                yield
+                self.advance()
+        except BaseException:
+            self.held = False
+            raise
+        finally:
+            self._phase = None
+            self._finish_frame()
+
+    def advance(self, *, single_step: bool = False) -> None:
+        """Ticks the open frame, unless it has ticked. From then on calls only read."""
+        if single_step and not self.capabilities.single_step:
+            raise InvalidInput("This engine cannot hold a frame, so it has no single_step.")
+        if self._phase == "begin":
+            self._tick()
+            self._phase, self.held = "end", single_step
+
+    def send(self, calls: Sequence[Call]) -> list[Any]:
+        """Runs calls in the open frame, or in a frame of their own if none is open."""
+        if self._phase is None:
+            return self.submit(calls)
+        results: list[Any] = []
+        self._run(self._precheck(calls, self._phase), results)
+        return results
+
+    def _precheck(self, calls: Sequence[Call], phase: Phase) -> list[CheckedCall | Call]:
+        """Checks what can be checked now. A call that needs an earlier one to have run is left as it is."""
+        checked: list[CheckedCall | Call] = []
+        for index, call in enumerate(calls):
+            try:
+                check_shape(call)
+                checked.append(call if uses_results(call) else self._checker.check(call, phase == "end"))
+            except NotFound as error:
+                if not error.extra.get("path") or (index == 0 and phase == "begin"):
+                    raise _in_call(error, phase, index, len(calls)) from None
+                checked.append(call)
+            except ScenewrightError as error:
+                raise _in_call(error, phase, index, len(calls)) from None
+        return checked
+
+    def _run(self, calls: list[CheckedCall | Call], results: list[Any]) -> None:
+        assert self._phase
+        start = len(results)
+        batch: list[CheckedCall] = []
+        try:
+            for call in calls:
+                if not isinstance(call, CheckedCall):
+                    self._flush(batch, results)
+                    call = self._checker.check(with_results(call, results), self._phase == "end")
+                batch.append(call)
+            self._flush(batch, results)
+        except ScenewrightError as error:
+            raise _in_call(error, self._phase, len(results) - start, len(calls)) from None
+
+    def _flush(self, batch: list[CheckedCall], results: list[Any]) -> None:
+        if batch:
+            self._journals[-1].log(batch)
+            self._send(batch, results)
+            batch.clear()
+
+    # Bulk methods that an engine may do faster in its own way.
+
+    def read_actors(self, ids: Iterable[str]) -> list[Actor | None]:
+        now = self.snapshot()
+        return [now.get(actor_id) for actor_id in ids]
+
+    def write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats) -> None:
+        """Teleports actors to (N, 3) locations and (N, 4) quaternions XYZW."""
+        if np.shape(locations) != (len(ids), 3) or np.shape(quats) != (len(ids), 4):
+            raise InvalidInput(f"Poses for {len(ids)} actors need arrays of ({len(ids)}, 3) and ({len(ids)}, 4).")
+        if not (np.linalg.norm(quats, axis=-1) > 1e-6).all():
+            raise InvalidInput("A quaternion is all zeros or not finite. No rotation is (0, 0, 0, 1).")
+        self.send(
+            [
+                invoke(
+                    actor_id,
+                    "K2_SetActorLocationAndRotation",
+                    NewLocation=vector(vec3(location)),
+                    NewRotation=rotator(quat_to_rotator(quat)),
+                    bTeleport=True,
+                )
+                for actor_id, location, quat in zip(ids, locations, quats, strict=True)
+            ]
+        )
+
+
+def _in_call(error: ScenewrightError, phase: Phase, index: int, count: int) -> ScenewrightError:
+    """The error, saying which of several calls it came from."""
+    return type(error)(f"{phase}[{index}]: {error}", **error.extra) if count > 1 else error
