@@ -1,0 +1,80 @@
+"""A private copy of a scene, on which one request works."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.errors import Refused
+from scenewright.engines.engine import Engine
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.session.history import History
+from scenewright.store.database import Kind
+
+
+@dataclass(frozen=True)
+class Head:
+    """A scene's latest revision."""
+
+    revision: int
+    snapshot: Snapshot
+    history: History
+    subjects: tuple[str, ...]
+
+
+class Draft:
+    """Changes made through `engine` reach the scene only if the session commits this draft."""
+
+    def __init__(self, base: Head, engine: Engine, library: AssetLibrary, load_diff: Callable[[int], Diff]) -> None:
+        self.base, self.engine, self.library = base, engine, library
+        self.subjects = base.subjects
+        self.history = base.history
+        self._load_diff = load_diff
+        self._transaction = ExitStack()
+        self._journal = self._transaction.enter_context(engine.transaction())
+        self._unedited = base.snapshot  # the base, after any undo and redo
+        self._geometry = Geometry(base.snapshot, library)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.engine.snapshot()
+
+    @property
+    def geometry(self) -> Geometry:
+        if self._geometry.snapshot is not self.snapshot:
+            self._geometry = Geometry(self.snapshot, self.library)
+        return self._geometry
+
+    def diff(self) -> Diff:
+        return self.engine.diff(self._journal)
+
+    def kind(self) -> tuple[Kind, int] | None:
+        """The revision that this draft would make, with its steps through history. None if it would make none."""
+        moved = len(self.history.done) - len(self.base.history.done)
+        if moved and not self._own_edits():
+            return ("redo", moved) if moved > 0 else ("undo", -moved)
+        return ("edit", 0) if self.diff() else None
+
+    def step_history(self, kind: Literal["undo", "redo"], steps: int) -> None:
+        """Undoes or redoes edits. The draft's own edits so far count as the latest one."""
+        own = self._own_edits()
+        if own and kind == "redo":
+            raise Refused("There is nothing to redo after a new edit.")
+        available = len(self.history.done) + bool(own) if kind == "undo" else len(self.history.undone)
+        if steps > available:
+            raise Refused(f"Only {available} of {steps} steps are there to {kind}." if available else f"There is nothing to {kind}.")
+        self.engine.apply(own.inverse())
+        history = self.history
+        for _ in range(steps - bool(own)):
+            diff = self._load_diff(next(iter(history.done if kind == "undo" else history.undone)))
+            self.engine.apply(diff.inverse() if kind == "undo" else diff)
+            history = history.after(kind)
+        self.history, self._unedited = history, self.snapshot
+
+    def _own_edits(self) -> Diff:
+        before, now = self._unedited, self.snapshot
+        pairs = {actor_id: (before.get(actor_id), now.get(actor_id)) for actor_id in self._journal.actors}
+        actors = {actor_id: pair for actor_id, pair in pairs.items() if pair[0] != pair[1]}
+        return Diff(actors, None if before.view == now.view else (before.view, now.view))

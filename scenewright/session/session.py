@@ -1,0 +1,114 @@
+"""One open scene: hands out drafts, commits them, and tells listeners."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.errors import Conflict
+from scenewright.engines.engine import Engine
+from scenewright.scene.geometry import REST, Geometry, boxes_overlap
+from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.session.draft import Draft, Head
+from scenewright.session.history import History
+from scenewright.store.database import RevisionRow, Store
+
+
+class EngineFactory(Protocol):
+    def __call__(self, snapshot: Snapshot, *, new_id: Callable[[], str]) -> Engine: ...
+
+
+@dataclass(frozen=True)
+class Commit:
+    head: Head
+    diff: Diff
+
+
+class Session:
+    """Thread-safe. Listeners are called in order with each commit, and with None when `preview` changes."""
+
+    def __init__(self, scene_id: str, store: Store, library: AssetLibrary, make_engine: EngineFactory) -> None:
+        row = store.scene(scene_id)
+        self.id, self.name, self.template = row.id, row.name, row.template
+        self.store, self.library = store, library
+        # Held to commit. Work that takes milliseconds may hold it throughout, and then never meets a conflict.
+        self.lock = threading.RLock()
+        self.listeners: list[Callable[[Commit | None], None]] = []
+        self._make_engine = make_engine
+        self._last_actor, self._id_lock = row.last_actor, threading.Lock()
+        self._previews: dict[object, Snapshot] = {}
+        history, revisions = History(), store.revisions(scene_id)
+        for revision in reversed(revisions):
+            history = history.after(revision.kind, revision.number, revision.steps)
+        self.head = Head(row.revision, store.snapshot(scene_id, row.revision), history, revisions[0].subjects)
+
+    def engine(self, snapshot: Snapshot) -> Engine:
+        """An engine for reading or drawing a snapshot. Nothing done to it is kept."""
+        return self._make_engine(snapshot, new_id=self._new_id)
+
+    def draft(self, reuse_ids: Iterable[str] = ()) -> Draft:
+        """`reuse_ids` are those that an abandoned draft was given, so that doing its work again gives the same ones."""
+        head, reused = self.head, iter(reuse_ids)
+        engine = self._make_engine(head.snapshot, new_id=lambda: next(reused, None) or self._new_id())
+        return Draft(head, engine, self.library, lambda number: self.store.diffs(self.id, number, number)[0])
+
+    def commit(self, draft: Draft, title: str) -> Commit:
+        """Stores a draft as one revision. Raises `Conflict` if a later edit touched its actors or their surroundings."""
+        with self.lock:
+            head, kind, diff = self.head, draft.kind(), draft.diff()
+            if kind is None:
+                return Commit(head, diff)
+            if head is not draft.base:
+                self._check_independent(draft, diff)
+            number = head.revision + 1
+            after = Head(number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]), draft.subjects)
+            row = RevisionRow(number, *kind, title, time.time(), draft.subjects)
+            self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
+            self.head = after
+            self._previews.pop(draft, None)
+            self._notify(commit := Commit(after, diff))
+            return commit
+
+    @property
+    def preview(self) -> Snapshot | None:
+        """Work in progress, which viewers see in place of the head."""
+        return next(reversed(self._previews.copy().values()), None)
+
+    def show(self, draft: Draft) -> None:
+        self._previews[draft] = draft.snapshot
+        self._notify(None)
+
+    def stop_showing(self, draft: Draft) -> None:
+        if self._previews.pop(draft, None) is not None:
+            self._notify(None)
+
+    def _notify(self, commit: Commit | None) -> None:
+        for listener in list(self.listeners):
+            listener(commit)
+
+    def _new_id(self) -> str:
+        with self._id_lock:
+            self._last_actor += 1
+            return f"a{self._last_actor}"
+
+    def _check_independent(self, draft: Draft, ours: Diff) -> None:
+        if draft.history is not draft.base.history:
+            raise Conflict("The scene was edited meanwhile, so undo or redo would now mean something else. Try again.")
+        geometry = Geometry(self.head.snapshot, self.library)
+        theirs = [
+            actor
+            for diff in self.store.diffs(self.id, draft.base.revision + 1, self.head.revision)
+            for pair in diff.actors.values()
+            for actor in pair
+            if actor
+        ]
+        their_ids = {actor.id for actor in theirs} | {actor.parent for actor in theirs}
+        their_boxes = np.array([geometry.box(actor) for actor in theirs]).reshape(-1, 2, 3)
+        for actor in (actor for pair in ours.actors.values() for actor in pair if actor):
+            linked = actor.id in their_ids or (actor.parent is not None and actor.parent in their_ids)
+            if linked or boxes_overlap(their_boxes, geometry.box(actor), REST).any():
+                raise Conflict(f"Another edit has changed {actor.label!r} or its surroundings meanwhile. Try again.")
