@@ -15,7 +15,7 @@ from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Snapshot
 
 
-class Backend(Protocol):
+class Painter(Protocol):
     info: RendererInfo
 
     def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
@@ -65,7 +65,7 @@ class Host:
         return pixels
 
 
-def _open(backend: str, library: AssetLibrary) -> Backend:
+def _open(backend: str, library: AssetLibrary) -> Painter:
     if backend == "opengl":
         from scenewright.render.gl.rasteriser import Rasteriser
 

@@ -4,7 +4,7 @@ import math
 import sys
 import threading
 from collections.abc import Collection
-from typing import Literal
+from typing import Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from scenewright.core.workers import Worker
 from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Snapshot
 
+Backend: TypeAlias = Literal["auto", "opengl", "software"]
 MIN_SIDE, MAX_SIDE = 16, 4096
 # NumPy's work here is small, and its idle threads would spin against the rasteriser's.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1"}
@@ -50,8 +51,8 @@ class Renderer:
     "auto" takes OpenGL where it starts, and else ray-traces on the processor, as "software" always does.
     """
 
-    def __init__(self, library: AssetLibrary, backend: Literal["auto", "opengl", "software"] = "auto") -> None:
-        if backend not in ("auto", "opengl", "software"):
+    def __init__(self, library: AssetLibrary, backend: Backend = "auto") -> None:
+        if backend not in get_args(Backend):
             raise InvalidInput(f"{quoted(backend)} is not a render back end. Use 'auto', 'opengl' or 'software'.")
         self._folder, self._backend = library.folder, backend
         self._lock = threading.Lock()
