@@ -22,7 +22,7 @@ from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
 
 FOV = 28.0
-TOWARDS_CAMERA = np.array([0.8, 0.45, 0.4])
+TOWARDS_CAMERA = np.array([0.85, 0.48, 0.42])
 
 
 def portrait(library: AssetLibrary, mesh: str, material: str | None = None) -> Snapshot:

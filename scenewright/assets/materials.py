@@ -58,11 +58,11 @@ class Recipe:
 
 
 _RECIPES = (
-    Recipe("oak", "wood", "wood, wooden, timber, oak wood", "#c39a6b", 0.5, textures.wood, 70),
-    Recipe("walnut", "wood", "dark wood, mahogany, teak", "#7d5236", 0.42, textures.wood, 70),
+    Recipe("oak", "wood", "wood, wooden, timber, oak wood", "#c09e74", 0.5, textures.wood, 70),
+    Recipe("walnut", "wood", "dark wood, mahogany, teak", "#76553a", 0.42, textures.wood, 70),
     Recipe("pine", "wood", "light wood, birch, maple, plywood, bamboo", "#dfc294", 0.6, textures.wood, 90),
     Recipe(
-        "floorboards", "wood", "floorboard, parquet, hardwood, plank, laminate", "#c8a47a", 0.45, textures.planks, 200
+        "floorboards", "wood", "floorboard, parquet, hardwood, plank, laminate", "#c9a67c", 0.45, textures.planks, 200
     ),
     Recipe("bark", "wood", "tree bark", "#6b5340", 0.95, textures.furrows, 60),
     Recipe("wicker", "wood", "rattan, cane, straw, woven", "#c9a56c", 0.7, textures.basketwork, 20),
@@ -73,6 +73,7 @@ _RECIPES = (
     Recipe("marble", "stone", "quartz", "#f0eeea", 0.2, textures.veins, 90),
     Recipe("granite", "stone", "stone, rock, slate", "#94908a", 0.75, textures.speckle, 60),
     Recipe("concrete", "stone", "cement, asphalt", "#aeaca7", 0.9, textures.mottle, 220),
+    Recipe("paving", "stone", "pavement, flagstone, paving slab", "#a19e97", 0.9, textures.slabs, 400),
     Recipe("brick", "stone", "brickwork, masonry", "#ac5f45", 0.9, textures.bricks, 90),
     Recipe("plaster", "stone", "stucco, drywall, wall paint", "#ece7de", 0.92),
     Recipe("tiles", "ceramic", "tile, tiled", "#e6e8e6", 0.22, textures.squares, 100),

@@ -53,8 +53,8 @@ def _blocks(size: int, columns: int, rows: int, stagger: float, joint: float) ->
 
 def wood() -> Pattern:
     _, v = _coordinates(512)
-    rings = (0.5 + 0.5 * np.sin(2 * np.pi * (v * 26 + 0.9 * _noise(512, 1.0, 3, 1)))) ** 3
-    return Pattern(0.95 - 0.12 * rings + 0.03 * _noise(512, 4, 130, 2) + 0.03 * _noise(512, 1, 9, 3))
+    rings = (0.5 + 0.5 * np.sin(2 * np.pi * (v * 26 + 0.8 * _noise(512, 0.55, 3.5, 1)))) ** 3
+    return Pattern(0.94 - 0.17 * rings + 0.04 * _noise(512, 4, 130, 2) + 0.045 * _noise(512, 1, 9, 3))
 
 
 def planks() -> Pattern:
@@ -63,7 +63,7 @@ def planks() -> Pattern:
     grain = (0.025 * _noise(512, 5, 150, 4) + 0.03 * _noise(512, 2, 30, 5))[
         rows, (columns + tones * 512).astype(int) % 512
     ]
-    return Pattern((0.8 + 0.17 * tones + grain) * (0.45 + 0.55 * np.maximum(face - 0.65, 0) / 0.35 * 0.6 + 0.22))
+    return Pattern((0.8 + 0.17 * tones + grain) * (0.68 + 0.32 * face**4))
 
 
 def weave() -> Pattern:
@@ -86,8 +86,8 @@ def hide() -> Pattern:
 
 def veins() -> Pattern:
     u, v = _coordinates(512)
-    bold = np.abs(np.sin(np.pi * (2 * u + v + 0.3 * _noise(512, 2, 2, 14))))
-    fine = np.abs(np.sin(np.pi * (3 * u - 2 * v + 0.45 * _noise(512, 3, 3, 15))))
+    bold = np.abs(np.sin(np.pi * (2 * u + v + 0.16 * _noise(512, 2, 2, 14))))
+    fine = np.abs(np.sin(np.pi * (5 * u - 2 * v + 0.25 * _noise(512, 3, 3, 15))))
     return Pattern(0.99 - 0.3 * np.exp(-bold * 14) - 0.09 * np.exp(-bold * 3) - 0.14 * np.exp(-fine * 16))
 
 
@@ -104,6 +104,11 @@ def bricks() -> Pattern:
 def squares() -> Pattern:
     tones, face = _blocks(256, 4, 4, 0.0, 2)
     return Pattern((0.94 + 0.06 * tones) * (0.55 + 0.45 * face), 0.8 * face)
+
+
+def slabs() -> Pattern:
+    tones, face = _blocks(512, 4, 4, 0.0, 1)
+    return Pattern((0.92 + 0.04 * tones + 0.01 * _noise(512, 30, 30, 23)) * (0.62 + 0.38 * face))
 
 
 def brushed() -> Pattern:

@@ -1,5 +1,6 @@
 """The scenes that a new one can start from."""
 
+import functools
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
@@ -75,8 +76,8 @@ def _view(eye: Vec3, target: Vec3, fov: float) -> View:
 def _empty(layout: _Layout) -> View:
     """Open ground under the sun and sky."""
     layout.put("ground")
-    layout.light(hour=10)
-    return _view((520, 330, 260), (0, 0, 40), 55)
+    layout.light(hour=9)
+    return _view((520, 330, 195), (0, 0, 70), 60)
 
 
 def _living_room(layout: _Layout) -> View:
@@ -85,32 +86,41 @@ def _living_room(layout: _Layout) -> View:
     depth, width = 2 * (x + WALL_THICKNESS), 2 * (y + WALL_THICKNESS)
     layout.put("floor", width=width, depth=depth)
     back = layout.put("wall", (-x - half, 0, 0), label="back wall", color="#c5cbbd", width=width, height=height)
-    layout.put("wall", (x + half, 0, 0), 180, label="front wall", width=width, height=height)
-    side = {"width": 2 * x, "height": height}
-    left = layout.put("wall", (0, y + half, 0), -90, label="left wall", **side, opening_width=92, opening_offset=140)
-    opening = {"opening_width": 170, "opening_height": 165, "opening_sill": 55, "opening_offset": 75}
-    right = layout.put("wall", (0, -y - half, 0), 90, label="right wall", **side, **opening)
+    layout.put("wall", (x + half, 0, 0), 180, label="front wall", width=2 * y, height=height)
+    side_wall = functools.partial(layout.put, "wall", width=2 * x + WALL_THICKNESS, height=height)
+    left = side_wall((half, y + half, 0), -90, label="left wall", opening_width=92, opening_offset=114)
+    right = side_wall(
+        (half, -y - half, 0),
+        90,
+        label="right wall",
+        opening_width=170,
+        opening_height=165,
+        opening_sill=55,
+        opening_offset=81,
+    )
     layout.put("ceiling", (0, 0, height), width=width, depth=depth)
-    layout.put("door", (140, y + half, 0), -90, parent=left)
+    layout.put("door", (120, y + half, 0), -90, parent=left)
     layout.put("window", (-75, -y - half, 55), 90, parent=right, width=170, height=165)
     layout.put("curtain", (-75, -y + 6, 12), 90, parent=right, width=250, height=226)
     layout.put("picture", (-x + 1.5, -10, 118), parent=back, width=120, height=82)
     layout.put("clock", (140, -y + 2, 172), 90, parent=right)
 
-    rug = layout.put("rug", (-82, -10, 0), width=250, depth=270)
-    sofa = layout.put("sofa", layout.on(rug, -90, 0))
-    layout.put("coffee_table", layout.on(rug, 38, 0))
-    layout.put("armchair", (-38, -198, 0), 102)
+    rug = layout.put("rug", (-62, -8, 0), width=250, depth=310)
+    sofa = layout.put("sofa", layout.on(rug, -112, 0))
+    layout.put("cushion", layout.on(sofa, -12, 68), -10, label="yellow cushion")
+    layout.put("cushion", layout.on(sofa, -12, -68), 10, label="white cushion", color="#ebe4d6")
+    layout.put("coffee_table", layout.on(rug, 22, 0), width=120, depth=64)
+    layout.put("armchair", (-22, -196, 0), 104)
     table = layout.put("side_table", (-192, 142, 0))
     layout.put("table_lamp", layout.on(table))
-    layout.put("floor_lamp", (-196, -160, 0))
-    layout.put("potted_plant", (-150, -215, 0), label="plant")
+    layout.put("floor_lamp", (-198, -166, 0))
+    layout.put("potted_plant", (-140, -210, 0), label="plant")
     shelf = layout.put("bookshelf", (-x + 18, 219, 0), width=86)
     layout.put("small_plant", layout.on(shelf, 3, -15), label="fern")
     stand = layout.put("tv_stand", (140, -y + 23, 0), 90)
     layout.put("tv", layout.on(stand), 90)
     layout.light(hour=16.5)
-    return _view((720, 520, 440), (-25, -15, 72), 52)
+    return _view((740, 545, 410), (-22, -28, 80), 46)
 
 
 def _tabletop(layout: _Layout) -> View:
@@ -118,13 +128,13 @@ def _tabletop(layout: _Layout) -> View:
     layout.put("ground")
     table = layout.put("dining_table", label="table")
     layout.put("bowl", layout.on(table, -18, -38))
-    layout.put("mug", layout.on(table, 14, -56), 160)
+    layout.put("mug", layout.on(table, 14, -56), 200)
     layout.put("apple", layout.on(table, -4, -14))
-    layout.put("book", layout.on(table, -24, 52), 12)
+    layout.put("book", layout.on(table, -24, 52), 12, color="#c99a3c")
     layout.put("cube", layout.on(table, 18, 34), 25, label="red cube", color="#c9352b", size=8)
     layout.put("cube", layout.on(table, 8, 52), -15, label="blue cube", color="#2f62b8", size=8)
     layout.light(hour=9)
-    return _view((175, 45, 180), (4, 2, 68), 56)
+    return _view((160, 32, 172), (6, 3, 71), 58)
 
 
 _BUILDERS: dict[str, Callable[[_Layout], View]] = {"empty": _empty, "living_room": _living_room, "tabletop": _tabletop}

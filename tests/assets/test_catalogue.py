@@ -1,6 +1,7 @@
 """What must hold for every kind, so that a new builder is checked by being registered."""
 
 import collections
+import csv
 import itertools
 import re
 
@@ -11,6 +12,7 @@ from scipy.spatial import ConvexHull
 from scenewright.assets import files
 from scenewright.assets.catalogue import KINDS
 from tests.assets.geometry import collider_triangles, first_hit, shape_points, triangles_of
+from tests.support import shared_data
 
 every_kind = pytest.mark.parametrize("name", KINDS)
 DOWN = (0, 0, -1)
@@ -115,6 +117,45 @@ def test_dimensions_mean_what_they_say(library, name):
     ):
         if size := KINDS[name].params.get(param):
             assert 0.94 * size <= (high - low)[axis] <= 1.1 * size + 12, param
+
+
+@pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.category != "plants"])
+def test_colliders_follow_the_visible_shape_from_every_side(library, name):
+    asset = library.mesh(library.build(name))
+    visible = triangles_of(asset).reshape(-1, 3)
+    solid = np.concatenate([shape_points(shape) for shape in asset.colliders])
+    directions = np.random.default_rng(0).normal(size=(3, 200))
+    directions /= np.linalg.norm(directions, axis=0)
+    gaps = np.abs((visible @ directions).max(axis=0) - (solid @ directions).max(axis=0))
+    # A box's corner stands furthest from a rounded one.
+    assert np.median(gaps) < 1.5 and gaps.max() < 5.5
+
+
+def test_sizes_are_like_those_of_real_things(library):
+    with shared_data("furniture_sizes.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    compared = 0
+    for name in (
+        "armchair",
+        "bed",
+        "bookshelf",
+        "chair",
+        "desk",
+        "desk_lamp",
+        "sofa",
+        "stool",
+        "teddy_bear",
+        "wardrobe",
+    ):
+        real = [
+            [float(row[f"{axis}_cm"]) for axis in ("depth", "width", "height")]
+            for row in rows
+            if row["name"].lower() in KINDS[name].synonyms
+        ]
+        size = np.ptp(library.mesh(library.build(name)).bounds, axis=0)
+        assert (size > 0.5 * np.min(real, axis=0)).all() and (size < 1.35 * np.max(real, axis=0)).all(), name
+        compared += len(real)
+    assert compared > 20
 
 
 def test_each_phrase_names_one_kind():

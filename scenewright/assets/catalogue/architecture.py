@@ -10,8 +10,8 @@ _JOINERY = "#f4f2ec"
 
 @kind("terrain, land, ground plane", mass=1e6, mount="floor", role="ground")
 def ground(kit: Kit, width: Annotated[float, 100, 1e6] = 20_000, depth: Annotated[float, 100, 1e6] = 20_000) -> None:
-    """Level ground, with its top at the pivot."""
-    kit.add("concrete", box(depth, width, (-50, 0), bevel=0), color="#b4b0a8")
+    """Level ground paved in one-metre squares, with its top at the pivot."""
+    kit.add("paving", box(depth, width, (-50, 0), bevel=0))
     kit.surface("top", depth, width, 0)
 
 

@@ -52,7 +52,9 @@ def basket(kit: Kit, diameter: Annotated[float, 20, 70] = 40, height: Annotated[
     side = curve((radius * 0.78, 0), (radius * 0.98, height * 0.35), (radius, height - 0.6), steps=4)
     y, z = np.sqrt(radius**2 - 25) - 0.5, height - 1
     handle = tube(curve((-5, y, z), (-5, y + 1, z + 7), (5, y + 1, z + 7), (5, y, z), steps=6), 0.7).as_hull()
-    kit.add("wicker", vessel(side, wall=1.2, floor=1.5, sides=28), hoop(radius - 0.6, 1).at(z=z), handle.pair())
+    kit.add(
+        "wicker", vessel(side, wall=1.2, floor=1.5, sides=28), hoop(radius - 0.6, 1.1, sides=28).at(z=z), handle.pair()
+    )
     kit.surface("inside", radius * 1.45 - 2.5, radius * 1.45 - 2.5, 1.5, round=True, inside=True)
 
 
@@ -67,7 +69,7 @@ def bin(kit: Kit, diameter: Annotated[float, 18, 70] = 28, height: Annotated[flo
     kit.add(
         "plastic", vessel([(radius * 0.8, 0), (radius, height - 0.3)], wall=0.7, floor=1, sides=32), color="#56626a"
     )
-    kit.add("steel", hoop(radius - 0.3, 0.6).at(z=height - 0.6))
+    kit.add("steel", hoop(radius - 0.3, 0.65, sides=32).at(z=height - 0.6))
     kit.surface("inside", radius * 1.45 - 1.5, radius * 1.45 - 1.5, 1, round=True, inside=True)
 
 

@@ -30,7 +30,7 @@ def _facing_front(radius: float, x: tuple[float, float], y: float, z: float, sid
 def vase(kit: Kit, diameter: Annotated[float, 8, 50] = 16, height: Annotated[float, 12, 100] = 28) -> None:
     """A glazed vase with a narrow neck."""
     belly = curve((0.52, 0), (1.3, 0.25), (1.08, 0.55), (0.48, 0.74), steps=8)
-    outside = np.vstack([belly, curve((0.48, 0.74), (0.24, 0.84), (0.5, 1), steps=4)])
+    outside = np.vstack([belly, curve((0.48, 0.74), (0.24, 0.84), (0.5, 1), steps=6)])
     profile = np.vstack([(0, 0), outside, (0.44, 1), (0.31, 0.85), (0.4, 0.7), (0, 0.6)])
     kit.add("ceramic", lathe(profile * (diameter / 2 / outside[:, 0].max(), height), sides=28), color="#e9e2d2")
 
@@ -48,11 +48,18 @@ def rug(kit: Kit, width: Annotated[float, 50, 600] = 240, depth: Annotated[float
     kit.surface("top", depth, width, 1)
 
 
-@kind("pillow, throw pillow, scatter cushion", mass=0.5)
-def cushion(kit: Kit, width: Annotated[float, 25, 80] = 42) -> None:
-    """A plump square cushion, lying flat."""
-    plump = pillow(width, width, width * 0.32).grounded(-width * 0.02)
-    kit.add("linen", plump.flattened().as_hull(), color="#d29a45")
+@kind("pillow, throw pillow, throw cushion, scatter cushion", mass=0.5, front=True)
+def cushion(kit: Kit, width: Annotated[float, 25, 70] = 42) -> None:
+    """A plump cushion that stands on its squashed lower edge."""
+    plump = pillow(43, 42, 17).turned(pitch=-78).grounded(-6).at(-1).flattened()
+    kit.add("linen", plump.as_hull().scaled(width / 42), color="#d29a45")
+
+
+@kind("floor pillow, seat cushion, seat pad", mass=1.2)
+def floor_cushion(kit: Kit, width: Annotated[float, 35, 100] = 58) -> None:
+    """A large cushion, lying flat."""
+    plump = pillow(58, 58, 20).grounded(-3.5).flattened()
+    kit.add("linen", plump.as_hull().scaled(width / 58), color="#b9664a")
 
 
 @kind("painting, artwork, art, poster, print, photo, photograph, picture frame", mass=2.5, front=True, mount="wall")

@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-import numpy as np
-
 from scenewright.assets.kit import Kit, box, join, kind, lathe
 
 _BEZEL, _SCREEN = "#26272a", "#10141a"
@@ -37,7 +35,7 @@ def laptop(kit: Kit, width: Annotated[float, 26, 40] = 32) -> None:
     """An open laptop."""
     lid = box(0.6, 32, 21.5, 0.25).turned(pitch=16).at(-10.4, 0, 1.2).as_hull()
     kit.add("steel", (box(22, 32, 1.3, 0.4) + lid).scaled(width / 32))
-    rows = (box(1.6, 1.75, (1.3, 1.42), 0).at(x, y) for x in np.arange(-8, 0, 2) for y in np.arange(-13, 14, 2))
+    rows = (box(1.6, 1.75, (1.3, 1.42), 0).at(x, y) for x in range(-8, 0, 2) for y in range(-13, 14, 2))
     keys = join(
         [*rows, box(1.6, 12, (1.3, 1.42), 0), *(box(1.6, 3.5, (1.3, 1.42), 0).at(y=y).pair() for y in (8.1, 12.1))]
     )

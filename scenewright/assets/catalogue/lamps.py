@@ -61,5 +61,5 @@ def candle(kit: Kit, height: Annotated[float, 8, 35] = 16) -> None:
     kit.add("brass", lathe([(0, 0), (4.6, 0), (5.6, 1.3), (5.3, 1.3), (4.3, 0.8), (0, 0.8)]))
     kit.add("rubber", disc(0.1, (top, top + 0.8), bevel=0).trim())
     flame = lathe(curve((0, top + 0.5), (1.4, top + 1), (0.3, top + 2.4), (0, height), steps=5))
-    kit.add("wax", flame.as_hull(), color="#ffc45e", glows=True)
+    kit.add("wax", flame.as_hull(), color="#ffeab8", glows=True)
     kit.light((0, 0, height - 0.5), 13, kelvin=1900)

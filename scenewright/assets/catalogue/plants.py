@@ -20,12 +20,12 @@ def potted_plant(kit: Kit, height: Annotated[float, 60, 220] = 135) -> None:
     """A tall, broad-leaved plant in a pot."""
     random, unit = np.random.default_rng(4), height / 135
     crown: list[Solid] = []
-    for yaw, lean, top, count in ((20, 5, 116, 14), (150, 15, 92, 10), (265, 15, 76, 9)):
+    for yaw, lean, top, count in ((20, 6, 114, 14), (150, 19, 94, 11), (265, 19, 78, 10)):
         stem = curve((2, 0, 26), (2, 0, top * 0.7), (lean, 0, top), steps=6)
         stalk = tube(stem, np.linspace(0.9, 0.4, 7), sides=5).turned(yaw=yaw)
         for index, along in enumerate(np.linspace(0.36, 1, count)):
             x, z = (np.interp(along * 6, range(7), stem[:, axis]) for axis in (0, 2))
-            length = random.uniform(22, 28) * (1.12 - 0.3 * along)
+            length = random.uniform(25, 31) * (1.12 - 0.3 * along)
             blade = leaf(length, length * 0.58, random.uniform(35, 65))
             pitch = 18 + 52 * along**3 + random.uniform(-6, 10)
             crown.append(
@@ -59,8 +59,8 @@ def cactus(kit: Kit, height: Annotated[float, 12, 120] = 30) -> None:
     _pot(kit, "clay", height * 0.21, height * 0.3)
 
 
-@kind("flower, bouquet, tulip, rose, bunch of flowers, vase of flowers", mass=0.9)
-def flowers(kit: Kit, height: Annotated[float, 20, 70] = 38) -> None:
+@kind("flower, tulip, rose, bunch of flowers, vase of flowers", mass=0.9)
+def bouquet(kit: Kit, height: Annotated[float, 20, 70] = 38) -> None:
     """Tulips in a jar."""
     bloom = lathe([*curve((0, 0), (3.1, 0.2), (2.3, 4), (1.3, 5.2), steps=4), (0, 3.8)], sides=8).trim()
     blooms, greens = [], []
@@ -75,20 +75,32 @@ def flowers(kit: Kit, height: Annotated[float, 20, 70] = 38) -> None:
     kit.add("ceramic", jar.scaled(height / 38))
 
 
-def _clumps(count: int, radius: float, spread: tuple[float, float], seed: int) -> Solid:
-    """Lumps of foliage on a spiral over a dome, `spread` wide and high, around a larger one."""
-    pieces = [lump(radius * 1.5, seed)]
-    for index, rise in enumerate(np.linspace(-0.35, 0.97, count)):
-        clump = lump(radius * (0.8 + 0.25 * np.sin(index * 2.1) ** 2), seed + index + 1, sides=10).stretched(z=0.82)
-        pieces.append(clump.at(spread[0] * np.sqrt(1 - rise**2), 0, spread[1] * rise).turned(yaw=index * _GOLDEN_ANGLE))
-    return join(pieces).projected()
+def _crown(radius: float, rise: float, clumps: int, leaves: int, leaf_length: float) -> tuple[Solid, Solid]:
+    """Lumps of shade over a dome, and the loose leaves that cover them; `leaves` is for each lump."""
+    random, size = np.random.default_rng(clumps), radius * 0.42
+    blade = leaf(leaf_length, leaf_length * 0.66, 30, steps=2)
+    cores = [lump(radius * 0.7, seed=0, sides=8)]
+    cover: list[Solid] = []
+    for index, level in enumerate(np.linspace(-0.3, 0.97, clumps)):
+        tuft = join(
+            blade.turned(pitch=random.uniform(-85, -50), roll=random.uniform(-30, 30))
+            .at(size * 0.8)
+            .turned(np.degrees(np.arcsin(up)), turn * _GOLDEN_ANGLE)
+            for turn, up in enumerate(np.linspace(-0.35, 0.98, leaves))
+        )
+        spot = ((radius - size) * np.sqrt(1 - level**2), 0, rise * level)
+        for pieces, piece in ((cores, lump(size * 0.82, index, sides=8)), (cover, tuft)):
+            pieces.append(piece.turned(pitch=-25 * (1 - level)).at(*spot).turned(yaw=index * _GOLDEN_ANGLE))
+    return join(cores).projected().trim(), join(cover)
 
 
 @kind("oak tree, apple tree, maple tree, broadleaf tree", mass=600, mount="floor")
 def tree(kit: Kit, height: Annotated[float, 150, 1500] = 450) -> None:
     """A round-crowned tree."""
     kit.mass *= (height / 450) ** 3
-    kit.add("grass", _clumps(22, 52, (108, 105), seed=1).as_hull().at(z=305).scaled(height / 450), color="#5a8a3c")
+    cores, leaves = _crown(180, 105, clumps=14, leaves=28, leaf_length=46)
+    kit.add("foliage", leaves.shaped_like((cores + leaves).as_hull()).at(z=288).scaled(height / 450), color="#64933f")
+    kit.add("foliage", cores.at(z=288).scaled(height / 450), color="#3f6a30", roughness=1)
     trunk = lathe([(0, 0), (24, 0), (16, 16), (13, 60), (11, 180), (8, 260)], sides=12)
     boughs = tube(curve((0, 0, 140), (15, 0, 190), (70, 0, 255), steps=3), [8, 7, 5.5, 4], 6).ring(3)
     kit.add("bark", (trunk + boughs).scaled(height / 450))
@@ -98,11 +110,11 @@ def tree(kit: Kit, height: Annotated[float, 150, 1500] = 450) -> None:
 def pine_tree(kit: Kit, height: Annotated[float, 100, 2000] = 500) -> None:
     """A conifer with tiers of drooping boughs."""
     kit.mass *= (height / 500) ** 3
-    boughs = [lathe([(0, 85), (70, 85), (0, 500)], sides=8)]
+    boughs = [lathe([(0, 85), (85, 85), (0, 500)], sides=8)]
     for tier, along in enumerate(np.linspace(0, 1, 11)):
-        length = 140 - 108 * along
+        length = 175 - 140 * along
         bough = leaf(length, length * 0.52, 22, steps=3).turned(pitch=-16 - 22 * along)
-        boughs.append(bough.ring(9 - tier // 3).turned(yaw=tier * 23).at(z=125 + 365 * along**0.9))
+        boughs.append(bough.ring(9 - tier // 3).turned(yaw=tier * 23).at(z=140 + 352 * along**0.9))
     kit.add("grass", join(boughs).trim().as_hull().scaled(height / 500), color="#35603f")
     kit.add("bark", lathe([(0, 0), (19, 0), (13, 18), (11, 110)], sides=12).scaled(height / 500))
 
@@ -110,9 +122,9 @@ def pine_tree(kit: Kit, height: Annotated[float, 100, 2000] = 500) -> None:
 @kind("shrub, hedge", mass=25, mount="floor")
 def bush(kit: Kit, height: Annotated[float, 30, 250] = 80) -> None:
     """A rounded shrub."""
-    kit.add(
-        "grass", _clumps(15, 21, (36, 38), seed=40).at(z=25).flattened().as_hull().scaled(height / 80), color="#4f8040"
-    )
+    cores, leaves = (solid.at(z=24).flattened() for solid in _crown(58, 34, clumps=10, leaves=28, leaf_length=15))
+    kit.add("foliage", leaves.shaped_like((cores + leaves).as_hull()).scaled(height / 80), color="#568a40")
+    kit.add("foliage", cores.scaled(height / 80), color="#335c2c", roughness=1)
 
 
 @kind("stone, boulder, pebble", mass=110, mount="floor")

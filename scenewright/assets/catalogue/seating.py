@@ -13,16 +13,17 @@ def _upholstered(kit: Kit, material: str, color: str | None, width: float, depth
     inner = width - 2 * arm
     count = max(1, round(inner / 88))
     places = [inner * ((index + 0.5) / count - 0.5) for index in range(count)]
-    seats = join(pad((back + 14, front), inner / count, (27, seat + 0.4), 4.5, puff=1.6).at(y=y) for y in places)
+    seats = join(pad((back + 14, front), inner / count, (27, seat + 0.8), 4.5, puff=1.7).at(y=y) for y in places)
     rest = pad(19, inner / count, height - seat + 2, 6, puff=2.8).turned(pitch=11).grounded(seat - 3)
     rests = join(rest.trim().at(back + 25, y) for y in places)
     base = pad((back + 1, front - 2), inner + 4, (15, 28), 2)
+    side = pad((back, front - 1), (inner / 2, width / 2), (15, 61), 5)
     kit.add(
         material,
         (seats + base).shaped_like(box((back + 14, front), inner, (15, seat))),
         rests.as_hull(),
         pad((back, back + 14), inner + 6, (15, height - 9), 3.5),
-        pad((back, front - 1), (inner / 2, width / 2), (15, 61), 5).pair(),
+        side.shaped_like(box((back + 1, front - 2), (inner / 2, width / 2 - 1), (15, 60.5))).pair(),
         color=color,
     )
     kit.add("walnut", leg((front - 7, width / 2 - 7, 0), (front - 10, width / 2 - 10, 15.5), 1.4, 2.4).four())
@@ -117,8 +118,8 @@ def bench(kit: Kit, width: Annotated[float, 90, 260] = 150) -> None:
     kit.add("oak", seat, rest)
     y = width / 2 - 12
     legs = leg((21, y, 0), (19, y, 42), 1.8, 1.8) + leg((-26, y, 0), (-21, y, 42), 1.8, 1.8)
-    irons = box((-21, 21), 3.6, (38.5, 42)).at(y=y) + leg((-21, y, 42), (-29.5, y, 81), 1.8, 1.4)
-    kit.add("black_metal", (legs + irons.trim()).pair())
+    irons = box((-21, 21), 3.6, (38.5, 42)).at(y=y).trim() + leg((-21, y, 42), (-29.5, y, 81), 1.8, 1.4)
+    kit.add("black_metal", (legs + irons).pair())
     kit.surface("seat", (-16, 23), width - 2, 45)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.assets.kit import Kit, curve, disc, kind, lathe, tube, vessel
+from scenewright.assets.kit import Kit, curve, disc, hoop, kind, lathe, tube, vessel
 
 
 @kind("fruit bowl, salad bowl, cereal bowl, basin", mass=0.7)
@@ -19,6 +19,7 @@ def plate(kit: Kit, diameter: Annotated[float, 12, 40] = 26) -> None:
     """A dinner plate with a raised rim."""
     radius = diameter / 2
     kit.add("ceramic", vessel([(radius * 0.68, 0), (radius * 0.8, 0.7), (radius, 2.2)], wall=0.7, floor=0.7, sides=36))
+    kit.add("ceramic", hoop(radius - 0.3, 0.4, sides=36).at(z=2.0), color="#3f5f86")
     kit.surface("top", diameter * 0.66, diameter * 0.66, 0.7, round=True)
 
 
@@ -28,7 +29,7 @@ def mug(kit: Kit, diameter: Annotated[float, 6, 12] = 8.6, height: Annotated[flo
     radius = diameter / 2
     body = vessel([(radius - 0.7, 0), (radius - 0.15, 0.4), (radius, 1.2), (radius, height)], 0.5, 0.8, sides=24)
     y, high, low = radius - 0.25, height * 0.8, height * 0.25
-    handle = tube(curve((0, y, high), (0, y + 4.6, high + 1), (0, y + 4, low), (0, y, low)), 0.55).as_hull()
+    handle = tube(curve((0, y, high), (0, y + 4.6, high + 1), (0, y + 4, low), (0, y, low), steps=12), 0.55).as_hull()
     kit.add("ceramic", body, handle, color="#5d8a86")
     kit.surface("inside", diameter * 0.75, diameter * 0.75, 0.8, round=True, inside=True)
 

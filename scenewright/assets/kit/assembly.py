@@ -32,7 +32,7 @@ class Kit:
         glows: bool = False,
     ) -> None:
         """Each distinct material, colour and roughness is one slot. The first added is the one that takes paint."""
-        if (finish := (material, color, roughness)) not in self._finishes:
+        if (finish := (material, color, None if roughness is None else float(roughness))) not in self._finishes:
             self._finishes.append(finish)
         self._solids.setdefault((self._finishes.index(finish), glows), []).extend(solids)
 

@@ -44,10 +44,11 @@ def leaf(length: float, width: float, droop: float = 40.0, steps: int = 5) -> So
 
 
 def pillow(length: float, width: float, thickness: float) -> Solid:
-    """A stuffed square with pointed corners, lying flat around the origin. Collides as a hull."""
-    steps = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 9))
+    """A stuffed square, lying flat around the origin. Collides as a hull."""
+    steps = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 11))
     u, v = np.meshgrid(steps, steps, indexing="ij")
-    x, y = u * length / 2 * (0.92 + 0.08 * v * v), v * width / 2 * (0.92 + 0.08 * u * u)
+    # The sides pull in a little, and the very corners are blunt.
+    x, y = (a * size / 2 * (0.95 + 0.1 * b**2 - 0.07 * (a * b) ** 8) for a, b, size in ((u, v, length), (v, u, width)))
     top = grid(np.stack([x, y, thickness / 2 * ((1 - u * u) * (1 - v * v)) ** 0.45], axis=-1))
     return (top + top.turned(roll=180)).as_hull()
 

@@ -140,10 +140,10 @@ def lump(radius: float, seed: int, sides: int = 12, facets: int = 12) -> Solid:
     return grid(directions * radius / np.maximum(reach, 1)[..., None]).as_hull()
 
 
-def hoop(radius: float, thickness: float) -> Solid:
+def hoop(radius: float, thickness: float, sides: int | None = None) -> Solid:
     """A level ring around the origin, `thickness` being the radius of its section. It has no collider."""
-    around = _turns(8)
-    return _revolved(np.stack([radius + thickness * np.sin(around), -thickness * np.cos(around)], axis=1), None)
+    around = _turns(6)
+    return _revolved(np.stack([radius + thickness * np.sin(around), -thickness * np.cos(around)], axis=1), sides)
 
 
 def rod(start: Vec3, end: Vec3, radius: float) -> Solid:

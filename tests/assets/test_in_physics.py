@@ -1,0 +1,65 @@
+"""The catalogue's colliders, judged by the solver that uses them."""
+
+import numpy as np
+import pytest
+
+from scenewright.assets.catalogue import KINDS
+from scenewright.core.rotations import quat_to_matrix
+from scenewright.physics.simulator import Simulator
+from scenewright.scene.actors import mesh_actor
+from scenewright.scene.records import Transform
+from scenewright.scene.snapshot import Snapshot
+from scenewright.scene.templates import TEMPLATES, build_template
+
+
+@pytest.fixture(scope="module")
+def settle(library):
+    """Where each moving actor is after some seconds, and how upright it is."""
+    simulator = Simulator(library)
+
+    def run(scene, seconds):
+        poses = {}
+        for frame in simulator.run(scene, seconds, solver="mujoco"):
+            poses |= zip(
+                frame.ids, zip(frame.locations, quat_to_matrix(frame.quats)[:, 2, 2], strict=True), strict=True
+            )
+        return poses
+
+    yield run
+    simulator.close()
+
+
+def put(library, actor_id, name, location, **params):
+    return mesh_actor(library, actor_id, name, library.build(name, **params), Transform(tuple(map(float, location))))
+
+
+def test_every_kind_lands_upright_from_a_small_drop(library, settle):
+    names = [name for name, kind in KINDS.items() if kind.role == "object" and kind.mount in ("floor", "surface")]
+    things = [put(library, name, name, (index // 9 * 500, index % 9 * 500, 0.5)) for index, name in enumerate(names)]
+    scene = build_template("empty", library).changed({thing.id: thing for thing in things})
+    poses = settle(scene, 1.5)
+    assert set(poses) == set(names)
+    fallen = [name for name, (at, upright) in poses.items() if upright < 0.999 or abs(at[2]) > 0.25]
+    assert fallen == []
+
+
+@pytest.mark.parametrize("name", ["bowl", "mug", "glass", "basket", "bin", "cardboard_box", "crate"])
+def test_a_ball_dropped_off_centre_stays_in_a_container(library, settle, name):
+    container = put(library, "container", name, (0, 0, 0))
+    asset = library.mesh(container.mesh.mesh)
+    floor = asset.surfaces[0]
+    diameter = min(floor.size) * 0.6
+    ball = put(library, "ball", "ball", (diameter * 0.2, 0.1, asset.bounds[1][2]), diameter=diameter)
+    scene = Snapshot([put(library, "floor", "floor", (0, 0, 0)), container, ball])
+    at, upright = settle(scene, 4)["ball"]
+    center = at + upright * np.array([0, 0, diameter / 2])
+    assert center[2] == pytest.approx(floor.center[2] + diameter / 2, abs=1)
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_a_template_is_at_rest(library, settle, name):
+    scene = build_template(name, library)
+    for actor_id, (at, upright) in settle(scene, 1.5).items():
+        assert np.allclose(at, scene[actor_id].transform.location, atol=0.25) and upright > 0.9999, scene[
+            actor_id
+        ].label
