@@ -73,7 +73,7 @@ _RECIPES = (
     Recipe("marble", "stone", "quartz", "#f0eeea", 0.2, textures.veins, 90),
     Recipe("granite", "stone", "stone, rock, slate", "#94908a", 0.75, textures.speckle, 60),
     Recipe("concrete", "stone", "cement, asphalt", "#aeaca7", 0.9, textures.mottle, 220),
-    Recipe("paving", "stone", "pavement, flagstone, paving slab", "#a19e97", 0.9, textures.slabs, 400),
+    Recipe("paving", "stone", "pavement, flagstone, paving slab", "#a19e97", 0.9, textures.slabs, 200),
     Recipe("brick", "stone", "brickwork, masonry", "#ac5f45", 0.9, textures.bricks, 90),
     Recipe("plaster", "stone", "stucco, drywall, wall paint", "#ece7de", 0.92),
     Recipe("tiles", "ceramic", "tile, tiled", "#e6e8e6", 0.22, textures.squares, 100),

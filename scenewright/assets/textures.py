@@ -73,7 +73,7 @@ def weave() -> Pattern:
 
 def pile() -> Pattern:
     tufts = _noise(256, 45, 45, 8)
-    return Pattern(0.9 + 0.05 * tufts + 0.012 * _noise(256, 6, 6, 9), 0.35 * tufts)
+    return Pattern(0.9 + 0.05 * tufts + 0.012 * _noise(256, 6, 6, 9), 0.22 * tufts)
 
 
 def mottle() -> Pattern:
@@ -86,8 +86,8 @@ def hide() -> Pattern:
 
 def veins() -> Pattern:
     u, v = _coordinates(512)
-    bold = np.abs(np.sin(np.pi * (2 * u + v + 0.16 * _noise(512, 2, 2, 14))))
-    fine = np.abs(np.sin(np.pi * (5 * u - 2 * v + 0.25 * _noise(512, 3, 3, 15))))
+    bold = np.abs(np.sin(np.pi * (2 * u + v + 0.11 * _noise(512, 2, 2, 14))))
+    fine = np.abs(np.sin(np.pi * (5 * u - 2 * v + 0.2 * _noise(512, 3, 3, 15))))
     return Pattern(0.99 - 0.3 * np.exp(-bold * 14) - 0.09 * np.exp(-bold * 3) - 0.14 * np.exp(-fine * 16))
 
 
@@ -107,8 +107,10 @@ def squares() -> Pattern:
 
 
 def slabs() -> Pattern:
-    tones, face = _blocks(512, 4, 4, 0.0, 1)
-    return Pattern((0.92 + 0.04 * tones + 0.01 * _noise(512, 30, 30, 23)) * (0.62 + 0.38 * face))
+    tones, face = _blocks(512, 2, 2, 0.0, 2)
+    return Pattern(
+        (0.92 + 0.04 * tones + 0.007 * _noise(512, 6, 6, 24) + 0.014 * _noise(512, 90, 90, 23)) * (0.62 + 0.38 * face)
+    )
 
 
 def brushed() -> Pattern:

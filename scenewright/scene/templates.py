@@ -51,9 +51,9 @@ class _Layout:
         return self.actors[-1]
 
     def on(self, support: Actor, x: float = 0, y: float = 0) -> Vec3:
-        """A point of the support's first surface, measured from its centre along the support's own axes."""
+        """A point of the support's top or seat, measured from its centre along the support's own axes."""
         assert support.mesh and support.mesh.mesh
-        center = self._library.mesh(support.mesh.mesh).surfaces[0].center
+        center = next(place.center for place in self._library.mesh(support.mesh.mesh).surfaces if not place.inside)
         return vec3(support.transform.apply(np.add(center, (x, y, 0))).round(6))
 
     def light(self, hour: float) -> None:
@@ -107,20 +107,22 @@ def _living_room(layout: _Layout) -> View:
 
     rug = layout.put("rug", (-62, -8, 0), width=250, depth=310)
     sofa = layout.put("sofa", layout.on(rug, -112, 0))
-    layout.put("cushion", layout.on(sofa, -12, 68), -10, label="yellow cushion")
-    layout.put("cushion", layout.on(sofa, -12, -68), 10, label="white cushion", color="#ebe4d6")
-    layout.put("coffee_table", layout.on(rug, 22, 0), width=120, depth=64)
-    layout.put("armchair", (-22, -196, 0), 104)
+    layout.put("cushion", layout.on(sofa, -10, 68), -10, label="yellow cushion")
+    layout.put("cushion", layout.on(sofa, -10, -68), 10, label="white cushion", color="#ebe4d6")
+    coffee_table = layout.put("coffee_table", layout.on(rug, 22, 0), width=120, depth=64)
+    layout.put("book_stack", layout.on(coffee_table, 8, 38), 14, label="books")
+    layout.put("ottoman", (-8, 158, 0), color="#c9a25e")
+    layout.put("armchair", (-14, -194, 0), 108)
     table = layout.put("side_table", (-192, 142, 0))
     layout.put("table_lamp", layout.on(table))
     layout.put("floor_lamp", (-198, -166, 0))
-    layout.put("potted_plant", (-140, -210, 0), label="plant")
+    layout.put("potted_plant", (-136, -200, 0), label="plant", height=155)
     shelf = layout.put("bookshelf", (-x + 18, 219, 0), width=86)
-    layout.put("small_plant", layout.on(shelf, 3, -15), label="fern")
+    layout.put("small_plant", layout.on(shelf, 3, -15), label="succulent")
     stand = layout.put("tv_stand", (140, -y + 23, 0), 90)
     layout.put("tv", layout.on(stand), 90)
     layout.light(hour=16.5)
-    return _view((740, 545, 410), (-22, -28, 80), 46)
+    return _view((750, 535, 365), (-24, -30, 84), 44.5)
 
 
 def _tabletop(layout: _Layout) -> View:
@@ -134,7 +136,7 @@ def _tabletop(layout: _Layout) -> View:
     layout.put("cube", layout.on(table, 18, 34), 25, label="red cube", color="#c9352b", size=8)
     layout.put("cube", layout.on(table, 8, 52), -15, label="blue cube", color="#2f62b8", size=8)
     layout.light(hour=9)
-    return _view((160, 32, 172), (6, 3, 71), 58)
+    return _view((170, 62, 168), (4, 6, 66), 58)
 
 
 _BUILDERS: dict[str, Callable[[_Layout], View]] = {"empty": _empty, "living_room": _living_room, "tabletop": _tabletop}

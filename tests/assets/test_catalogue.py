@@ -158,6 +158,20 @@ def test_sizes_are_like_those_of_real_things(library):
     assert compared > 20
 
 
+@pytest.mark.parametrize("name", ["cube", "ball", "cylinder", "cone", "rock", "apple", "teddy_bear", "tree"])
+def test_a_solid_thing_keeps_its_density_at_any_size(library, name):
+    sizes = {param: value * 1.4 for param, value in KINDS[name].params.items() if param != "seed"}
+    usual, larger = (library.mesh(library.build(name, **params)) for params in ({}, sizes))
+    volumes = [np.linalg.det(triangles_of(asset)).sum() for asset in (usual, larger)]
+    assert larger.mass / usual.mass == pytest.approx(volumes[1] / volumes[0], rel=0.01)
+
+
+@pytest.mark.parametrize(("height", "inside"), [(180, True), (90, False)])
+def test_a_bookshelf_offers_a_place_within_reach_first(library, height, inside):
+    first = library.mesh(library.build("bookshelf", height=height)).surfaces[0]
+    assert first.inside == inside and 80 < first.center[2] < 140
+
+
 def test_each_phrase_names_one_kind():
     phrases = [phrase for kind in KINDS.values() for phrase in kind.synonyms]
     assert [phrase for phrase, count in collections.Counter(phrases).items() if count > 1] == []

@@ -69,7 +69,11 @@ def door(kit: Kit, width: Annotated[float, 60, 140] = 92, height: Annotated[floa
     casing = box(WALL_THICKNESS, (half - 5, half), height).pair() + box(
         WALL_THICKNESS, width - 10, (height - 5, height)
     )
-    panels = [frame(5.4, width - 34, rise, 2.5, bevel=0.6) for rise in ((18, 84), (100, height - 20))]
-    kit.add("plastic", join([casing, box(4, width - 10, height - 5), *panels]).as_box(), color=_JOINERY)
+    stiles = box(4.4, (half - 17, half - 5.3), (0.5, height - 5.3)).pair() + box(4.2, 9, (20, height - 17), 0.8)
+    rails = [box(4.4, width - 34, rise, 0.8) for rise in ((0.5, 22), (86, 102), (height - 18, height - 5.3))]
+    panels = [box(3.4, (8.5, half - 21), rise, 1.1).pair() for rise in ((26, 82), (106, height - 22))]
+    board = box(1.2, width - 10, height - 5, bevel=0)
+    kit.add("plastic", join([casing, stiles, *rails, *panels, board]).as_box(), color=_JOINERY)
+    rose = rod((-2.8, half - 10, 96), (2.8, half - 10, 96), 2.6)
     levers = [rod((x, half - 9, 96), (x, half - 22, 96), 0.8) for x in (-5, 5)]
-    kit.add("brass", join([rod((-5, half - 10, 96), (5, half - 10, 96), 1.0), *levers]).trim())
+    kit.add("brass", join([rod((-5, half - 10, 96), (5, half - 10, 96), 1.0), rose, *levers]).trim())

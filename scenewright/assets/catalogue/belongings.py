@@ -44,7 +44,7 @@ def book_stack(kit: Kit) -> None:
     kit.surface("top", 11.5, 19, z)
 
 
-@kind("fruit", mass=0.18)
+@kind("fruit", mass=0.18, uniform=True)
 def apple(kit: Kit, diameter: Annotated[float, 5, 12] = 8) -> None:
     """A red apple with a stalk."""
     cheek = curve((1.4, 0), (4.2, 0.6), (5.3, 7), (1.9, 7.2), steps=8)
@@ -54,7 +54,7 @@ def apple(kit: Kit, diameter: Annotated[float, 5, 12] = 8) -> None:
     kit.add("bark", stalk.as_hull().scaled(diameter / 8))
 
 
-@kind("tangerine, mandarin, clementine", mass=0.17)
+@kind("tangerine, mandarin, clementine", mass=0.17, uniform=True)
 def orange(kit: Kit, diameter: Annotated[float, 5, 11] = 7.6) -> None:
     """An orange."""
     radius = diameter / 2
@@ -72,7 +72,7 @@ def banana(kit: Kit) -> None:
     kit.add("bark", *(sphere(0.45).at(*end).trim() for end in path[[0, -1]]))
 
 
-@kind("teddy, bear, stuffed animal, soft toy, plush toy, toy", mass=0.4, front=True)
+@kind("teddy, bear, stuffed animal, soft toy, plush toy, toy", mass=0.4, uniform=True, front=True)
 def teddy_bear(kit: Kit, height: Annotated[float, 15, 90] = 30) -> None:
     """A teddy bear, sitting up."""
     body = sphere(7.5, 16).stretched(0.92, 1, 1.25).at(-2, 0, 8).flattened().as_hull()

@@ -11,9 +11,11 @@ from scenewright.assets.kit import (
     curve,
     disc,
     frame,
+    grid,
     join,
     kind,
     lathe,
+    pad,
     pillow,
     rod,
     sheet,
@@ -37,29 +39,46 @@ def vase(kit: Kit, diameter: Annotated[float, 8, 50] = 16, height: Annotated[flo
 
 @kind("carpet, mat, area rug, doormat, runner", mass=7, mount="floor", role="covering")
 def rug(kit: Kit, width: Annotated[float, 50, 600] = 240, depth: Annotated[float, 40, 500] = 170) -> None:
-    """A wool rug with a striped border."""
-    kit.add("wool", box(depth, width, 0.96, bevel=0.4).shaped_like(box(depth, width, 1)))
-    margin = min(width, depth) * 0.1
-    bands = [
-        tray(depth - margin * at, width - margin * at, (0.5, 1), margin * bar, 0)
-        for at, bar in ((1, 0.24), (1.8, 0.07))
-    ]
-    kit.add("wool", join(bands).projected().trim(), color="#a98f72")
+    """A wool rug with a lattice of diamonds inside a border."""
+    kit.add("wool", box(depth, width, 0.9, bevel=0.4).shaped_like(box(depth, width, 1)))
+    line = min(width, depth, 250) * 0.009
+    x, y = depth / 2 - 7 * line, width / 2 - 7 * line
+    across, along = (max(1, round(half / (line * step))) for half, step in ((x, 10), (y, 7.5)))
+    zigzags = []
+    for row in range(2 * across):
+        # Neighbours run in opposite phase and meet at their corners.
+        corners = (row + (np.arange(2 * along + 1) + row) % 2) / across - 1
+        spine = np.stack([corners * x, np.linspace(-y, y, len(corners)), np.ones(len(corners))], axis=1)
+        zigzags.append(grid(np.array([spine + np.array([side * line, 0, 0]) for side in (-0.6, 0.6)])))
+    border = tray(2 * x + 4 * line, 2 * y + 4 * line, (0.5, 1), 2 * line, 0)
+    kit.add("wool", join([*zigzags, border]).projected().trim(), color="#a08b74")
     kit.surface("top", depth, width, 1)
 
 
-@kind("pillow, throw pillow, throw cushion, scatter cushion", mass=0.5, front=True)
+@kind("pillow, throw pillow, throw cushion, scatter cushion", mass=0.5, uniform=True, front=True)
 def cushion(kit: Kit, width: Annotated[float, 25, 70] = 42) -> None:
     """A plump cushion that stands on its squashed lower edge."""
-    plump = pillow(43, 42, 17).turned(pitch=-78).grounded(-6).at(-1).flattened()
+    plump = pillow(44, 42, 21).turned(pitch=-74).grounded(-7.5).at(-1).flattened()
     kit.add("linen", plump.as_hull().scaled(width / 42), color="#d29a45")
 
 
-@kind("floor pillow, seat cushion, seat pad", mass=1.2)
+@kind("floor pillow, seat cushion, seat pad", mass=1.2, uniform=True)
 def floor_cushion(kit: Kit, width: Annotated[float, 35, 100] = 58) -> None:
     """A large cushion, lying flat."""
     plump = pillow(58, 58, 20).grounded(-3.5).flattened()
     kit.add("linen", plump.as_hull().scaled(width / 58), color="#b9664a")
+
+
+@kind("throw, throw blanket, quilt, plaid, towel", mass=1.2)
+def blanket(kit: Kit, width: Annotated[float, 30, 80] = 46, depth: Annotated[float, 24, 60] = 34) -> None:
+    """A woven blanket, neatly folded."""
+    layers = [
+        pad((0.8 * index - depth / 2, depth / 2 - 2), width - 0.6 * index, (z, z + 3), 1.4)
+        for index, z in enumerate((0, 2.5, 5))
+    ]
+    fold = pad((depth / 2 - 12, depth / 2), width + 0.2, (0.05, 8.05), 3.7)
+    kit.add("linen", join([*layers, fold]).shaped_like(box(depth - 1.5, width - 1.5, 8)), color="#b9664a")
+    kit.surface("top", depth - 8, width - 8, 8)
 
 
 @kind("painting, artwork, art, poster, print, photo, photograph, picture frame", mass=2.5, front=True, mount="wall")

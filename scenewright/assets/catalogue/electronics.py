@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.assets.kit import Kit, box, join, kind, lathe
+from scenewright.assets.kit import Kit, box, join, kind, lathe, slab
 
 _BEZEL, _SCREEN = "#26272a", "#10141a"
 
@@ -30,7 +30,7 @@ def monitor(kit: Kit, width: Annotated[float, 40, 90] = 56) -> None:
     kit.add("steel", box(18, 22, 1, 0.4), box((-3, -1), 6, (1, top * 0.65)))
 
 
-@kind("computer, notebook computer, laptop computer, pc", mass=1.4, front=True)
+@kind("computer, notebook computer, laptop computer, pc", mass=1.4, uniform=True, front=True)
 def laptop(kit: Kit, width: Annotated[float, 26, 40] = 32) -> None:
     """An open laptop."""
     lid = box(0.6, 32, 21.5, 0.25).turned(pitch=16).at(-10.4, 0, 1.2).as_hull()
@@ -49,11 +49,11 @@ def laptop(kit: Kit, width: Annotated[float, 26, 40] = 32) -> None:
 @kind("smartphone, mobile phone, cell phone, mobile, telephone", mass=0.18)
 def phone(kit: Kit) -> None:
     """A mobile phone, lying face up."""
-    kit.add("plastic", box(14.8, 7.2, 0.8, 0.3), color="#55606e")
-    kit.add("plastic", box(14, 6.5, (0.8, 0.85), 0).trim(), color=_SCREEN, roughness=0.1)
+    kit.add("plastic", slab(14.8, 7.2, 0.8, 1.1, 0.2), color="#55606e")
+    kit.add("plastic", slab(14.2, 6.6, (0.8, 0.85), 0.8, 0).trim(), color=_SCREEN, roughness=0.1)
 
 
-@kind("loudspeaker, stereo, hi-fi, radio", mass=5, front=True)
+@kind("loudspeaker, stereo, hi-fi, radio", mass=5, uniform=True, front=True)
 def speaker(kit: Kit, height: Annotated[float, 15, 70] = 32) -> None:
     """A loudspeaker in a wooden case."""
     unit = height / 32

@@ -18,12 +18,12 @@ def floor_lamp(kit: Kit, height: Annotated[float, 110, 200] = 158) -> None:
     kit.light((0, 0, height - 15), 1100)
 
 
-@kind("bedside lamp, small lamp, night light", mass=2)
+@kind("bedside lamp, small lamp, night light", mass=2, uniform=True)
 def table_lamp(kit: Kit, height: Annotated[float, 30, 75] = 48) -> None:
     """A glazed base under a linen shade."""
     unit = height / 48
     belly = curve((5.5, 0), (15, 9), (7, 19), (2.2, 24), steps=7) * unit
-    kit.add("ceramic", lathe([(0, 0), *belly, (0, 24 * unit)]), color="#c9805a")
+    kit.add("ceramic", lathe([(0, 0), *belly, (0, 24 * unit)]), color="#56726b")
     kit.add("brass", disc(1.1, (24 * unit, 31 * unit)))
     bulb = sphere(2.6 * unit).at(z=33.5 * unit).trim()
     kit.add("linen", shade([(15.5 * unit, 28 * unit), (11.5 * unit, height)]), bulb, color=_SHADE, glows=True)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.kit import Kit, box, curve, disc, grid, join, kind, lathe, leg, pad, pillow, rod
+from scenewright.assets.kit import Kit, box, curve, disc, grid, join, kind, lathe, leg, pad, pillow, rod, slab
 
 
 def _upholstered(kit: Kit, material: str, color: str | None, width: float, depth: float, height: float) -> None:
@@ -14,7 +14,7 @@ def _upholstered(kit: Kit, material: str, color: str | None, width: float, depth
     count = max(1, round(inner / 88))
     places = [inner * ((index + 0.5) / count - 0.5) for index in range(count)]
     seats = join(pad((back + 14, front), inner / count, (27, seat + 0.8), 4.5, puff=1.7).at(y=y) for y in places)
-    rest = pad(19, inner / count, height - seat + 2, 6, puff=2.8).turned(pitch=11).grounded(seat - 3)
+    rest = pad(21, inner / count, height - seat + 2, 6, puff=4).turned(pitch=11).grounded(seat - 3)
     rests = join(rest.trim().at(back + 25, y) for y in places)
     base = pad((back + 1, front - 2), inner + 4, (15, 28), 2)
     side = pad((back, front - 1), (inner / 2, width / 2), (15, 61), 5)
@@ -79,13 +79,13 @@ def chair(kit: Kit, width: Annotated[float, 38, 55] = 44, height: Annotated[floa
     )
     kit.add(
         "oak",
-        pad(43, width, (41.5, 45), 1.6),
+        slab(43, width, (41.5, 45), 5, 0.9),
         leg((20, side - 2, 0), (15.5, side - 6, 42), 1.2, 2.0).four(),
         rod((-17.5, side - 4, 22), (17.5, side - 4, 22), 0.9).trim().pair(),
         rod((0, 4 - side, 22), (0, side - 4, 22), 0.9).trim(),
         (rail + spindles).as_hull(),
     )
-    kit.surface("seat", (-14, 19.5), width - 4, 45)
+    kit.surface("seat", (-14, 19), width - 5, 45)
 
 
 @kind("bar stool, barstool, step stool", mass=3, mount="floor")
@@ -112,28 +112,34 @@ def ottoman(kit: Kit, diameter: Annotated[float, 35, 100] = 50, height: Annotate
 
 @kind("park bench, garden bench, pew", mass=22, front=True, mount="floor")
 def bench(kit: Kit, width: Annotated[float, 90, 260] = 150) -> None:
-    """A slatted bench with a back."""
+    """A slatted bench with a back and arms."""
     seat = join(box((x, x + 10), width, (42, 45), 0.5) for x in (-19, -8, 3, 14)).as_box()
     rest = join(box(2.5, width, (z, z + 10), 0.5) for z in (0, 12, 24)).turned(pitch=12).at(-20, z=50).as_hull()
     kit.add("oak", seat, rest)
-    y = width / 2 - 12
+    y = width / 2 - 4
     legs = leg((21, y, 0), (19, y, 42), 1.8, 1.8) + leg((-26, y, 0), (-21, y, 42), 1.8, 1.8)
     irons = box((-21, 21), 3.6, (38.5, 42)).at(y=y).trim() + leg((-21, y, 42), (-29.5, y, 81), 1.8, 1.4)
-    kit.add("black_metal", (legs + irons).pair())
-    kit.surface("seat", (-16, 23), width - 2, 45)
+    arm = leg((19, y, 45), (17, y, 63), 1.5, 1.3) + box((-25, 21), 4.5, (63, 65), 0.7).at(y=y)
+    kit.add("black_metal", (legs + irons + arm).pair())
+    kit.surface("seat", (-16, 23), width - 14, 45)
 
 
 @kind("double bed, single bed, queen bed, king bed, mattress", mass=70, front=True, mount="floor")
 def bed(kit: Kit, width: Annotated[float, 90, 210] = 160, depth: Annotated[float, 190, 230] = 210) -> None:
     """A made bed, with its headboard at the back."""
     head, foot, top = -depth / 2, depth / 2, 54.0
-    kit.add("linen", pad((head + 62, foot - 1), width, (27, top), 7), color="#7f98ab")
-    sheets = pad((head + 6, head + 70), width - 7, (28, top - 2), 5)
-    fold = pad((head + 58, head + 84), width + 1.2, (29, top + 0.8), 7).trim()
+    duvet = pad((head + 62, foot - 1), width, (25, top), 7)
+    kit.add("linen", duvet, color="#8497a6")
+    sheets = pad((head + 6, head + 70), width - 9, (28, top - 4), 5)
+    fold = pad((head + 56, head + 84), width + 3, (27, top + 2.5), 9)
     count = 1 if width < 130 else 2
     places = [width * 0.92 * ((index + 0.5) / count - 0.5) for index in range(count)]
-    pillows = [pillow(44, min(68, width * 0.9 / count), 16).turned(pitch=-22).at(head + 29, y, top + 7) for y in places]
+    across = min(70, width * 0.9 / count)
+    pillows = [pillow(46, across, 19).turned(pitch=-58).at(head + 20, y, top + 14) for y in places]
     kit.add("linen", sheets, fold, *pillows, color="#f3f0e9")
+    shams = [pillow(32, across * 0.7, 14).turned(pitch=-52).at(head + 38, y * 0.9, top + 8) for y in places]
+    runner = pad((foot - 62, foot - 12), width + 1.6, (22, top + 0.6), 7).trim()
+    kit.add("wool", runner, *shams, color="#d8c4a2")
     legs = leg((foot - 9, width / 2 - 9, 0), (foot - 11, width / 2 - 11, 16), 2, 3).four()
     kit.add("oak", box((head + 5, foot), width - 2, (16, 29), 1), pad((head, head + 6), width + 4, (16, 102), 2), legs)
-    kit.surface("top", (head + 86, foot - 7), width - 12, top)
+    kit.surface("top", (head + 86, foot - 9), width - 16, top)

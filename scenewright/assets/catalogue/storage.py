@@ -7,30 +7,42 @@ import numpy as np
 
 from scenewright.assets.kit import Kit, box, frame, join, kind, leg, rod, sphere
 
-_SPINES = ("#b5563a", "#2f4c55", "#d9b36a", "#e8e0cf", "#7d9488")
+_PALE_SPINE = "#e8e0cf"
+_SPINES = ("#a85a40", "#2f4c55", _PALE_SPINE, "#7d9488", "#cfae72", _PALE_SPINE)
 _FRONTS = "#efece4"
+_HAND_HEIGHT = 120
 
 
-def _on_legs(kit: Kit, material: str, width: float, depth: float, rise: float) -> None:
+def _on_legs(kit: Kit, material: str, width: float, depth: float, rise: float, radius: float = 2.3) -> None:
     x, y = depth / 2, width / 2
-    kit.add(material, leg((x - 4, y - 5, 0), (x - 6, y - 8, rise), 1.2, 2.1).four())
+    kit.add(material, leg((x - 4, y - 5, 0), (x - 6, y - 8, rise), radius * 0.6, radius).four())
 
 
 def _row_of_books(kit: Kit, front: float, y: tuple[float, float], z: float, room: float, seed: int) -> None:
     """Upright books that fill the span `y`, and collide as one block."""
     random = np.random.default_rng(seed)
-    count = max(2, int((y[1] - y[0]) / 3.3))
-    edges = np.interp(
-        np.linspace(0, count, count + 1) + np.r_[0, random.uniform(-0.25, 0.25, count - 1), 0], (0, count), y
-    )
-    tallest = min(room - 4, 25)
+    shares = random.uniform(0.6, 1.4, max(2, int((y[1] - y[0]) / 3.1)))
+    edges = y[0] + (y[1] - y[0]) * np.append(0, shares.cumsum()) / shares.sum()
+    tallest = min(room - 4, 26)
+    block = box((front - 17, front), y, (z, z + tallest))
     for index, (left, right) in enumerate(itertools.pairwise(edges)):
-        rise = tallest * (random.uniform(0.8, 1) if index else 1)
-        book = box((front - 17, front - random.uniform(0, 0.9)), (left, right - 0.15), (z, z + rise), bevel=0)
-        block = box((front - 17, front), y, (z, z + tallest))
+        rise, spine = tallest * (random.uniform(0.74, 1) if index else 1), front - random.uniform(0.1, 1.2)
+        book = box((front - 17, spine), (left, right - 0.15), (z, z + rise), bevel=0)
         kit.add(
             "paper", book.trim() if index else book.shaped_like(block), color=_SPINES[random.integers(len(_SPINES))]
         )
+        if random.random() < 0.5:
+            title = box((spine, spine + 0.1), (left + 0.4, right - 0.55), (z + rise * 0.66, z + rise * 0.84), bevel=0)
+            kit.add("paper", title.trim(), color=_PALE_SPINE)
+
+
+def _pile_of_books(kit: Kit, front: float, y: tuple[float, float], z: float) -> None:
+    """Books that lie flat within the span `y`, and collide as one block."""
+    block = box((front - 18, front), y, (z, z + 12))
+    for index, color in enumerate(_SPINES[1:5]):
+        inset, low = 0.7 * index, z + 3 * index
+        book = box((front - 18, front - inset / 2), (y[0] + inset, y[1] - inset * (index % 2)), (low, low + 2.85), 0)
+        kit.add("paper", book.trim() if index else book.shaped_like(block), color=color)
 
 
 @kind("bookcase, book shelf, shelving, shelving unit, shelf", mass=45, front=True, mount="floor")
@@ -46,16 +58,21 @@ def bookshelf(
     sides = box(depth, (y, width / 2), height).pair()
     back, plinth = box((-x, 1.2 - x), 2 * y, (6, height - 2.2), 0), box((x - 4, x - 2), 2 * y, 5.8, 0)
     kit.add("oak", sides, back, plinth, *(box(depth, 2 * y, (z - 2.2, z)) for z in levels))
-    kit.surface("top", depth - 1, width - 1, height)
-    for index, (z, above) in reversed(list(enumerate(itertools.pairwise(levels)))):
-        filled = 2 * y * (0.62, 0.4, 0.52, 0.36, 0.46)[index % 5]
-        books, free = (
-            ((-y, filled - y), (filled - y + 0.5, y - 0.5))
-            if index % 2
-            else ((y - filled, y), (0.5 - y, y - filled - 0.5))
+    places = [("top", (0.5 - x, x - 0.5), (0.5 - width / 2, width / 2 - 0.5), height)]
+    for index, (z, above) in enumerate(itertools.pairwise(levels)):
+        row = 2 * y * (0.3, 0.56, 0.26, 0.48, 0.62)[index % 5]
+        # Shelves fill from alternate sides, with a pile beside a short row if that leaves room.
+        side, pile = (-1) ** index, 25 if row < 0.7 * y and 2 * y - row > 50 else 0
+        row_span, pile_span, free = (
+            (min(side * (y - a), side * (y - b)), max(side * (y - a), side * (y - b)))
+            for a, b in ((0, row), (row + 1, row + pile), (row + pile + 0.5, 2 * y - 0.5))
         )
-        _row_of_books(kit, x - 4, books, z, above - z, seed=index)
-        kit.surface(f"shelf {index + 1}", (2 - x, x - 0.5), free, z, inside=True)
+        _row_of_books(kit, x - 4, row_span, z, above - z, seed=index)
+        if pile:
+            _pile_of_books(kit, x - 3, pile_span, z)
+        places.append((f"shelf {index + 1}", (2 - x, x - 0.5), free, z))
+    for name, along_x, along_y, z in sorted(places, key=lambda place: abs(place[3] - _HAND_HEIGHT)):
+        kit.surface(name, along_x, along_y, z, inside=name != "top")
 
 
 @kind("floating shelf, ledge, hanging shelf", mass=3, front=True, mount="wall")
@@ -122,7 +139,7 @@ def wardrobe(kit: Kit, width: Annotated[float, 70, 220] = 110, height: Annotated
     kit.add(
         "oak", (box((-29, 26.8), width, (14, height)) + frame((26.8, 29), width, (14, height), 2.2) + doors).as_box()
     )
-    _on_legs(kit, "oak", width, 58, 14)
+    _on_legs(kit, "oak", width, 58, 14, radius=3.6)
     kit.add("black_metal", box((28.6, 30), (3.5, 4.7), (92, 116)).trim().pair())
     kit.surface("top", 57, width - 1, height)
 

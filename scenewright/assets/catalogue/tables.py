@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.assets.kit import Kit, box, curve, disc, kind, lathe, leg, pad, sphere, tray
+from scenewright.assets.kit import Kit, box, curve, disc, kind, lathe, leg, slab, sphere, tray
 
 
 @kind("table, kitchen table, dinner table", mass=32, mount="floor")
@@ -15,8 +15,9 @@ def dining_table(
     """A rectangular wooden table."""
     x, y, under = depth / 2, width / 2, height - 3
     legs = leg((x - 6, y - 6, 0), (x - 9, y - 9, under), 1.8, 3.2).four()
-    kit.add("oak", box(depth, width, (under, height), 0.7), tray(depth - 16, width - 16, (under - 6, under), 2), legs)
-    kit.surface("top", depth - 2, width - 2, height)
+    apron = tray(depth - 16, width - 16, (under - 6, under), 2)
+    kit.add("oak", slab(depth, width, (under, height), 3.5, 0.6), apron, legs)
+    kit.surface("top", depth - 3.5, width - 3.5, height)
 
 
 @kind("low table, cocktail table, centre table, center table, tea table", mass=14, mount="floor")
@@ -28,10 +29,10 @@ def coffee_table(
 ) -> None:
     """A low wooden table on splayed legs."""
     x, y, under = depth / 2, width / 2, height - 3.2
-    legs = leg((x - 5, y - 7, 0), (x - 10, y - 14, under), 1.3, 2.4).four()
+    legs = leg((x - 5, y - 7, 0), (x - 10, y - 14, under), 1.5, 2.8).four()
     apron = tray(depth - 18, width - 26, (under - 4, under), 2).as_box()
-    kit.add("walnut", pad(depth, width, (under, height), 1.4), apron, legs)
-    kit.surface("top", depth - 3, width - 3, height)
+    kit.add("walnut", slab(depth, width, (under, height), 8, 0.8), apron, legs)
+    kit.surface("top", depth - 6.5, width - 6.5, height)
 
 
 @kind("end table, small table, lamp table, accent table", mass=6, mount="floor")

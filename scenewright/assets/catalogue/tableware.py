@@ -49,7 +49,7 @@ def wine_glass(kit: Kit) -> None:
     kit.add("glass", lathe([*foot, *cup, *(cup[:0:-1] - (0.15, 0)), (0, 9.4)], sides=20))
 
 
-@kind("wine bottle, water bottle, beer bottle, flask", mass=1.1)
+@kind("wine bottle, water bottle, beer bottle, flask", mass=1.1, uniform=True)
 def bottle(kit: Kit, height: Annotated[float, 15, 40] = 30) -> None:
     """A labelled wine bottle."""
     shoulder = curve((3.8, 17.5), (3.8, 21), (1.5, 20.5), (1.4, 24), steps=5)

@@ -5,7 +5,7 @@ from scenewright.assets.kit.boxes import box, frame, pad, tray
 from scenewright.assets.kit.kinds import kind
 from scenewright.assets.kit.sheets import curve, grid, leaf, pillow, sheet, tube
 from scenewright.assets.kit.solid import Solid, join
-from scenewright.assets.kit.turned import disc, hoop, lathe, leg, lump, rod, shade, sphere, vessel
+from scenewright.assets.kit.turned import disc, hoop, lathe, leg, lump, rod, shade, slab, sphere, vessel
 
 __all__ = [
     "Kit",
@@ -27,6 +27,7 @@ __all__ = [
     "rod",
     "shade",
     "sheet",
+    "slab",
     "sphere",
     "tray",
     "tube",

@@ -13,10 +13,10 @@ from scenewright.core.colors import parse_color
 
 
 class Kit:
-    """What a builder function adds to. `mass` starts at the kind's usual one, in kg."""
+    """What a builder function adds to."""
 
     def __init__(self, pin_material: Callable[[str], str], mass: float) -> None:
-        self.mass = mass
+        self._mass = mass
         self._pin_material = pin_material
         self._finishes: list[tuple[str, str | None, float | None]] = []
         self._solids: dict[tuple[int, bool], list[Solid]] = {}
@@ -68,7 +68,7 @@ class Kit:
                 structs.replace(shape, slot=slot) for slot, _, solid in merged for shape in solid.colliders
             ),
             proxy=tuple(structs.replace(shape, slot=slot) for slot, _, solid in merged for shape in solid.proxy),
-            mass=float(self.mass),
+            mass=float(self._mass),
             surfaces=tuple(self._surfaces),
             emitters=tuple(self._emitters),
             has_front=has_front,

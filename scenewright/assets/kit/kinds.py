@@ -1,6 +1,7 @@
 """Turns a typed builder function into an entry of the catalogue."""
 
 import inspect
+import math
 import numbers
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from scenewright.core.errors import InvalidInput, did_you_mean, quoted
 
 Builder = TypeVar("Builder", bound=Callable[..., None])
 REGISTERED: dict[str, "Kind"] = {}
+# How many of a thing's three dimensions each of these parameters sets.
+_DIMENSIONS = {"width": 1, "depth": 1, "height": 1, "diameter": 2, "size": 3}
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class Kind:
     category: str
     params: Mapping[str, float]  # defaults; an int takes only whole numbers
     limits: Mapping[str, tuple[float, float]]
-    mass: float
+    mass: float  # kg, at the default size
+    uniform: bool  # its one size parameter scales the whole thing
     has_front: bool
     mount: Mount
     role: Role
@@ -45,13 +49,25 @@ class Kind:
         return values
 
     def build(self, pin_material: Callable[[str], str], params: Mapping[str, object]) -> Asset:
-        kit = Kit(pin_material, self.mass)
-        self.builder(kit, **self.checked(params))
+        values = self.checked(params)
+        growth = math.prod(
+            (values[name] / default) ** (3 if self.uniform else _DIMENSIONS[name])
+            for name, default in self.params.items()
+            if name in _DIMENSIONS
+        )
+        kit = Kit(pin_material, self.mass * growth)
+        self.builder(kit, **values)
         return kit.finish(self.name, self.has_front, self.mount, self.role)
 
 
 def kind(
-    synonyms: str, *, mass: float, front: bool = False, mount: Mount = "surface", role: Role = "object"
+    synonyms: str,
+    *,
+    mass: float,
+    uniform: bool = False,
+    front: bool = False,
+    mount: Mount = "surface",
+    role: Role = "object",
 ) -> Callable[[Builder], Builder]:
     """Registers `builder(kit, size: Annotated[float, low, high] = default, …)`. Synonyms are parted by commas.
 
@@ -68,7 +84,9 @@ def kind(
             params[parameter.name], limits[parameter.name] = number(parameter.default), (low, high)
         phrases = (name.replace("_", " "), *filter(None, map(str.strip, synonyms.split(","))))
         description, category = (builder.__doc__ or "").partition("\n")[0], builder.__module__.rpartition(".")[2]
-        REGISTERED[name] = Kind(name, phrases, description, category, params, limits, mass, front, mount, role, builder)
+        REGISTERED[name] = Kind(
+            name, phrases, description, category, params, limits, mass, uniform, front, mount, role, builder
+        )
         return builder
 
     return register

@@ -53,8 +53,8 @@ def pillow(length: float, width: float, thickness: float) -> Solid:
     return (top + top.turned(roll=180)).as_hull()
 
 
-def tube(path: ArrayLike, radius: ArrayLike, sides: int = 8) -> Solid:
-    """A round, open-ended pipe through points (N, 3), with one radius or one for each point."""
+def tube(path: ArrayLike, radius: ArrayLike, sides: int = 8, ribs: int = 0) -> Solid:
+    """A round, open-ended pipe through points (N, 3), with one radius or one for each point; perhaps ribbed."""
     points = np.asarray(path, dtype=float)
     tangents = unit(np.gradient(points, axis=0))
     across = [np.eye(3)[np.argmin(np.abs(tangents[0]))]]
@@ -62,7 +62,8 @@ def tube(path: ArrayLike, radius: ArrayLike, sides: int = 8) -> Solid:
         across.append(unit(across[-1] - tangent * (across[-1] @ tangent)))
     turns = np.linspace(0, 2 * np.pi, sides + 1)[:, None, None]
     normals = np.cos(turns) * np.array(across[1:]) + np.sin(turns) * np.cross(tangents, across[1:])
-    return grid(points + normals * np.reshape(radius, (-1, 1)), normals)
+    offsets = normals * np.reshape(radius, (-1, 1))
+    return grid(points + offsets * (0.9 + 0.1 * np.cos(turns * ribs)), None if ribs else normals)
 
 
 def curve(*controls: tuple[float, ...], steps: int = 8) -> Floats:

@@ -120,6 +120,14 @@ def disc(radius: float, z: Span, bevel: float = 0.3, sides: int | None = None) -
     return solid.projected() if radius > high - low else solid
 
 
+def slab(depth: float, width: float, z: Span, corner: float, bevel: float = 0.3) -> Solid:
+    """A level board whose corners are rounded, seen from above, to the radius `corner`."""
+    # Half a step's turn leaves no vertex on an axis, so each moves out with its own quadrant.
+    quarters = disc(corner, z, bevel, sides=24).turned(yaw=7.5)
+    spread = np.array([depth / 2, width / 2, 0]) - quarters.positions.max(axis=0) * (1, 1, 0)
+    return replace(quarters, positions=quarters.positions + np.sign(quarters.positions) * spread).projected().as_box()
+
+
 def _globe(sides: int) -> Floats:
     latitudes = np.linspace(-np.pi / 2, np.pi / 2, sides // 2 + 1)
     return _swept(np.stack([np.cos(latitudes).round(12), np.sin(latitudes)], axis=1), _turns(sides))
