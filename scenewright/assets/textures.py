@@ -109,7 +109,7 @@ def squares() -> Pattern:
 def slabs() -> Pattern:
     tones, face = _blocks(512, 2, 2, 0.0, 2)
     return Pattern(
-        (0.92 + 0.04 * tones + 0.007 * _noise(512, 6, 6, 24) + 0.014 * _noise(512, 90, 90, 23)) * (0.62 + 0.38 * face)
+        (0.93 + 0.015 * tones + 0.007 * _noise(512, 6, 6, 24) + 0.014 * _noise(512, 90, 90, 23)) * (0.62 + 0.38 * face)
     )
 
 

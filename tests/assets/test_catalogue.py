@@ -213,3 +213,18 @@ def test_an_opening_goes_through_its_wall(library):
         for y, z in itertools.product((9, 11, 109, 111), (89, 91, 169, 171)):
             is_open = first_hit(triangles, np.array([50, y, z]), (-1, 0, 0)) == np.inf
             assert is_open == (10 < y < 110 and 90 < z < 170)
+
+
+@every_kind
+def test_no_two_finishes_fight_over_one_visible_plane(library, name):
+    asset = library.mesh(library.build(name))
+    corners = triangles_of(asset)
+    slots = np.concatenate([np.full(len(part.mesh.triangles), part.slot) for part in asset.parts])
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
+    centers = corners.mean(axis=1)
+    for center, normal, slot in zip(centers, normals, slots, strict=True):
+        rivals = (slots != slot) & (normals @ normal > 0.9999) & (np.abs((centers - center) @ normal) < 0.02)
+        start = center + normal * 0.025
+        if rivals.any() and start[2] > 0 and first_hit(corners[rivals], start, -normal) < np.inf:
+            assert first_hit(corners, start, normal) < np.inf, f"slot {slot} at {center}"

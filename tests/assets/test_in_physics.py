@@ -63,3 +63,14 @@ def test_a_template_is_at_rest(library, settle, name):
         assert np.allclose(at, scene[actor_id].transform.location, atol=0.25) and upright > 0.9999, scene[
             actor_id
         ].label
+
+
+def test_five_balls_dropped_between_the_cushions_stay_on_the_sofa(library, settle):
+    room = build_template("living_room", library)
+    sofa = next(actor for actor in room if actor.label == "sofa")
+    seat = sofa.transform.apply(library.mesh(sofa.mesh.mesh).surfaces[0].center)
+    offsets = [(-8, -30, 50), (12, -15, 60), (-8, 0, 55), (12, 15, 50), (-8, 30, 60)]
+    balls = [put(library, f"ball{index}", "ball", np.add(seat, offset)) for index, offset in enumerate(offsets)]
+    poses = settle(room.changed({ball.id: ball for ball in balls}), 3)
+    centers = [at[2] + upright * 10 for at, upright in (poses[ball.id] for ball in balls)]
+    assert centers == pytest.approx([seat[2] + 10] * 5, abs=0.5)

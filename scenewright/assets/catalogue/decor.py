@@ -69,7 +69,7 @@ def floor_cushion(kit: Kit, width: Annotated[float, 35, 100] = 58) -> None:
     kit.add("linen", plump.as_hull().scaled(width / 58), color="#b9664a")
 
 
-@kind("throw, throw blanket, quilt, plaid, towel", mass=1.2)
+@kind("throw, throw blanket, quilt", mass=1.2)
 def blanket(kit: Kit, width: Annotated[float, 30, 80] = 46, depth: Annotated[float, 24, 60] = 34) -> None:
     """A woven blanket, neatly folded."""
     layers = [
