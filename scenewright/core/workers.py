@@ -189,6 +189,8 @@ class Worker:
         self, request: tuple[str, str, tuple[object, ...]], timeout: float, cancel: CancelToken | None
     ) -> tuple[str, Any]:
         child = self._child
+        if child is None and request[0] == "next":
+            raise Unavailable(f"The {self._name} was shut down in the middle of its work. Try again.")
         try:
             if child is None or (request[0] == "call" and self.pid is None):
                 self.close()
@@ -248,9 +250,8 @@ def host() -> None:
                     items.close()
                 value = getattr(hosted, name)(*args)
                 items = value if inspect.isgenerator(value) else None
-            channel.send(("item", next(items)) if items else ("value", value))
-        except StopIteration:
-            channel.send(("value", None))
+            reply = ("value", None if items else value)
+            channel.send(next((("item", item) for item in items or ()), reply))
         except ScenewrightError as error:
             channel.send(("error", error))
         except Exception:
