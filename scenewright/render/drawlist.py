@@ -1,5 +1,6 @@
 """A scene's meshes as flat arrays of instances, grouped so that equal things are drawn together."""
 
+import functools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
@@ -74,6 +75,11 @@ def is_level_ground(asset: Asset) -> bool:
     return asset.role == "ground" and bool(height < 0.02 * min(width, depth))
 
 
+def _shape_of(item: Placed) -> tuple[str, ...]:
+    """What decides an instance's shadow. A material may be see-through, but paint changes nothing."""
+    return item.batch.mesh, *(slot.material for slot in item.batch.slots)
+
+
 class DrawList:
     def __init__(self, placed: list[Placed]) -> None:
         self.placed = sorted(placed, key=lambda item: _DRAW_ORDER.index(item.batch.role))
@@ -85,7 +91,7 @@ class DrawList:
         self.extents = np.concatenate([np.empty((0, 3)), *(item.extents for item in self.placed)])
         self.casts: Mask = np.array([item.casts for item in self.placed], bool)[self.owners]
         self._roles = np.array([_DRAW_ORDER.index(item.batch.role) for item in self.placed], int)[self.owners]
-        self._meshes = np.array([hash(item.batch[1:3]) for item in self.placed], np.int64)[self.owners]
+        self._meshes = np.array([hash(_shape_of(item)) for item in self.placed], np.int64)[self.owners]
         batches: dict[Batch, int] = {}
         numbers = np.array([batches.setdefault(item.batch, len(batches)) for item in self.placed], int)
         self._batches = list(batches)
@@ -116,9 +122,14 @@ class DrawList:
         centers, extents = self.centers[chosen] @ axes, self.extents[chosen] @ np.abs(axes)
         return (centers - extents).min(axis=0), (centers + extents).max(axis=0)
 
-    def shape_key(self, chosen: Mask) -> int:
-        """A hash of the geometry of some instances."""
-        return hash((self.matrices[chosen].tobytes(), self._meshes[chosen].tobytes()))
+    @functools.cached_property
+    def fingerprints(self) -> NDArray[np.uint64]:
+        """A hash of each instance's mesh, materials and pose."""
+        hashes = self._meshes.view(np.uint64)
+        for words in self.matrices.reshape(-1, 12).view(np.uint64).T:
+            hashes = (hashes ^ words) * np.uint64(0x9E3779B97F4A7C15)
+            hashes ^= hashes >> np.uint64(29)
+        return hashes
 
     def batches(self, chosen: Mask) -> Iterator[tuple[Batch, Ints]]:
         """The chosen instances' indices, batch by batch."""

@@ -23,10 +23,11 @@ from scenewright.scene.records import Actor, FogComponent, LightComponent
 from scenewright.scene.snapshot import Snapshot
 
 MOST_LAMPS, SHADOWED_LAMPS = 24, 4
-HAZE_DISTANCE = 22_000.0  # about where the ground has half faded into the horizon
+HAZE_DISTANCE = 30_000.0  # where the ground has two thirds faded into the horizon
+SUNBEAM_GAIN = 1.7  # a room is shown brighter than it is, and so must be the sun that falls into it
 _CM2_PER_M2 = 1e4
 _ALL_ROUND, _FORWARD, _NO_SHADE = (-2.0, -1.0), (0.0, 1.0), (2.0, 3.0)
-_DARKEST_FILL = np.array([0.026, 0.034, 0.056])  # so that a scene with every light off can still be edited
+_DARKEST_FILL = np.array([0.036, 0.046, 0.074])  # so that a scene with every light off can still be edited
 _SKY_FILL = 1.35  # stands in for the light that nearby things bounce into shadows
 
 
@@ -83,6 +84,7 @@ class Lighting:
     night: float  # 0 by day to 1
     outdoor_fill: Floats  # rows: the light from below, from the side and from above
     indoor_fill: Floats
+    glare: Floats  # the outdoors, as the room's windows show it
     room: Room | None
     ground: tuple[float, Floats] | None  # the height and albedo with which level ground goes on to the horizon
     fog: Fog | None
@@ -108,10 +110,12 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> 
         (math.pi * light.intensity * light_color(light) for _, light in lights if light.kind == "sky"), np.zeros(3)
     )
     to_sun = -sun.axes[:, 0]
-    # A low sun leaves the ground dim but lights what stands on it, so it never counts for less than half.
-    lux = float((sun.color * max(to_sun[2], 0.5) + sky_lux) @ LUMINANCE)
-    level = photometry.daylight_shown(lux)
-    gain = level / max(lux, 0.01)
+    # A low sun leaves the ground dim but lights what stands on it, so it never counts for less than a third.
+    lux = float((sun.color * max(to_sun[2], 1 / 3) + sky_lux) @ LUMINANCE)
+    # The eye stays adapted to the sun that such a sky implies, so that turning the sun off darkens the picture.
+    adapted = max(lux, 2.2 * float(sky_lux @ LUMINANCE), 0.01)
+    gain = photometry.daylight_shown(adapted) / adapted
+    level = lux * gain
     night = float(np.interp(math.log10(max(lux, 1e-9)), (0.3, 2.6), (1, 0)))
     sun = Sun(sun.axes, sun.color * gain, sun.angle, sun.shadows)
     tint = unit_luminance(sky_lux) if sky_lux.any() else np.ones(3)
@@ -127,11 +131,12 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> 
     lamps = [_lamp(actor, light, lamp_gain, room, library) for actor, light in lit]
     outdoor_fill = indoor_fill = np.array([below, (below + above) / 2, above])
     if room:
-        daylight = unit_luminance(above + 0.3 * sun.color) * min(0.62 * level, 4 * skylight + 0.1 * level)
+        daylight = unit_luminance(above + 0.3 * sun.color) * min(0.56 * level, 4 * skylight + 0.1 * level)
         indoor_fill = _indoor_fill(room, daylight * (1 - 0.6 * night), lamps)
         lamps += _window_lamps(room, unit_luminance(above + daylight) * (daylight @ LUMINANCE) * (1 - night), sun)
     lamps.sort(key=lambda lamp: -float(lamp.flux() @ LUMINANCE))
-    return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, room, ground, _fog(actors, sky))
+    glare = np.add(sky.horizon, np.multiply(sky.glow, 0.2)) * 1.5 * (1 - night)
+    return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, glare, room, ground, _fog(actors, sky))
 
 
 def _fog(actors: list[Actor], sky: Sky) -> Fog | None:
@@ -213,7 +218,7 @@ def _indoor_fill(room: Room, daylight: Floats, lamps: list[Lamp]) -> Floats:
     albedo = (room.floor + 2 * room.walls + room.ceiling) / 4
     lamplight = sum((lamp.flux() for lamp in lamps if lamp.indoors), np.zeros(3)) / room.area()
     brightness = float(albedo @ LUMINANCE)
-    fill = daylight * (0.45 + 0.4 * brightness) * (1.0 if room.windows else 0.6) + lamplight * 0.6 * brightness
+    fill = daylight * (0.36 + 0.4 * brightness) * (1.0 if room.windows else 0.6) + lamplight * 0.6 * brightness
     sides = np.array([(room.floor + albedo) / 2, albedo, (room.ceiling + albedo) / 2]) / max(brightness, 1e-3)
     return np.asarray(np.maximum(fill * sides**0.45, _DARKEST_FILL))
 
@@ -225,7 +230,7 @@ def _window_lamps(room: Room, daylight: Floats, sun: Sun) -> list[Lamp]:
     reach = 8 * float(np.linalg.norm(room.half_size))
     for window in room.windows if daylight.any() else ():
         radius = math.sqrt(window.area / math.pi)
-        color = daylight * 0.1 * room.area() * window.area / glazing
+        color = daylight * 0.13 * room.area() * window.area / glazing
         # From a little inside, so that the frame and curtains do not throw the shadows of a point.
         position = window.center + window.inward * 10
         lamps.append(Lamp(position, window.inward, color, radius, reach, (-0.25, 1.0), clearance=30.0, indoors=True))
@@ -234,6 +239,6 @@ def _window_lamps(room: Room, daylight: Floats, sun: Sun) -> list[Lamp]:
             distance, normal = room.reach(position, sun.axes[:, 0])
             albedo = room.floor if normal[2] > 0.5 else room.walls
             patch = position + sun.axes[:, 0] * distance - normal * 20
-            color = sun.color * albedo * entering * window.area * 0.8
+            color = sun.color * albedo * entering * window.area * 0.65
             lamps.append(Lamp(patch, normal, color, 1.5 * radius, reach, _FORWARD, indoors=True))
     return lamps

@@ -14,11 +14,11 @@ from scenewright.scene.records import LightComponent
 
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _XYZ_TO_RGB = np.array([[3.2406, -1.5372, -0.4986], [-0.9689, 1.8758, 0.0415], [0.0557, -0.2040, 1.0570]])
-_COLOR_CAST_KEPT = 0.62  # the eye discounts the rest of a light's colour temperature
+_COLOR_CAST_KEPT = 0.5  # the eye discounts the rest of a light's colour temperature
 
 # By the daylight on open ground: how bright that ground is shown, and the lux at which lamplight is shown as 1.
 _LOG_LUX = (-2.0, 0.0, 1.5, 3.0, 4.0, 5.0, 6.0)
-_DAYLIGHT_SHOWN = (0.05, 0.10, 0.22, 0.52, 0.9, 1.45, 2.4)
+_DAYLIGHT_SHOWN = (0.07, 0.15, 0.28, 0.62, 1.0, 1.45, 2.4)
 _LAMP_WHITE_LUX = (62.0, 62.0, 70.0, 95.0, 130.0, 180.0, 240.0)
 _ORDINARY_LUMENS = 2500.0
 

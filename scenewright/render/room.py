@@ -12,6 +12,7 @@ from scenewright.core.rotations import rotator_to_matrix
 from scenewright.render.drawlist import DrawList, Placed
 from scenewright.render.finishes import finish_of
 
+SLAB_THICKNESS = 30.0  # at most: of a floor or a ceiling
 _WALL_THICKNESS = 45.0  # at most: how far from the ceiling's edge a window may be
 _SMALLEST_WINDOW = 40.0
 
@@ -21,6 +22,7 @@ class Window:
     center: Floats
     inward: Floats
     area: float  # cm²
+    actor_id: str
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,8 @@ def _windows(item: Placed, library: AssetLibrary, axes: Floats, center: Floats, 
             and (np.abs(middle) < half_size + _WALL_THICKNESS).all()
             and size[[1 - thin, 2]].min() > _SMALLEST_WINDOW
         ):
-            windows.append(
-                Window(center + axes @ middle, -np.sign(middle[thin]) * axes[:, thin], size[1 - thin] * size[2])
-            )
+            inward = -np.sign(middle[thin]) * axes[:, thin]
+            windows.append(Window(center + axes @ middle, inward, size[1 - thin] * size[2], item.actor.id))
     return windows
 
 

@@ -1,28 +1,70 @@
-"""Which walls and ceilings a viewport leaves out, so that a camera outside a room sees into it."""
+"""Which walls, ceilings and floors a viewport leaves out, so that a camera outside a room sees into it."""
+
+from typing import NamedTuple
 
 import numpy as np
 
+from scenewright.assets.form import Role
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.arrays import Vec3
+from scenewright.core.arrays import Floats, Vec3
+from scenewright.core.rotations import rotator_to_matrix
+from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Snapshot
 
 
-def cut_away(snapshot: Snapshot, library: AssetLibrary, eye: Vec3) -> set[str]:
-    """Ids of the walls that `eye` is behind and the ceilings that it is above, with what is attached to them.
+class _Slab(NamedTuple):
+    actor: Actor
+    role: Role
+    low: Floats
+    high: Floats
 
-    A ceiling also goes with any wall, since it would otherwise hang in the air.
+    def local(self, points: Floats | Vec3) -> Floats:
+        pose = self.actor.transform
+        return np.asarray(np.subtract(points, pose.location) @ rotator_to_matrix(pose.rotation) / pose.scale)
+
+    def center(self) -> Floats:
+        return self.actor.transform.apply((self.low + self.high) / 2)
+
+
+def cut_away(snapshot: Snapshot, library: AssetLibrary, eye: Vec3) -> set[str]:
+    """Ids of the actors that stand between `eye` and a room.
+
+    - A wall goes, with what is attached to it, when `eye` is behind it and more of a building is in front of it.
+    - A ceiling goes when `eye` is above it, and with any wall, since it would otherwise hang in the air.
+    - Floors and ground go when `eye` is below them all.
     """
-    walls: list[str] = []
-    ceilings: dict[str, bool] = {}
+    slabs = _slabs(snapshot, library)
+    built = np.array([slab.center() for slab in slabs if slab.role != "ground"])
+    ceilings = [(slab, slab.local(eye)) for slab in slabs if slab.role == "ceiling"]
+    floors = [slab for slab in slabs if slab.role in ("floor", "ground")]
+    walls = [
+        slab.actor.id
+        for slab in slabs
+        if slab.role == "wall" and slab.local(eye)[0] < slab.high[0] < slab.local(built)[:, 0].max()
+    ]
+    # From within a room, a partition is one of the things to look at.
+    if any(_is_well_under(slab, local) for slab, local in ceilings):
+        walls = []
+    gone = {*walls, *(child.id for wall in walls for child in snapshot.descendants(wall))}
+    gone |= {slab.actor.id for slab, local in ceilings if walls or local[2] > slab.low[2]}
+    if all(slab.local(eye)[2] < slab.low[2] for slab in floors):
+        gone |= {slab.actor.id for slab in floors}
+    return gone
+
+
+def _slabs(snapshot: Snapshot, library: AssetLibrary) -> list[_Slab]:
+    """An instanced mesh is in many places, so it is never cut."""
+    slabs = []
     for actor in snapshot:
-        if not (actor.mesh and actor.mesh.mesh):
-            continue
-        asset = library.mesh(actor.mesh.mesh)
-        if asset.role in ("wall", "ceiling"):
-            local = np.linalg.solve(actor.transform.linear(), np.subtract(eye, actor.transform.location))
-            if asset.role == "ceiling":
-                ceilings[actor.id] = local[2] > asset.bounds[0][2]
-            elif local[0] < asset.bounds[1][0]:
-                walls.append(actor.id)
-    gone = walls + [ceiling for ceiling, above in ceilings.items() if above or walls]
-    return {*gone, *(child.id for actor_id in gone for child in snapshot.descendants(actor_id))}
+        mesh = actor.mesh
+        if mesh and mesh.mesh and mesh.visible and mesh.instances is None and not actor.hidden:
+            asset = library.mesh(mesh.mesh)
+            if asset.role in ("wall", "ceiling", "floor", "ground") and all(actor.transform.scale):
+                slabs.append(_Slab(actor, asset.role, *np.array(asset.bounds)))
+    return slabs
+
+
+def _is_well_under(ceiling: _Slab, local: Floats) -> bool:
+    """Further in than the outer walls are thick."""
+    margins = np.minimum(local - ceiling.low, ceiling.high - local) * np.abs(ceiling.actor.transform.scale)
+    return bool(local[2] < ceiling.low[2] and margins[:2].min() > 30)

@@ -14,6 +14,8 @@ from scenewright.core.errors import Unavailable
 
 _PROCESSOR_DRIVERS = re.compile(r"llvmpipe|softpipe|swrast|swiftshader|software|basic render", re.IGNORECASE)
 _MOST_EGL_DEVICES = 8
+_STEADY = re.compile(r"^steady (\w+) ([^;]+);", re.MULTILINE)
+_UNROLLED = re.compile(r"^( *)#unroll (\w+) (\w+)\n(.*?)^\1#end\n", re.MULTILINE | re.DOTALL)
 
 
 def is_accelerated(context: moderngl.Context) -> bool:
@@ -50,14 +52,43 @@ def _source(name: str) -> str:
     return re.sub(r'#include "(.+)"', lambda match: _source(match[1]), text)
 
 
-class Program:
-    """A vertex and a fragment shader, with `defines` set in both."""
+def _unrolled(source: str, defines: Mapping[str, float]) -> str:
+    def copies(match: re.Match[str]) -> str:
+        _, index, count, body = match.groups()
+        return "".join(f"{{ const int {index} = {n};\n{body}}}\n" for n in range(int(defines.get(count, count))))
 
-    def __init__(self, context: moderngl.Context, vertex: str, fragment: str, **defines: float) -> None:
-        header = "#version 330 core\n" + "".join(f"#define {name} {value}\n" for name, value in defines.items())
-        self.gl = context.program(vertex_shader=header + _source(vertex), fragment_shader=header + _source(fragment))
-        members = {name: self.gl[name] for name in self.gl}
+    return _UNROLLED.sub(copies, source)
+
+
+def _relaying(vertex: str, fragment: str) -> str:
+    """The vertex shader, made to hand each of the fragment shader's steady values on."""
+    lines, copies = [], []
+    for kind, names in _STEADY.findall(fragment):
+        for name, size in re.findall(r"(\w+)(\[\w+\])?", names):
+            lines.append(f"uniform {kind} steady_{name}{size}; flat out {kind} {name}{size};\n")
+            copies.append(f"{name} = steady_{name};")
+    return "".join(lines) + vertex.replace("void main() {", "void main() {" + "".join(copies))
+
+
+class Program:
+    """A vertex and a fragment shader, with `defines` set in both. Two additions to GLSL make llvmpipe much faster:
+
+    - `steady` declares a uniform. With `relay` it arrives as a flat input, which costs a sixth as much to read.
+      There is room for 120 floats, and an array must be indexed by constants.
+    - `#unroll i COUNT` to `#end` is a loop that is written out in full.
+    """
+
+    def __init__(
+        self, context: moderngl.Context, vertex: str, fragment: str, relay: bool = False, **defines: float
+    ) -> None:
+        settings = {"steady": "flat in" if relay else "uniform", **defines}
+        header = "#version 330 core\n" + "".join(f"#define {name} {value}\n" for name, value in settings.items())
+        second = _unrolled(_source(fragment), defines)
+        first = _relaying(_source(vertex), second) if relay else _source(vertex)
+        self.gl = context.program(vertex_shader=header + first, fragment_shader=header + second)
+        members = {name.removeprefix("steady_"): self.gl[name] for name in self.gl}
         self._uniforms = {name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)}
+        self._last: dict[str, Any] = {}
 
     def set(self, values: Mapping[str, Any]) -> None:
         """Sets those of `values` that the program uses. Arrays are floats; a matrix is given row by row."""
@@ -68,5 +99,6 @@ class Program:
                 data = (value.T if uniform.dimension > 4 else value).astype(np.float32).tobytes()
                 size = uniform.array_length * uniform.dimension * 4
                 uniform.write(data[:size].ljust(size, b"\0"))
-            else:
-                uniform.value = value
+                self._last.pop(name, None)
+            elif self._last.get(name) != value:
+                uniform.value = self._last[name] = value

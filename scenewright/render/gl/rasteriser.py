@@ -18,26 +18,31 @@ from scenewright.render.camera import Camera, perspective
 from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.finishes import finish_of
 from scenewright.render.gl.context import Program, is_accelerated, open_context
-from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Held, Meshes, has_detail
+from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Meshes, has_detail
 from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, ShadowAtlas
+from scenewright.render.gl.targets import Targets, make_targets
 from scenewright.render.gl.uniforms import lighting_uniforms
-from scenewright.render.lighting import HAZE_DISTANCE, MOST_LAMPS, SHADOWED_LAMPS, Lighting, choose_lamps
+from scenewright.render.lighting import HAZE_DISTANCE, MOST_LAMPS, SHADOWED_LAMPS, SUNBEAM_GAIN, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
-from scenewright.render.sky import SKY_MAP_SIZE, Sky
+from scenewright.render.room import SLAB_THICKNESS
 
 _SCREEN_MAPS = ("albedo_map", "normal_map", "shape_map", "depth_map", "sun_map", "lamp_map", "shaded_map")
 _UNITS = {
     "color_map": COLOR_UNIT,
     "detail_map": DETAIL_UNIT,
-    **{name: unit for unit, name in enumerate((*_SCREEN_MAPS, "sky_map", "shadow_depths", "shadow_tests"), 2)},
+    **{name: unit for unit, name in enumerate((*_SCREEN_MAPS, "shadow_depths", "shadow_tests"), 2)},
 }
 _LIMITS = {
     "MOST_LAMPS": MOST_LAMPS,
     "SHADOWED_LAMPS": SHADOWED_LAMPS,
+    "FIRST_LAMP_ROWS": 4 * SHADOWED_LAMPS,
+    "SUNBEAM_GAIN": SUNBEAM_GAIN,
+    "SLAB_THICKNESS": SLAB_THICKNESS,
     "HAZE_DISTANCE": HAZE_DISTANCE,
     "CASCADES": CASCADES,
     "FACE_TANGENT": FACE_TANGENT,
 }
+_NO_LAMPS, _FEW_LAMPS = ({"FIRST_LAMPS": count, "MORE_LAMPS": 0} for count in (0, SHADOWED_LAMPS))
 
 
 class Taps(NamedTuple):
@@ -50,16 +55,7 @@ class Taps(NamedTuple):
     overhead: int
 
 
-_QUICK, _FINE, _FINEST = Taps(1, 2, 1, 3, 2), Taps(2, 5, 3, 8, 5), Taps(4, 12, 8, 16, 10)
-
-
-class Targets(NamedTuple):
-    surfaces: moderngl.Framebuffer
-    noisy: moderngl.Framebuffer
-    blurred: moderngl.Framebuffer
-    shaded: moderngl.Framebuffer
-    glazed: moderngl.Framebuffer  # `shaded` with the surfaces' depth
-    picture: moderngl.Framebuffer
+_QUICK, _FINE, _FINEST = Taps(0, 2, 1, 3, 2), Taps(2, 4, 4, 6, 4), Taps(4, 12, 8, 16, 10)
 
 
 class Rasteriser:
@@ -72,9 +68,6 @@ class Rasteriser:
         self._targets = DeviceCache((512 if self.info.accelerated else 64) << 20)
         self._program = functools.cache(self._compile)
         self._screen = functools.cache(lambda program: context.vertex_array(program.gl, []))
-        self._sky: Sky | None = None
-        self._sky_map = context.texture((SKY_MAP_SIZE, SKY_MAP_SIZE), 3, dtype="f4")
-        self._sky_map.repeat_x = self._sky_map.repeat_y = False
         self._shadows.texture.compare_func = ""
         self._shadows.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
         self._shadow_tests = context.sampler(False, False, compare_func="<=", texture=self._shadows.texture)
@@ -82,31 +75,37 @@ class Rasteriser:
     def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
         supersample = self._supersample(camera, moving)
         targets = self._targets_for(camera, supersample)
-        near = _near_plane(things, camera, shown)
-        clip = perspective(camera.axes, camera.tangents, near)
+        clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, shown))
         seen = shown & things.within(clip, camera.eye)
         shadowed, others = choose_lamps(lighting.lamps, camera.eye)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._context.depth_func = "<"
         uniforms = {
             "clip": clip,
             "origin": camera.eye,
-            "near": near,
             "rays": camera.pixel_rays(supersample),
+            "opened": float((~shown & (things.with_role("wall") | things.with_role("ceiling"))).any()),
             "last_pixel": (camera.width - 1, camera.height - 1),
             **self._shadows.update(things, lighting.sun, shadowed, camera, seen),
             **lighting_uniforms(lighting, shadowed + others, camera),
         }
+        lamps = {**_FEW_LAMPS, "MORE_LAMPS": int(len(shadowed + others) > SHADOWED_LAMPS)}
         quick = moving and not self.info.accelerated
         self._draw_surfaces(targets, things, seen, uniforms, detailed=not quick)
-        self._bind_lighting(targets, lighting.sky)
+        self._bind_lighting(targets)
         taps = _QUICK if quick else _FINEST if self.info.accelerated else _FINE
         counts = {f"{name.upper()}_TAPS": count for name, count in taps._asdict().items()}
+        targets.noisy.clear()  # The blur must not find an earlier picture behind a silhouette.
         self._fill(targets.noisy, "visibility.frag", uniforms, SUPERSAMPLE=supersample, **counts)
         _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample)
+        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=1)
         _bind(targets.blurred.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample)
-        self._draw_glass(targets, things, seen, camera, uniforms)
+        if not quick:
+            self._fill(targets.noisy, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=2)
+            _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
+        self._fill(targets.shaded, "background.frag", uniforms, "<=", SUPERSAMPLE=supersample, **_NO_LAMPS)
+        self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample, **lamps)
+        self._draw_glass(targets, things, seen, camera, lighting, uniforms)
         pixels = self._finish(targets, supersample)
         self._meshes.cache.trim()
         return pixels
@@ -126,30 +125,14 @@ class Rasteriser:
         return 2 if camera.width * camera.height <= most_pixels else 1
 
     def _compile(self, vertex: str, fragment: str, **defines: float) -> Program:
-        program = Program(self._context, vertex, fragment, **_LIMITS, **defines)
+        relay = vertex == "screen.vert" and not self.info.accelerated
+        program = Program(self._context, vertex, fragment, relay, **_LIMITS, **defines)
         program.set(_UNITS)
         return program
 
     def _targets_for(self, camera: Camera, supersample: int) -> Targets:
-        context = self._context
-        size, large = (camera.width, camera.height), (camera.width * supersample, camera.height * supersample)
-
-        def make() -> Held:
-            samples, pixels = (
-                [context.texture(large, 4) for _ in range(4)],
-                [context.texture(size, 4) for _ in range(4)],
-            )
-            depth = context.depth_texture(large)
-            depth.compare_func = ""
-            for texture in (*samples, *pixels, depth):
-                texture.repeat_x = texture.repeat_y = False
-            # The picture goes where the noisy shadows were, which are spent by then.
-            colors = (samples[:3], pixels[:2], pixels[2:], samples[3:], samples[3:], pixels[:1])
-            depths = (depth, None, None, None, depth, None)
-            buffers = [context.framebuffer(*pair) for pair in zip(colors, depths, strict=True)]
-            return Held(size[0] * size[1] * (16 + 20 * supersample**2), [*buffers, *samples, *pixels, depth])
-
-        held = self._targets.get((size, supersample), make)
+        size = camera.width, camera.height
+        held = self._targets.get((size, supersample), lambda: make_targets(self._context, size, supersample))
         self._targets.trim()
         return Targets(*held.objects[: len(Targets._fields)])
 
@@ -174,17 +157,19 @@ class Rasteriser:
             self._meshes.draw_surfaces(batch, things.matrices[indices], program_for)
         self._context.polygon_offset = (0.0, 0.0)
 
-    def _bind_lighting(self, targets: Targets, sky: Sky) -> None:
-        if sky != self._sky:
-            self._sky_map.write(sky.stereographic_map().astype(np.float32))
-            self._sky = sky
-        _bind(targets.surfaces.color_attachments, "albedo_map", "normal_map", "shape_map")
-        textures = (targets.surfaces.depth_attachment, self._sky_map, self._shadows.texture)
-        _bind(textures, "depth_map", "sky_map", "shadow_depths")
+    def _bind_lighting(self, targets: Targets) -> None:
+        _bind(targets.surfaces.color_attachments, "albedo_map", "normal_map", "shape_map", "depth_map")
+        self._shadows.texture.use(_UNITS["shadow_depths"])
         self._shadow_tests.use(_UNITS["shadow_tests"])
 
     def _draw_glass(
-        self, targets: Targets, things: DrawList, seen: Mask, camera: Camera, uniforms: dict[str, Any]
+        self,
+        targets: Targets,
+        things: DrawList,
+        seen: Mask,
+        camera: Camera,
+        lighting: Lighting,
+        uniforms: dict[str, Any],
     ) -> None:
         glazed = [
             (batch, indices)
@@ -193,21 +178,27 @@ class Rasteriser:
         ]
         if not glazed:
             return
-        program = self._program("surface.vert", "glass.frag")
+        program = self._program("surface.vert", "glass.frag", **_FEW_LAMPS)
         program.set(uniforms)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        targets.glazed.depth_mask = False
-        targets.glazed.use()
+        self._context.depth_func = "<"
+        targets.shaded.use()
         nearness: Floats = -np.linalg.norm(things.centers - camera.eye, axis=1)
+        windows = things.of_actors([window.actor_id for window in lighting.room.windows] if lighting.room else ())
         for batch, indices in sorted(glazed, key=lambda pair: nearness[pair[1]].mean()):
+            program.set({"glare": lighting.glare * windows[indices].any()})
             matrices = things.matrices[indices[np.argsort(nearness[indices], kind="stable")]]
             self._meshes.draw_surfaces(batch, matrices, lambda material: program if material.opacity < 1 else None)
 
-    def _fill(self, target: moderngl.Framebuffer, shader: str, uniforms: dict[str, Any], **defines: float) -> None:
+    def _fill(
+        self, target: moderngl.Framebuffer, shader: str, uniforms: dict[str, Any], test: str = ">", /, **defines: float
+    ) -> None:
+        """Runs a shader where there is a surface or, with the test "<=", where there is none."""
         program = self._program("screen.vert", shader, **defines)
         program.set(uniforms)
-        self._context.enable_only(moderngl.NOTHING)
+        self._context.enable_only(moderngl.DEPTH_TEST if target.depth_attachment else moderngl.NOTHING)
+        self._context.depth_func = test
         target.use()
         self._screen(program).render(vertices=3)
 

@@ -1,10 +1,11 @@
-"""Every shadow map as a tile of one depth texture. A tile is redrawn only when what it sees has changed.
+"""Every shadow map as a tile of one depth texture. A tile is redrawn only where what it sees has changed.
 
 The top row holds the sun's cascades. Below it come six cube faces for each lamp, and the scene seen from above.
 """
 
+import itertools
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -21,7 +22,7 @@ FACE_TANGENT = 1.25  # wider than a cube's face, so that a soft edge's samples s
 _COLUMNS, _ROWS = 9, 6  # in small tiles; a cascade takes three by three
 _FROM_ABOVE = rotator_to_matrix((-90.0, 0.0, 0.0))
 _OVERHEAD_RANGE = 1200.0
-_SOFTEST_SUN = math.radians(0.55)  # a little softer than the real one, which hides the map's texels
+_SOFTEST_SUN = math.radians(0.8)  # softer than the real one, which hides the map's texels
 
 
 def _face_axes(face: int) -> Floats:
@@ -32,6 +33,23 @@ def _face_axes(face: int) -> Floats:
 
 
 _FACES = [_face_axes(face) for face in range(6)]
+_CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
+
+
+class _Content(NamedTuple):
+    """What a tile shows."""
+
+    key: bytes  # its projection
+    things: DrawList
+    casters: Mask
+    chosen: Mask  # those of them in view
+
+    def boxes_not_in(self, other: "_Content") -> Floats:
+        ours, theirs = (content.things.fingerprints[content.chosen] for content in (self, other))
+        if np.array_equal(ours, theirs):
+            return np.empty((0, 2, 3))
+        indices = np.flatnonzero(self.chosen)[~np.isin(ours, theirs, kind="sort")]
+        return np.stack([self.things.centers[indices], self.things.extents[indices]], axis=1)
 
 
 class ShadowAtlas:
@@ -40,7 +58,7 @@ class ShadowAtlas:
         self.texture = context.depth_texture((_COLUMNS * tile, _ROWS * tile))
         self._target = context.framebuffer(depth_attachment=self.texture)
         self._target.clear()
-        self._holds: dict[tuple[int, int], object] = {}
+        self._holds: dict[tuple[int, int], _Content] = {}
         self._lamps_drawn: tuple[DrawList, list[int]] | None = None
 
     def update(self, things: DrawList, sun: Sun, lamps: list[Lamp], camera: Camera, seen: Mask) -> dict[str, Any]:
@@ -53,7 +71,9 @@ class ShadowAtlas:
         return {
             "tile_size": float(self._tile),
             "shadowed_lamps": len(lamps),
-            "lamp_clearance": np.array([lamp.clearance for lamp in lamps]),
+            "lamp_places": np.array([(*(lamp.position - camera.eye), lamp.radius) for lamp in lamps]),
+            "lamp_softness": np.array([min(0.5 + lamp.radius / 40, 1.0) for lamp in lamps]),
+            "lamp_clearances": np.array([lamp.clearance for lamp in lamps]),
             **self._draw_sun(things, sun, camera, seen),
             **self._draw_from_above(things, camera),
         }
@@ -76,13 +96,13 @@ class ShadowAtlas:
         # Finer cascades lie ahead of the camera, the first sized by the nearest thing that it sees.
         nearby = things.distances(camera.eye)[seen & things.casts & things.with_role("object")]
         radius = (
-            2.0 ** math.ceil(math.log2(max(1.5 * nearby.min() * max(camera.tangents[0], 0.7), 100)))
+            2.0 ** math.ceil(math.log2(max(1.5 * nearby.min() * max(camera.tangents[0], 0.7), 60)))
             if nearby.size
             else math.inf
         )
         widest, boxes = float(half[1:].max()), []
         ratio = max(4.0, 2.0 ** math.floor(math.log2(max(widest / radius, 1)) / 2))
-        while radius < 0.6 * widest and len(boxes) < CASCADES - 1:
+        while radius < 0.7 * widest and len(boxes) < CASCADES - 1:
             ahead = (camera.eye + camera.axes[:, 0] * radius * 0.9) @ sun.axes
             boxes.append((np.array([middle[0], *np.round(ahead[1:] * 4 / radius) * radius / 4]), radius))
             radius *= ratio
@@ -118,15 +138,37 @@ class ShadowAtlas:
     def _draw(
         self, tile: tuple[int, int, int], things: DrawList, casters: Mask, clip: Floats, origin: Floats, parts: Parts
     ) -> None:
-        chosen = casters & things.within(clip, origin)
-        content = (clip.tobytes(), origin.tobytes(), things.shape_key(chosen))
-        if self._holds.pop(tile[:2], None) != content:
-            x, y, size = (self._tile * units for units in tile)
-            self._target.viewport = (x, y, size, size)
+        key = clip.tobytes() + origin.tobytes()
+        old = self._holds.pop(tile[:2], None)
+        if old and old.key == key and old.things is things and np.array_equal(old.casters, casters):
+            self._holds[tile[:2]] = old
+            return
+        new = _Content(key, things, casters, casters & things.within(clip, origin))
+        x, y, size = (self._tile * units for units in tile)
+        boxes = np.concatenate([old.boxes_not_in(new), new.boxes_not_in(old)]) if old and old.key == key else None
+        if boxes is None or len(boxes):
+            low, high = (np.zeros(2), np.full(2, size)) if boxes is None else _texels_under(boxes, clip, origin, size)
+            left, top, width, height = map(int, (*low, *(high - low)))
+            self._target.viewport, self._target.scissor = (x, y, size, size), (x + left, y + top, width, height)
             self._target.use()
-            self._target.clear(viewport=(x, y, size, size))
-            self._meshes.draw_silhouettes(things, chosen, clip, origin, parts)
-        self._holds[tile[:2]] = content
+            self._target.clear(viewport=self._target.scissor)
+            crop = np.diag([*size / (high - low), 1, 1])
+            crop[:2, 3] = (size - low - high) / (high - low)
+            self._meshes.draw_silhouettes(things, new.chosen & things.within(crop @ clip, origin), clip, origin, parts)
+        self._holds[tile[:2]] = new
+
+
+def _texels_under(boxes: Floats, clip: Floats, origin: Floats, size: int) -> tuple[Floats, Floats]:
+    """The corners of a rectangle of a tile that holds some boxes, each given as its centre and half size."""
+    corners = (boxes[:, None, 0] + boxes[:, None, 1] * _CORNERS - origin).reshape(-1, 3) @ clip[:, :3].T + clip[:, 3]
+    # A box that reaches behind a lamp runs off the tile, on the sides towards which it passes the lamp.
+    behind = corners[:, 3] < 1e-3
+    texels = (corners[~behind, :2] / corners[~behind, 3:] + 1) * size / 2
+    low, high = texels.min(axis=0, initial=size), texels.max(axis=0, initial=0)
+    if behind.any():
+        low, high = np.where((corners[:, :2] < 0).any(0), 0, low), np.where((corners[:, :2] > 0).any(0), size, high)
+    low = np.clip(np.floor(low) - 2, 0, size - 1)
+    return low, np.clip(np.ceil(high) + 2, low + 1, size)
 
 
 def _rounded_out(low: Floats, high: Floats) -> tuple[Floats, Floats]:

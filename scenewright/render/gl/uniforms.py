@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from scenewright.core.arrays import Floats
 from scenewright.render.camera import Camera
 from scenewright.render.lighting import SHADOWED_LAMPS, Lamp, Lighting
 
@@ -16,20 +17,21 @@ def lighting_uniforms(lighting: Lighting, lamps: list[Lamp], camera: Camera) -> 
         "night": lighting.night,
         "sky_zenith": lighting.sky.zenith,
         "sky_horizon": lighting.sky.horizon,
+        "sky_glow": lighting.sky.glow,
+        "backdrop": lighting.sky.backdrop,
         "outdoor_fill": lighting.outdoor_fill,
         "indoor_fill": lighting.indoor_fill,
         "room_center": room.center - eye if room else np.zeros(3),
         "room_half_size": room.half_size if room else np.full(3, -1e3),
         "room_turn": room.axes[:2, 0] if room else np.array([1.0, 0.0]),
         "room_albedo": np.array([room.floor, room.walls, room.ceiling]) if room else np.zeros((3, 3)),
-        "ground": np.array([*(lighting.ground[1] if lighting.ground else (0, 0, 0)), lighting.height_over_ground(eye)]),
-        "lamp_count": len(lamps),
-        "lamp_place": np.array([(*(lamp.position - eye), lamp.radius) for lamp in lamps]),
-        "lamp_color": np.array([(*lamp.color, lamp.reach**-2) for lamp in lamps]),
-        "lamp_axis": np.array([(*lamp.axis, lamp.spot) for lamp in lamps]),
-        "lamp_cone": np.array([(lamp.cone[0], 1 / (lamp.cone[1] - lamp.cone[0]), *lamp.shade) for lamp in lamps]),
+        "ground_albedo": lighting.ground[1] if lighting.ground else np.zeros(3),
+        "altitude": lighting.height_over_ground(eye),
+        "first_lamps": np.array([_lamp_rows(lamp, eye) for lamp in lamps[:SHADOWED_LAMPS]]).reshape(-1, 4),
+        "further_lamps": np.array([_lamp_rows(lamp, eye) for lamp in lamps[SHADOWED_LAMPS:]]).reshape(-1, 4),
+        "further_count": len(lamps[SHADOWED_LAMPS:]),
         # Whether it lights only the room, as an indoor lamp without shadows must; and how much it bounces nearby.
-        "lamp_room": np.array(
+        "lamp_rooms": np.array(
             [
                 (lamp.indoors and (n >= SHADOWED_LAMPS or not lamp.clearance), lamp.indoors, lamp.spread())
                 for n, lamp in enumerate(lamps)
@@ -37,6 +39,15 @@ def lighting_uniforms(lighting: Lighting, lamps: list[Lamp], camera: Camera) -> 
         ),
         **_fog_uniforms(lighting, camera),
     }
+
+
+def _lamp_rows(lamp: Lamp, eye: Floats) -> list[tuple[float, ...]]:
+    return [
+        (*(lamp.position - eye), lamp.radius),
+        (*lamp.color, lamp.reach**-2),
+        (*lamp.axis, lamp.spot),
+        (lamp.cone[0], 1 / (lamp.cone[1] - lamp.cone[0]), *lamp.shade),
+    ]
 
 
 def _fog_uniforms(lighting: Lighting, camera: Camera) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from scenewright.core.arrays import Floats
 from scenewright.render.drawlist import Mask
-from scenewright.render.lighting import HAZE_DISTANCE, Lamp, Lighting
+from scenewright.render.lighting import HAZE_DISTANCE, SUNBEAM_GAIN, Lamp, Lighting
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ def reflected(
         return np.asarray((matt + mirror * lobe) * facing)
 
     color = response(_single(-lighting.sun.axes[:, 0]), 0.012) * _single(lighting.sun.color) * sunlit[:, None]
+    color *= np.where(indoors, _single(SUNBEAM_GAIN), 1)
     fill = np.where(indoors, _by_height(lighting.indoor_fill, s.normals), _by_height(lighting.outdoor_fill, s.normals))
     for lamp, reached in lamps:
         to_lamp = _single(lamp.position - eye) - s.points
@@ -85,8 +86,9 @@ def through_air(color: Floats, rays: Floats, ranges: Floats, lighting: Lighting,
     """Adds haze and fog. An infinite range shows the sky."""
     sky = _single(lighting.sky.radiance(rays))
     far = ranges / _single(HAZE_DISTANCE + 12 * lighting.height_over_ground(eye))
-    color = sky + (color - sky) / (1 + far * (1 + far))
-    color /= np.where(np.isinf(ranges), 1 - 1.5 * np.minimum(rays[:, 2:], 0), 1)
+    color = sky + (color - sky) / (1 + 2 * far * far)
+    backdrop = _single(lighting.sky.backdrop)
+    color = backdrop + (color - backdrop) / np.where(np.isinf(ranges), 1 - 9 * np.minimum(rays[:, 2:], 0), 1)
     if not (fog := lighting.fog):
         return np.asarray(color)
     start = np.minimum(fog.start, ranges)
@@ -107,9 +109,9 @@ def to_screen(color: Floats) -> Floats:
     """Shown light as sRGB from 0 to 1."""
     color = np.maximum(color, 0)
     least = color.min(axis=1, keepdims=True)
-    color = color - 0.02 * least / (least + 0.05)
+    color = color - 0.03 * least / (least + 0.06)
     peak = color.max(axis=1, keepdims=True)
     excess = np.maximum(peak - 0.62, 0)
     shown = np.minimum(peak, 0.62) + 0.38 * excess / (excess + 0.38)
-    color = shown + (color * (shown / np.maximum(peak, 1e-6)) - shown) / (1 + 0.16 * (peak - shown))
+    color = shown + (color * (shown / np.maximum(peak, 1e-6)) - shown) / (1 + 0.3 * (peak - shown))
     return np.where(color > 0.0031308, 1.055 * np.maximum(color, 0) ** (1 / 2.4) - 0.055, 12.92 * color)

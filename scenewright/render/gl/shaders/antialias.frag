@@ -1,4 +1,4 @@
-// From samples to pixels: the mean of four, or with only one, a blur along any edge that it lies on.
+// From samples to pixels: a weighted mean, or with only one a pixel, a blur along any edge that it lies on.
 uniform sampler2D shaded_map;
 out vec4 color_out;
 
@@ -15,6 +15,7 @@ void main() {
     along = clamp(along / (min(abs(along.x), abs(along.y)) + 0.06), -2.5, 2.5) * 0.35;
     color_out = vec4(0.5 * (at(along) + at(-along)), 1.0);
 #else
-    color_out = vec4(at(vec2(0.0)), 1.0);
+    // A little wider than the pixel, so that thin, bright edges do not break into dashes.
+    color_out = vec4(0.25 * (at(vec2(0.7, 0.7)) + at(vec2(-0.7, 0.7)) + at(vec2(0.7, -0.7)) + at(vec2(-0.7, -0.7))), 1.0);
 #endif
 }

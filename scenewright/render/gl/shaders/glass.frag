@@ -2,6 +2,7 @@
 #include "light.glsl"
 #include "air.glsl"
 uniform vec3 color, glow;
+uniform vec3 glare;  // of the day outside, if this is one of the room's windows
 uniform float metallic, roughness, opacity;
 in vec3 point;
 in vec3 smooth_normal;
@@ -16,7 +17,11 @@ void main() {
     // Towards its outline, glass is both thicker to look through and a better mirror.
     float edge = 1.0 - abs(dot(s.normal, s.to_eye));
     float body = mix(opacity, 1.0, 0.6 * edge * edge * edge);
-    float cover = min(body + 0.04 + 0.5 * max(specular.r, max(specular.g, specular.b)), 1.0);
-    vec3 shown = to_screen(((0.8 * diffuse + color * glow) * body + 1.5 * specular) / cover);
-    color_out = vec4(shown, 1.0) * cover * (1.0 - fog_opacity(-s.to_eye, range));
+    float cover = min(body + 0.04 + 0.3 * max(specular.r, max(specular.g, specular.b)), 1.0);
+    vec3 shown = to_screen(((0.8 * diffuse + color * glow) * body + specular) / cover);
+    // To an eye that is used to the room, the outdoors is dazzling.
+    vec3 dazzle = dot(s.normal, room_center - point) > 0.0 ? glare : vec3(0.0);
+    float veil = min(max(dazzle.r, max(dazzle.g, dazzle.b)) * 0.6, 0.7);
+    vec4 pane = mix(vec4(shown, 1.0) * cover, vec4(to_screen(dazzle * 1.5), 1.0), veil);
+    color_out = pane * (1.0 - fog_opacity(-s.to_eye, range));
 }

@@ -10,6 +10,7 @@ in float facing_bulb;
 layout(location = 0) out vec4 albedo_out;  // the square root of albedo; metallic
 layout(location = 1) out vec4 normal_out;  // with the normal map; roughness
 layout(location = 2) out vec4 shape_out;  // the normal without it; glow
+layout(location = 3) out float depth_out;  // centimetres ahead of the eye
 
 void main() {
     vec3 shape = normalize(smooth_normal), normal = shape, albedo = color;
@@ -34,6 +35,7 @@ void main() {
     albedo *= strength > 0.0 ? glow / strength : vec3(1.0);
     float level = 1.0 - facing_bulb * facing_bulb;
     strength *= 0.3 + 0.7 * level * level;
+    depth_out = 1.0 / gl_FragCoord.w;
     albedo_out = vec4(sqrt(albedo), metallic);
     normal_out = vec4(pack_normal(normal), rough);
     shape_out = vec4(pack_normal(shape), sqrt(strength / BRIGHTEST_GLOW));
