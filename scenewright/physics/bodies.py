@@ -1,6 +1,7 @@
 """Decides which actors of a scene move and which are obstacles. Nothing here loads a solver."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -9,7 +10,8 @@ from scenewright.assets.form import Asset, Slot
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import NotFound, Refused, quoted
-from scenewright.core.rotations import quat_to_matrix, rotator_to_quat
+from scenewright.core.rotations import rotator_to_quat
+from scenewright.scene.geometry import Geometry, placements
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Snapshot
 
@@ -27,7 +29,7 @@ class Solid(Struct, frozen=True, eq=False):
     slots: tuple[Slot, ...]
     location: Floats
     linear: Floats
-    mass: float = 0.0
+    mass: float
 
 
 class Body(Struct, frozen=True, eq=False):
@@ -46,6 +48,20 @@ class World(Struct, frozen=True, eq=False):
     bodies: tuple[Body, ...]
     obstacles: tuple[Solid, ...]
 
+    def holding(self, indices: Collection[int]) -> "World":
+        """This world with some of its bodies turned into obstacles."""
+        free = tuple(body for index, body in enumerate(self.bodies) if index not in indices)
+        return World(free, self.obstacles + tuple(solid for index in indices for solid in self.bodies[index].solids))
+
+
+class _Placed(NamedTuple):
+    """Where an actor shows its mesh: once, or once for each instance."""
+
+    actor: Actor
+    asset: Asset
+    linears: Floats
+    locations: Floats
+
 
 def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | None = None) -> World:
     """Sorts a scene into bodies and obstacles. Given `moving`, no other actor becomes a body."""
@@ -53,7 +69,7 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
         if actor_id not in snapshot:
             raise NotFound(f"No actor has the id {quoted(actor_id)}. Describe the scene to see its ids.")
     assets = {actor.id: asset for actor in snapshot if (asset := _colliding_asset(actor, library))}
-    roots = _free_actors(snapshot, assets, None if moving is None else set(moving))
+    roots = _free_actors(Geometry(snapshot, library), assets, None if moving is None else set(moving))
     if len(roots) > MAX_BODIES:
         raise Refused(
             f"{len(roots):,} objects would move, and physics takes at most {MAX_BODIES}. "
@@ -61,18 +77,22 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
         )
     if not roots:
         return World((), ())
-    bodies = []
-    spare_shapes = MAX_SHAPES
-    for root in roots:
-        assert root.mesh
-        family = (root, *snapshot.descendants(root.id))
-        members = [actor for actor in family if actor.id in assets and not _is_instanced(actor)]
-        spare_shapes -= sum(len(assets[actor.id].colliders) for actor in members)
-        solids = tuple(_solid(actor, assets.pop(actor.id)) for actor in members)
-        location, quat = np.array(root.transform.location), rotator_to_quat(root.transform.rotation)
-        bodies.append(Body(root.id, location, quat, solids, root.mesh.gravity))
-    fixed = [(snapshot[actor_id], asset) for actor_id, asset in assets.items()]
-    return World(tuple(bodies), _obstacles(fixed, np.array([body.location for body in bodies]), spare_shapes))
+    placed = {actor_id: _placed(snapshot[actor_id], asset) for actor_id, asset in assets.items()}
+    families = [
+        [placed.pop(actor.id) for actor in (root, *snapshot.descendants(root.id)) if actor.id in placed]
+        for root in roots
+    ]
+    fixed = list(placed.values())
+    moving_shapes = sum(map(_shape_count, families))
+    if moving_shapes + _shape_count(fixed) > MAX_SHAPES:
+        starts = np.array([root.transform.location for root in roots])
+        fixed = [_near(each, starts) for each in fixed]
+    if (shapes := moving_shapes + _shape_count(fixed)) > MAX_SHAPES:
+        raise Refused(
+            f"The moving objects and their surroundings have {shapes:,} collision shapes, and physics takes at most "
+            f"{MAX_SHAPES:,}. Turn off collision on small or scattered things."
+        )
+    return World(tuple(map(_body, roots, families)), _solids(fixed))
 
 
 def _colliding_asset(actor: Actor, library: AssetLibrary) -> Asset | None:
@@ -87,18 +107,19 @@ def _is_instanced(actor: Actor) -> bool:
     return actor.mesh is not None and actor.mesh.instances is not None
 
 
-def _free_actors(snapshot: Snapshot, assets: dict[str, Asset], named: set[str] | None) -> list[Actor]:
-    holders: dict[str, list[tuple[Floats, Floats]]] = {"wall": [], "ceiling": []}
+def _free_actors(geometry: Geometry, assets: dict[str, Asset], named: set[str] | None) -> list[Actor]:
+    snapshot = geometry.snapshot
+    holders: dict[str, list[Floats]] = {"wall": [], "ceiling": []}
     for actor_id, asset in assets.items():
         if asset.role in holders:
-            holders[asset.role].append(_box(snapshot[actor_id], asset))
+            holders[asset.role].extend(geometry.mesh_boxes(snapshot[actor_id]))
 
     def hangs(actor: Actor, asset: Asset) -> bool:
         if asset.mount not in holders:
             return False
         if not holders[asset.mount]:  # Rooms are often built without the ceiling that their lamp hangs from.
             return named is None
-        low, high = _box(actor, asset)
+        low, high = geometry.mesh_boxes(actor)[0]
         gaps = (np.maximum(start - high, low - end).max() for start, end in holders[asset.mount])
         return any(gap <= _HANGING_GAP_CM for gap in gaps)
 
@@ -112,51 +133,37 @@ def _free_actors(snapshot: Snapshot, assets: dict[str, Asset], named: set[str] |
     return [snapshot[actor_id] for actor_id, asset in assets.items() if is_free(snapshot[actor_id], asset)]
 
 
-def _box(actor: Actor, asset: Asset) -> tuple[Floats, Floats]:
-    low, high = np.array(asset.bounds)
-    centre = actor.transform.apply((low + high) / 2)
-    half = np.abs(actor.transform.linear()) @ ((high - low) / 2)
-    return centre - half, centre + half
-
-
-def _solid(actor: Actor, asset: Asset) -> Solid:
-    component, transform = actor.mesh, actor.transform
-    assert component and component.mesh
-    mass = asset.mass * abs(float(np.prod(transform.scale))) if component.mass is None else component.mass
-    return Solid(component.mesh, component.slots or asset.slots, np.array(transform.location), transform.linear(), mass)
-
-
-def _placements(actor: Actor) -> tuple[Floats, Floats]:
-    """Where an actor shows its mesh: locations (N, 3) and linear maps (N, 3, 3), one for each instance."""
+def _placed(actor: Actor, asset: Asset) -> _Placed:
     assert actor.mesh
-    if actor.mesh.instances is None:
-        return np.array([actor.transform.location]), actor.transform.linear()[None]
-    instances = actor.mesh.instance_array().astype(float)
-    linears = quat_to_matrix(instances[:, 3:7]) * instances[:, None, 7:]
-    return actor.transform.apply(instances[:, :3]), actor.transform.linear() @ linears
+    instances = actor.mesh.instance_array() if _is_instanced(actor) else None
+    return _Placed(actor, asset, *placements(actor.transform, instances))
 
 
-def _obstacles(fixed: list[tuple[Actor, Asset]], starts: Floats, spare_shapes: int) -> tuple[Solid, ...]:
-    placed = [(actor, asset, *_placements(actor)) for actor, asset in fixed]
+def _near(placed: _Placed, starts: Floats) -> _Placed:
+    """Only the placements within reach of where some body starts."""
+    low, high = starts[:, :2].min(axis=0), starts[:, :2].max(axis=0)
+    spans = np.abs(placed.linears[:, :2]) @ np.abs(placed.asset.bounds).max(axis=0)
+    gaps = np.maximum(low - placed.locations[:, :2], placed.locations[:, :2] - high) - spans
+    near = gaps.max(axis=1) <= _REACH_CM
+    return placed._replace(linears=placed.linears[near], locations=placed.locations[near])
 
-    def shape_count() -> int:
-        return sum(len(asset.colliders) * len(locations) for _, asset, locations, _ in placed)
 
-    if shape_count() > spare_shapes:
-        low, high = starts[:, :2].min(axis=0), starts[:, :2].max(axis=0)
-        for index, (actor, asset, locations, linears) in enumerate(placed):
-            spans = np.abs(linears[:, :2]) @ np.abs(asset.bounds).max(axis=0)
-            gaps = np.maximum(low - locations[:, :2], locations[:, :2] - high) - spans
-            near = gaps.max(axis=1) <= _REACH_CM
-            placed[index] = (actor, asset, locations[near], linears[near])
-    if shape_count() > spare_shapes:
-        raise Refused(
-            f"The moving objects and their surroundings have {MAX_SHAPES - spare_shapes + shape_count():,} collision "
-            f"shapes, and physics takes at most {MAX_SHAPES:,}. Turn off collision on small or scattered things."
-        )
-    return tuple(
-        Solid(actor.mesh.mesh, actor.mesh.slots or asset.slots, location, linear)
-        for actor, asset, locations, linears in placed
-        if actor.mesh and actor.mesh.mesh
-        for location, linear in zip(locations, linears, strict=True)
-    )
+def _shape_count(everything: list[_Placed]) -> int:
+    return sum(len(placed.asset.colliders) * len(placed.locations) for placed in everything)
+
+
+def _solids(everything: list[_Placed]) -> tuple[Solid, ...]:
+    solids = []
+    for actor, asset, linears, locations in everything:
+        component = actor.mesh
+        assert component and component.mesh
+        for linear, location, volume in zip(linears, locations, np.abs(np.linalg.det(linears)), strict=True):
+            mass = asset.mass * float(volume) if component.mass is None else component.mass
+            solids.append(Solid(component.mesh, component.slots or asset.slots, location, linear, mass))
+    return tuple(solids)
+
+
+def _body(root: Actor, family: list[_Placed]) -> Body:
+    assert root.mesh
+    location, quat = np.array(root.transform.location), rotator_to_quat(root.transform.rotation)
+    return Body(root.id, location, quat, _solids(family), root.mesh.gravity)

@@ -14,8 +14,9 @@ from scenewright.physics.shapes import Convex
 
 # The springs below suit this step. A finer step stiffens them in proportion.
 COARSEST_STEP = 1 / 600
-# Near 1, so that a heavy thing on a light one does not sink in.
-IMPEDANCE = (0.99, 0.99, 0.001, 0.5, 2.0)
+# Softer at first touch, or a resting box rocks from corner to corner for ever. Near 1 just below that, so that a
+# heavy thing does not sink into a light one.
+IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 2.0)
 
 # By a material's bounce: the deadest are upholstery and the liveliest are rubber, and both yield more than wood.
 _BOUNCES = (0.05, 0.2, 0.5, 0.75)

@@ -1,6 +1,7 @@
 """Motion as it is reported: only what has really moved, and whether it has stopped."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Generator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -43,6 +44,13 @@ class Tracker:
         at_rest = asleep or time - self._still_since >= _STILL_SECONDS
         ids = tuple(self._ids[index] for index in np.flatnonzero(self._moved))
         return MotionFrame(time, ids, locations[self._moved], quats[self._moved], self._solver, at_rest)
+
+
+def stillness(seconds: float, solver: str) -> Generator[MotionFrame, None, None]:
+    """The frames of a scene in which nothing is free to move."""
+    times = [number / FRAME_RATE for number in range(1, math.ceil(seconds * FRAME_RATE - 1e-6))]
+    for time in [*times, seconds]:
+        yield MotionFrame(time, (), np.empty((0, 3)), np.empty((0, 4)), solver, at_rest=True)
 
 
 def _apart(

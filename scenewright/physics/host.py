@@ -11,7 +11,7 @@ import numpy as np
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats
 from scenewright.physics.bodies import World
-from scenewright.physics.frames import MotionFrame, Tracker
+from scenewright.physics.frames import MotionFrame, Tracker, stillness
 from scenewright.physics.model import SceneModel
 from scenewright.physics.stepping import CStepper, Stepper
 
@@ -32,6 +32,12 @@ class SolverHost:
     def run(self, world: World, seconds: float) -> Generator[MotionFrame | str, None, None]:
         """Frames, after any number of progress messages."""
         model = SceneModel(world, self._library)
+        while model.wedged:
+            world = world.holding(model.wedged)
+            if not world.bodies:
+                yield from stillness(seconds, self._solver)
+                return
+            model = SceneModel(world, self._library)
         if self._solver == "warp":
             stepper = yield from _start_warp(model)
         else:

@@ -11,7 +11,7 @@ from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import quat_to_matrix
 from scenewright.core.units import points_from_metres, points_to_metres, quats_from_right_handed, quats_to_right_handed
-from scenewright.physics import contacts
+from scenewright.physics import contacts, overlaps
 from scenewright.physics.bodies import Body, Solid, World
 from scenewright.physics.frames import FRAME_RATE
 from scenewright.physics.shapes import Convex, place
@@ -20,7 +20,6 @@ GRAVITY = 9.81
 _MOST_REFINEMENT = 10
 _MASS_RANGE = (1e-4, 1e7)
 _TOUCHING = 0.001
-_SEPARATION_STEPS = 200
 _GEOM_TYPES = {
     "box": mujoco.mjtGeom.mjGEOM_BOX,
     "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
@@ -37,6 +36,7 @@ _log.set()
 class SceneModel:
     """A world as the `mujoco.MjModel` in `mj`, whose free joints are the world's bodies in order.
 
+    `start` is their first `qpos`, with overlaps parted. `wedged` lists those for which no room was found.
     The model's origin lies among the bodies, because MuJoCo Warp works in single precision.
     """
 
@@ -60,7 +60,8 @@ class SceneModel:
         mujoco.mj_kinematics(self.mj, data)
         self.lowest = self._lowest_point(data)
         self.steps_a_frame = self._choose_step(world, data)
-        self.start: Floats = self._separated()
+        untangled, self.wedged = overlaps.untangle(self.mj)
+        self.start = overlaps.ease_apart(self.mj, untangled)
 
     def poses(self, qpos: Floats) -> tuple[Floats, Floats]:
         """The bodies' locations and quaternions in Unreal's terms."""
@@ -94,12 +95,14 @@ class SceneModel:
     def _add_geoms(self, holder: Any, solid: Solid, location: Floats, linear: Floats) -> float:
         """Adds a solid's colliders, and returns the speed up to which none of them can tunnel."""
         safe_speed = math.inf
-        for shape in self._library.mesh(solid.mesh).colliders:
+        asset = self._library.mesh(solid.mesh)
+        for shape in asset.colliders:
             convex = place(shape, location, linear)
             contact = contacts.contact_of(self._library.material(solid.slots[shape.slot].material), convex)
             geom = holder.add_geom(
                 type=_GEOM_TYPES[convex.kind],
                 pos=convex.centre,
+                group=0 if asset.role in ("object", "covering") else overlaps.BUILDING,
                 condim=contact.dimensions,
                 friction=contact.friction,
                 solref=contact.solref,
@@ -161,22 +164,11 @@ class SceneModel:
         refinement = float(np.clip((speeds / self._safe_speeds).max(), 1, _MOST_REFINEMENT))
         steps = math.ceil(refinement * round(1 / (FRAME_RATE * contacts.COARSEST_STEP)))
         self.mj.opt.timestep = 1 / (FRAME_RATE * steps)
-        self.mj.geom_solref[:, 0] *= self.mj.opt.timestep / contacts.COARSEST_STEP
+        fineness = self.mj.opt.timestep / contacts.COARSEST_STEP
+        self.mj.geom_solref[:, 0] *= fineness
+        # Sleep comes after a fixed number of slow steps, which must not catch something that is only starting to slide.
+        self.mj.opt.sleep_tolerance *= fineness
         return steps
-
-    def _separated(self) -> Floats:
-        """Starting positions with overlaps eased apart. Left in, a deep one would fire its bodies across the room."""
-        mj, data = self.mj, mujoco.MjData(self.mj)
-        flags = mj.opt.enableflags
-        mj.opt.gravity[2], mj.opt.enableflags = 0.0, 0
-        mujoco.mj_fwdPosition(mj, data)
-        for _ in range(_SEPARATION_STEPS):
-            if data.contact.dist.min(initial=0.0) > -_TOUCHING / 4:
-                break
-            data.qvel[:] = 0
-            mujoco.mj_step(mj, data)
-        mj.opt.gravity[2], mj.opt.enableflags = -GRAVITY, flags
-        return np.array(data.qpos)
 
 
 def _new_spec() -> Any:
@@ -186,6 +178,7 @@ def _new_spec() -> Any:
     option.gravity = (0, 0, -GRAVITY)
     option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+    option.impratio = 30  # Friction that holds: without it, piles creep and never come to rest.
     option.jacobian = mujoco.mjtJacobian.mjJAC_SPARSE
     option.fricmix = mujoco.mjtFricMix.mjFRICMIX_GEOMETRIC
     option.solmix = mujoco.mjtSolMix.mjSOLMIX_SERIES

@@ -2,18 +2,15 @@
 
 import contextlib
 import ctypes
-import math
 import sys
 from collections.abc import Callable, Collection, Generator, Iterator
 from typing import Literal, TypeAlias, get_args
-
-import numpy as np
 
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
 from scenewright.physics.bodies import MAX_BODIES, World, gather
-from scenewright.physics.frames import FRAME_RATE, MotionFrame
+from scenewright.physics.frames import FRAME_RATE, MotionFrame, stillness
 from scenewright.physics.pool import WorkerPool
 from scenewright.scene.snapshot import Snapshot
 
@@ -76,7 +73,7 @@ class Simulator:
     ) -> Iterator[MotionFrame]:
         cancel.check()
         name = self._choose(cancel) if solver == "auto" else solver
-        source = self._solve(world, seconds, name, cancel) if world.bodies else _stillness(seconds, name)
+        source = self._solve(world, seconds, name, cancel) if world.bodies else stillness(seconds, name)
         with contextlib.closing(source):
             for item in source:
                 if isinstance(item, str):
@@ -89,7 +86,6 @@ class Simulator:
                 else:
                     yield item
                 cancel.check()
-        raise Unavailable("The physics solver was shut down in mid-run. Try again.")
 
     def _solve(
         self, world: World, seconds: float, solver: str, cancel: CancelToken
@@ -125,10 +121,3 @@ def _has_nvidia_driver() -> bool:
     except OSError:
         return False
     return True
-
-
-def _stillness(seconds: float, solver: str) -> Generator[MotionFrame | str, None, None]:
-    """The frames of a scene in which nothing is free to move."""
-    times = [number / FRAME_RATE for number in range(1, math.ceil(seconds * FRAME_RATE - 1e-6))]
-    for time in [*times, seconds]:
-        yield MotionFrame(time, (), np.empty((0, 3)), np.empty((0, 4)), solver, at_rest=True)
