@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import psutil
+import psutil  # type: ignore[import-untyped, unused-ignore]
 from msgspec import structs
 from PIL import Image
 
@@ -70,7 +70,8 @@ class MujocoViewport:
             os.environ.setdefault("MUJOCO_GL", "egl")
         import mujoco
 
-        spec, self._owners = mujoco.MjSpec(), []
+        spec = mujoco.MjSpec()
+        self._owners: list[str] = []
         spec.visual.global_.offwidth, spec.visual.global_.offheight = width, height
         if lean:
             spec.visual.quality.offsamples, spec.visual.quality.shadowsize = 0, 1024
@@ -129,14 +130,14 @@ def compare(library: AssetLibrary, width: int, height: int, frames: int, out: Pa
     renderer.close()
 
     ratios = []
-    for size in dict.fromkeys([(width, height), pictures["moving"].shape[1::-1]]):
+    rows, columns, _ = pictures["moving"].shape
+    for size in dict.fromkeys([(width, height), (columns, rows)]):
         for settings in ("defaults", "lean"):
             rival = MujocoViewport(scene, library, *size, lean=settings == "lean")
             pictures[f"mujoco_{settings}_{size[0]}"] = rival.draw(scene.view)
             theirs = measure(f"mujoco.Renderer, {settings}, orbiting", rival.draw, views)
             ratios.append(f"  {theirs / ours:.2f} times that of MuJoCo ({settings}) at {size[0]}x{size[1]}")
             rival.renderer.close()
-    rows, columns, _ = pictures["moving"].shape
     print(f"\nOrbiting at {columns}x{rows}, Scenewright's frame rate is", *ratios, sep="\n")
     print(f"The render process holds {resident / 1e6:.0f} MB. Drawn by {device} with {os.cpu_count()} cores.")
     if out:

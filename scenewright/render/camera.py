@@ -25,7 +25,7 @@ class Camera:
         """The matrix from (x, y, 1), in pixels from the top left corner, to a ray that goes 1 cm forward."""
         across, down = self.tangents
         step_x, step_y = 2 * across / (self.width * supersample), 2 * down / (self.height * supersample)
-        return self.axes @ np.array([[0, 0, 1], [step_x, 0, -across], [0, -step_y, down]])
+        return np.asarray(self.axes @ np.array([[0, 0, 1], [step_x, 0, -across], [0, -step_y, down]]))
 
 
 def perspective(axes: Floats, tangents: tuple[float, float], near: float) -> Floats:

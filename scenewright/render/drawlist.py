@@ -105,7 +105,7 @@ class DrawList:
         return chosen[self.owners]
 
     def with_role(self, role: Role) -> Mask:
-        return np.equal(self._roles, _DRAW_ORDER.index(role))
+        return np.asarray(self._roles == _DRAW_ORDER.index(role))
 
     def within(self, clip: Floats, origin: Floats) -> Mask:
         """The instances whose bounds may reach into a view, given its projection of points relative to `origin`."""

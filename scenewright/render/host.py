@@ -9,10 +9,10 @@ from scenewright.render.camera import Camera
 from scenewright.render.drawlist import DrawList, Mask, Placed, place
 from scenewright.render.lighting import Lighting, light_scene
 from scenewright.render.outline import draw_outline
-from scenewright.render.renderer import RendererInfo, Shot
+from scenewright.render.renderer import MIN_SIDE, RendererInfo, Shot
 from scenewright.scene.cutaway import cut_away
 from scenewright.scene.records import Actor
-from scenewright.scene.snapshot import Snapshot
+from scenewright.scene.snapshot import DEFAULT_VIEW, Snapshot
 
 
 class Painter(Protocol):
@@ -31,6 +31,9 @@ class Host:
         self._backend = _open(backend, self._library)
         self._scene: tuple[Snapshot, DrawList, Lighting] | None = None
         self._placed: dict[str, Placed] = {}
+        if self._backend.info.accelerated:  # A driver that rejects the shaders fails now, while there is a fallback.
+            self.draw([], Shot(DEFAULT_VIEW, MIN_SIDE, MIN_SIDE, False, frozenset(), False))
+            self._scene = None
 
     def info(self) -> RendererInfo:
         return self._backend.info

@@ -77,7 +77,7 @@ def find_room(things: DrawList, library: AssetLibrary) -> Room | None:
 
 def _corners(matrices: Floats, bounds: Floats) -> Floats:
     local = np.array([(x, y, z, 1.0) for x in bounds[:, 0] for y in bounds[:, 1] for z in bounds[:, 2]])
-    return (matrices @ local.T).transpose(0, 2, 1).reshape(-1, 3)
+    return np.asarray(matrices @ local.T).transpose(0, 2, 1).reshape(-1, 3)
 
 
 def _albedo(things: DrawList, library: AssetLibrary, role: Role) -> Floats:

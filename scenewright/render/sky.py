@@ -33,5 +33,5 @@ def make_sky(to_sun: Floats, night: float, tint: Floats, brightness: float) -> t
     """The sky, and the colour of its light. `night` runs from 0 by day to 1."""
     palette = _SUNSET + (_DAY - _SUNSET) * np.interp(to_sun[2], (0.06, 0.24, 0.45), (0, 0.55, 1))
     zenith, horizon, glow, light = (palette + (_NIGHT - palette) * night) * tint
-    colors = (vec3(color * brightness) for color in (zenith, horizon, glow, 0.16 * light + 0.08 * zenith))
-    return Sky(*colors, to_sun=vec3(to_sun)), light
+    colors = np.array([zenith, horizon, glow, 0.16 * light + 0.08 * zenith]) * brightness
+    return Sky(*map(vec3, [*colors, to_sun])), light

@@ -78,9 +78,7 @@ class Program:
     - `#unroll i COUNT` to `#end` is a loop that is written out in full.
     """
 
-    def __init__(
-        self, context: moderngl.Context, vertex: str, fragment: str, relay: bool = False, **defines: float
-    ) -> None:
+    def __init__(self, context: moderngl.Context, vertex: str, fragment: str, relay: bool, /, **defines: float) -> None:
         settings = {"steady": "flat in" if relay else "uniform", **defines}
         header = "#version 330 core\n" + "".join(f"#define {name} {value}\n" for name, value in settings.items())
         second = _unrolled(_source(fragment), defines)

@@ -63,7 +63,7 @@ class Meshes:
         self._context, self._library, self._accelerated = context, library, accelerated
         self.cache = DeviceCache((512 if accelerated else 48) << 20)
         self._instances = context.buffer(reserve=48, dynamic=True)
-        self._silhouette = Program(context, "silhouette.vert", "silhouette.frag")
+        self._silhouette = Program(context, "silhouette.vert", "silhouette.frag", False)
 
     def draw_silhouettes(self, things: DrawList, chosen: Mask, clip: Floats, origin: Floats, parts: Parts) -> None:
         self._silhouette.set({"clip": clip, "origin": origin})

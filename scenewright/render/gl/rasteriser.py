@@ -53,9 +53,10 @@ class Taps(NamedTuple):
     lamp: int
     occlusion: int
     overhead: int
+    smoothing: int  # of the second blur: 4 or 8
 
 
-_QUICK, _FINE, _FINEST = Taps(0, 2, 1, 3, 2), Taps(2, 4, 4, 6, 4), Taps(4, 12, 8, 16, 10)
+_QUICK, _FINE, _FINEST = Taps(0, 1, 1, 2, 2, 4), Taps(2, 4, 4, 6, 4, 8), Taps(4, 12, 8, 16, 10, 8)
 
 
 class Rasteriser:
@@ -98,11 +99,10 @@ class Rasteriser:
         targets.noisy.clear()  # The blur must not find an earlier picture behind a silhouette.
         self._fill(targets.noisy, "visibility.frag", uniforms, SUPERSAMPLE=supersample, **counts)
         _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=1)
+        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=1, NEIGHBOURS=8)
         _bind(targets.blurred.color_attachments, "sun_map", "lamp_map")
-        if not quick:
-            self._fill(targets.noisy, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=2)
-            _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
+        self._fill(targets.noisy, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=2, NEIGHBOURS=taps.smoothing)
+        _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
         self._fill(targets.shaded, "background.frag", uniforms, "<=", SUPERSAMPLE=supersample, **_NO_LAMPS)
         self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample, **lamps)
         self._draw_glass(targets, things, seen, camera, lighting, uniforms)
@@ -125,8 +125,11 @@ class Rasteriser:
         return 2 if camera.width * camera.height <= most_pixels else 1
 
     def _compile(self, vertex: str, fragment: str, **defines: float) -> Program:
-        relay = vertex == "screen.vert" and not self.info.accelerated
-        program = Program(self._context, vertex, fragment, relay, **_LIMITS, **defines)
+        build = functools.partial(Program, self._context, vertex, fragment, **_LIMITS, **defines)
+        try:
+            program = build(vertex == "screen.vert" and not self.info.accelerated)
+        except moderngl.Error:  # OpenGL promises room to relay only half as many values.
+            program = build(False)
         program.set(_UNITS)
         return program
 

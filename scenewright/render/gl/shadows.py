@@ -22,7 +22,7 @@ FACE_TANGENT = 1.25  # wider than a cube's face, so that a soft edge's samples s
 _COLUMNS, _ROWS = 9, 6  # in small tiles; a cascade takes three by three
 _FROM_ABOVE = rotator_to_matrix((-90.0, 0.0, 0.0))
 _OVERHEAD_RANGE = 1200.0
-_SOFTEST_SUN = math.radians(0.8)  # softer than the real one, which hides the map's texels
+_SOFTEST_SUN = math.radians(0.6)  # softer than the real one, which hides the map's texels
 
 
 def _face_axes(face: int) -> Floats:
@@ -100,7 +100,8 @@ class ShadowAtlas:
             if nearby.size
             else math.inf
         )
-        widest, boxes = float(half[1:].max()), []
+        widest = float(half[1:].max())
+        boxes: list[tuple[Floats, float]] = []
         ratio = max(4.0, 2.0 ** math.floor(math.log2(max(widest / radius, 1)) / 2))
         while radius < 0.7 * widest and len(boxes) < CASCADES - 1:
             ahead = (camera.eye + camera.axes[:, 0] * radius * 0.9) @ sun.axes

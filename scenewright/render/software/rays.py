@@ -99,6 +99,8 @@ class Rays:
         sensor = {
             "type": "perspective",
             "fov": math.degrees(2 * math.atan(camera.tangents[0])),
+            # In a symmetrical view, rays would otherwise run exactly along the seams of triangles, and slip through.
+            "principal_point_offset_x": 0.0137 / camera.width,
             "near_clip": 0.5,
             "far_clip": 1e7,
             "to_world": mi.ScalarTransform4f(pose.tolist()),

@@ -8,6 +8,8 @@ from scenewright.core.arrays import Floats
 from scenewright.render.drawlist import Mask
 from scenewright.render.lighting import HAZE_DISTANCE, SUNBEAM_GAIN, Lamp, Lighting
 
+SOFT_RADIUS = 30.0  # a larger light, such as a window, looks better with no shadows than with hard ones
+
 
 @dataclass(frozen=True)
 class Surfaces:
@@ -41,6 +43,10 @@ def reflected(
     """The light towards the eye. Each lamp comes with the points that it reaches, or None if it casts no shadows."""
     s, room = surfaces, lighting.room
     indoors = (room.holds(s.points + 3 * s.normals + eye) if room else np.zeros(len(s.points), bool))[:, None]
+    if room:  # Less bounced light reaches a room's edges and corners.
+        margins = np.maximum(room.half_size - np.abs((s.points + eye - room.center) @ room.axes), 0)
+        sides = _single(1 - 0.36 * indoors * 60 / (margins + 60))
+        open_ = open_ * sides.prod(axis=1, keepdims=True) / sides.min(axis=1, keepdims=True)
     viewed = np.clip(dot(s.normals, s.to_eye), 0.02, 1)
     mirror, matt = 0.04 + (s.albedo - 0.04) * s.metallic, s.albedo * (1 - s.metallic)
 
@@ -62,6 +68,8 @@ def reflected(
         light = _single(lamp.color) * np.maximum(1 - (squared / lamp.reach**2) ** 2, 0) ** 2
         nearby = indoors if lamp.indoors else 1
         beam = _beam(lamp, -dot(to_lamp, _single(lamp.axis))) * (nearby if reached is None else reached[:, None])
+        if lamp.radius >= SOFT_RADIUS and reached is None:  # Occlusion stands in for its shadows.
+            beam = beam * 0.7 * open_
         color += response(to_lamp, 0.35 * lamp.radius / np.sqrt(squared)) * light * (beam / (squared + lamp.radius**2))
         fill += light * (0.2 * lamp.spread() / (squared + 15000) * nearby)
     around = _by_height(lighting.outdoor_fill * 1.2, 2 * viewed * s.normals - s.to_eye)
@@ -114,4 +122,4 @@ def to_screen(color: Floats) -> Floats:
     excess = np.maximum(peak - 0.62, 0)
     shown = np.minimum(peak, 0.62) + 0.38 * excess / (excess + 0.38)
     color = shown + (color * (shown / np.maximum(peak, 1e-6)) - shown) / (1 + 0.3 * (peak - shown))
-    return np.where(color > 0.0031308, 1.055 * np.maximum(color, 0) ** (1 / 2.4) - 0.055, 12.92 * color)
+    return np.asarray(np.where(color > 0.0031308, 1.055 * np.maximum(color, 0) ** (1 / 2.4) - 0.055, 12.92 * color))

@@ -14,10 +14,9 @@ from scenewright.render.finishes import finish_of
 from scenewright.render.lighting import Lamp, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
 from scenewright.render.software.rays import Hits, Rays
-from scenewright.render.software.shading import Surfaces, dot, reflected, through_air, to_screen
+from scenewright.render.software.shading import SOFT_RADIUS, Surfaces, dot, reflected, through_air, to_screen
 
-_MOST_RAYS = 700_000  # a larger picture is traced at this size and enlarged
-_SOFT_RADIUS = 30.0  # a larger light, such as a window, looks better with no shadows than with hard ones
+_MOST_RAYS = 520_000  # a larger picture is traced at this size and enlarged
 _OCCLUSION_TAPS = 12
 
 
@@ -101,7 +100,7 @@ class Tracer:
 
             bulb = {"type": "point", "position": (lamp.position - camera.eye).tolist()}
             fixture = things.of_actors([lamp.actor_id])
-            hard = lamp.radius < _SOFT_RADIUS or not lamp.indoors
+            hard = lamp.radius < SOFT_RADIUS or not lamp.indoors
             lamps.append(
                 (lamp, missed | rays.reached_by(bulb, present & ~fixture, hidden & ~fixture, blocks) if hard else None)
             )

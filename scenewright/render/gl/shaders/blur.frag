@@ -16,8 +16,8 @@ void main() {
     float strictness = 1.0 / (0.001 + 2.0 * float(SUPERSAMPLE * STRIDE) * length(rays[0]) + 0.3 * length(slope));
     float depth = unpack_log_depth(own.zw), total = 1.0;
     vec2 sum = own.xy;
-    #unroll i 8
-        const int cell = i + i / 4;  // skips the middle
+    #unroll i NEIGHBOURS
+        const int cell = NEIGHBOURS == 8 ? i + i / 4 : 2 * (i + i / 2);  // all but the middle, or only the corners
         ivec2 offset = (ivec2(cell % 3, cell / 3) - 1) * STRIDE, there = clamp(pixel + offset, ivec2(0), last_pixel);
         vec4 other = texelFetch(sun_map, there, 0);
         // A bevel is thinner than the block, so its neighbours count if they are merely close.
