@@ -16,7 +16,7 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True)
 
 
-def _not_boolean(value: Any) -> Any:
+def not_boolean(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError("give a number, not true or false")
     return value
@@ -24,7 +24,7 @@ def _not_boolean(value: Any) -> Any:
 
 def _centimetres(value: Any) -> Any:
     try:
-        return parse_length(value) if isinstance(_not_boolean(value), str | int | float) else value
+        return parse_length(value) if isinstance(not_boolean(value), str | int | float) else value
     except InvalidInput as error:
         raise ValueError(str(error)) from None
 
@@ -32,15 +32,17 @@ def _centimetres(value: Any) -> Any:
 def _not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("must not be blank")
+    if "\0" in text:
+        raise ValueError("must not hold a NUL character")
     return text.strip()
 
 
 # Marks a value that tools accept as `Length`, so that grammars can offer a unit with it.
 LENGTH_SCHEMA = {"type": ["number", "string"], "format": "length"}
 
-Number = Annotated[float, BeforeValidator(_not_boolean)]
+Number = Annotated[float, BeforeValidator(not_boolean)]
 Length = Annotated[float, BeforeValidator(_centimetres), WithJsonSchema(LENGTH_SCHEMA, mode="validation")]
-Degrees = Annotated[float, Field(ge=-MAX_LENGTH_CM, le=MAX_LENGTH_CM), BeforeValidator(_not_boolean)]
+Degrees = Annotated[float, Field(ge=-MAX_LENGTH_CM, le=MAX_LENGTH_CM), BeforeValidator(not_boolean)]
 Words = Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]
 RequestText = Annotated[str, Field(max_length=4000), AfterValidator(_not_blank)]
 

@@ -1,7 +1,7 @@
 """Where actors are: their bounds, their solids, and what touches what."""
 
 import functools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -165,6 +165,25 @@ class Geometry:
         bounded = [(actor, bounds) for actor in self.snapshot if (bounds := self.bounds(actor)) is not None]
         return [actor for actor, _ in bounded], np.array([bounds for _, bounds in bounded]).reshape(-1, 2, 3)
 
+    def without(self, ids: Iterable[str]) -> "Geometry":
+        """The same scene, as if these actors were not in it."""
+        gone = set(ids)
+        if not gone:
+            return self
+        other = Geometry(self.snapshot.changed(dict.fromkeys(gone)), self.library)
+        actors, boxes = self._index
+        kept = [index for index, actor in enumerate(actors) if actor.id not in gone]
+        other._index = [actors[index] for index in kept], boxes[kept]
+        return other
+
+    def including(self, more: Sequence[Actor]) -> "Geometry":
+        """The same scene with further actors, without indexing the rest again."""
+        other = Geometry(self.snapshot.changed({actor.id: actor for actor in more}), self.library)
+        actors, boxes = self._index
+        bounded = [actor for actor in more if self.bounds(actor) is not None]
+        other._index = actors + bounded, np.concatenate([boxes, *(self.box(actor)[None] for actor in bounded)])
+        return other
+
     def meshes_near(self, box: Floats, margin: float = REST) -> list[Actor]:
         actors, boxes = self._index
         return [actors[i] for i in np.flatnonzero(boxes_overlap(boxes, box, margin))]
@@ -205,7 +224,7 @@ class Geometry:
 
     def carried_by(self, actor: Actor) -> list[Actor]:
         """What rests on an actor, directly or on top of such things, and on nothing else."""
-        if self.role(actor) != "object":
+        if self.role(actor) not in ("object", "covering"):
             return []
         carriers = [actor, *self.snapshot.descendants(actor.id)]
         carrying = {carrier.id for carrier in carriers}

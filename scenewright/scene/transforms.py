@@ -3,8 +3,22 @@
 import numpy as np
 
 from scenewright.core.arrays import vec3
+from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import matrix_to_rotator, rotator_to_matrix
+from scenewright.core.units import MAX_LENGTH_CM
 from scenewright.scene.records import Transform
+
+MIN_SCALE, MAX_SCALE = 1e-4, 1e4
+
+
+def check_transform(transform: Transform) -> Transform:
+    """Refuses what would break every later question about the scene."""
+    for factor in transform.scale:
+        if not MIN_SCALE <= abs(factor) <= MAX_SCALE:
+            raise InvalidInput(f"A scale of {factor:g} is unusable. Keep each axis from {MIN_SCALE} to {MAX_SCALE:,g}.")
+    if not max(map(abs, transform.location)) <= MAX_LENGTH_CM:
+        raise InvalidInput("That lies more than 100 km from the origin. Choose a nearer place.")
+    return transform
 
 
 def compose(parent: Transform, local: Transform) -> Transform:

@@ -64,7 +64,11 @@ class Draft:
             raise Refused("There is nothing to redo after a new edit.")
         available = len(self.history.done) + bool(own) if kind == "undo" else len(self.history.undone)
         if steps > available:
-            raise Refused(f"Only {available} of {steps} steps are there to {kind}." if available else f"There is nothing to {kind}.")
+            raise Refused(
+                f"Only {available} of {steps} steps are there to {kind}."
+                if available
+                else f"There is nothing to {kind}."
+            )
         self.engine.apply(own.inverse())
         history = self.history
         for _ in range(steps - bool(own)):

@@ -11,8 +11,8 @@ from scenewright.store.database import Kind
 class History:
     """Revision numbers of edits, each stack with its top first."""
 
-    done: List[int] = field(default_factory=List)
-    undone: List[int] = field(default_factory=List)
+    done: "List[int]" = field(default_factory=List)
+    undone: "List[int]" = field(default_factory=List)
 
     def after(self, kind: Kind, number: int = 0, steps: int = 1) -> "History":
         if kind in ("create", "edit"):

@@ -38,6 +38,7 @@ class Session:
         # Held to commit. Work that takes milliseconds may hold it throughout, and then never meets a conflict.
         self.lock = threading.RLock()
         self.listeners: list[Callable[[Commit | None], None]] = []
+        self.viewers = 0  # how many are watching, for whom motion is played at its own speed
         self._make_engine = make_engine
         self._last_actor, self._id_lock = row.last_actor, threading.Lock()
         self._previews: dict[object, Snapshot] = {}
@@ -57,7 +58,7 @@ class Session:
         return Draft(head, engine, self.library, lambda number: self.store.diffs(self.id, number, number)[0])
 
     def commit(self, draft: Draft, title: str) -> Commit:
-        """Stores a draft as one revision. Raises `Conflict` if a later edit touched its actors or their surroundings."""
+        """Stores a draft as one revision. Raises `Conflict` if a later edit touched its actors or came near."""
         with self.lock:
             head, kind, diff = self.head, draft.kind(), draft.diff()
             if kind is None:
@@ -65,7 +66,9 @@ class Session:
             if head is not draft.base:
                 self._check_independent(draft, diff)
             number = head.revision + 1
-            after = Head(number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]), draft.subjects)
+            after = Head(
+                number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]), draft.subjects
+            )
             row = RevisionRow(number, *kind, title, time.time(), draft.subjects)
             self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
             self.head = after

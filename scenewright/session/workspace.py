@@ -28,7 +28,9 @@ class Workspace:
             folder.mkdir(parents=True, exist_ok=True)
             self._folder_lock.acquire(blocking=False)
         except Timeout:
-            raise Unavailable(f"Another Scenewright is using {folder}. Stop it, or choose another data folder.") from None
+            raise Unavailable(
+                f"Another Scenewright is using {folder}. Stop it, or choose another data folder."
+            ) from None
         except OSError as error:
             raise Unavailable(f"{folder} cannot be the data folder ({error.strerror}). Choose another.") from None
         try:
@@ -39,7 +41,9 @@ class Workspace:
         self.library = AssetLibrary(folder.resolve() / "assets")
         self.renderer = Renderer(self.library, renderer)
         self.simulator = Simulator(self.library)
-        self._make_engine = functools.partial(Stage, library=self.library, renderer=self.renderer, policy=Policy(allow_functions))
+        self._make_engine = functools.partial(
+            Stage, library=self.library, renderer=self.renderer, policy=Policy(allow_functions)
+        )
         self._sessions: dict[str, Session] = {}
         self._opening = threading.Lock()
 

@@ -89,7 +89,9 @@ class Store:
         with self._access() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
-                raise Unavailable(f"{self._path} was written by a newer Scenewright (format {version}). Upgrade to open it.")
+                raise Unavailable(
+                    f"{self._path} was written by a newer Scenewright (format {version}). Upgrade to open it."
+                )
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
             if version == 0:
                 db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
@@ -104,7 +106,9 @@ class Store:
             with self._lock, self._db:
                 yield self._db
         except sqlite3.DatabaseError as error:
-            raise Unavailable(f"The store {self._path} cannot be used ({error}). Check the disk, or restore the file.") from error
+            raise Unavailable(
+                f"The store {self._path} cannot be used ({error}). Check the disk, or restore the file."
+            ) from error
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._access() as db:
@@ -122,7 +126,9 @@ class Store:
     def create(self, scene_id: str, name: str, template: str, snapshot: Snapshot, last_actor: int) -> None:
         first = RevisionRow(0, "create", 0, f"Started from {template}", time.time(), ())
         with self._access() as db:
-            db.execute("INSERT INTO scenes VALUES (?, ?, ?, 0, ?, ?)", (scene_id, name, template, first.time, last_actor))
+            db.execute(
+                "INSERT INTO scenes VALUES (?, ?, ?, 0, ?, ?)", (scene_id, name, template, first.time, last_actor)
+            )
             self._insert(db, scene_id, first, Diff(), snapshot)
 
     def append(self, scene_id: str, revision: RevisionRow, diff: Diff, after: Snapshot, last_actor: int) -> None:
@@ -137,7 +143,9 @@ class Store:
             )
 
     @staticmethod
-    def _insert(db: sqlite3.Connection, scene_id: str, revision: RevisionRow, diff: Diff, whole: Snapshot | None) -> None:
+    def _insert(
+        db: sqlite3.Connection, scene_id: str, revision: RevisionRow, diff: Diff, whole: Snapshot | None
+    ) -> None:
         row = (scene_id, *revision[:-1], _json(revision.subjects), _json(diff))
         db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         if whole is not None:
@@ -146,7 +154,8 @@ class Store:
 
     def revisions(self, scene_id: str, limit: int = -1) -> list[RevisionRow]:
         """The newest first."""
-        query = "SELECT number, kind, steps, title, time, subjects FROM revisions WHERE scene = ? ORDER BY number DESC LIMIT ?"
+        query = "SELECT number, kind, steps, title, time, subjects FROM revisions WHERE scene = ?"
+        query += " ORDER BY number DESC LIMIT ?"
         rows = self._rows(query, scene_id, limit)
         return [RevisionRow._make([*row[:-1], tuple(msgspec.json.decode(row[-1]))]) for row in rows]
 

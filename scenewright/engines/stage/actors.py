@@ -29,12 +29,11 @@ from scenewright.engines.stage.reflect import (
     pure,
     record_field,
 )
-from scenewright.engines.stage.world import check_transform
 from scenewright.reflection import structs
 from scenewright.reflection.structs import AttachmentRule, DetachmentRule, Rotator, Transform, Vector
 from scenewright.scene import records
 from scenewright.scene.actors import ROOT_COMPONENTS
-from scenewright.scene.transforms import compose, relative_to
+from scenewright.scene.transforms import check_transform, compose, relative_to
 
 MAX_COMPONENTS = 64
 _IDENTITY = structs.transform(records.Transform())

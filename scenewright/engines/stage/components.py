@@ -10,12 +10,12 @@ from scenewright.core.errors import Refused
 from scenewright.engines.stage import hits
 from scenewright.engines.stage.hits import HitResult
 from scenewright.engines.stage.reflect import CLASSES, Accessor, Object, Out, function, pure, record_field
-from scenewright.engines.stage.world import World, check_transform
+from scenewright.engines.stage.world import World
 from scenewright.reflection import structs
 from scenewright.reflection.structs import Fraction, LinearColor, NonNegative, Range, Rotator, Transform, Vector
 from scenewright.scene import records
 from scenewright.scene.geometry import TOUCH
-from scenewright.scene.transforms import compose, relative_to
+from scenewright.scene.transforms import check_transform, compose, relative_to
 
 if TYPE_CHECKING:
     from scenewright.engines.stage.actors import Actor

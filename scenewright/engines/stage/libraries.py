@@ -13,12 +13,13 @@ from scenewright.engines.stage.components import actor_object
 from scenewright.engines.stage.hits import HitResult
 from scenewright.engines.stage.materials import StaticMesh
 from scenewright.engines.stage.reflect import CLASSES, ClassName, Name, Object, Out, pure, static
-from scenewright.engines.stage.world import World, check_transform
+from scenewright.engines.stage.world import World
 from scenewright.reflection import structs
 from scenewright.reflection.structs import DrawDebugTrace, LinearColor, Rotator, TraceType, Vector
 from scenewright.scene import records
 from scenewright.scene.actors import ROOT_COMPONENTS, class_actor, mesh_actor
 from scenewright.scene.tracing import trace
+from scenewright.scene.transforms import check_transform
 
 _NO_TURN = structs.rotator(records.ZERO)
 _NO_OFFSET = structs.vector(records.ZERO)

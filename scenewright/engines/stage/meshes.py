@@ -14,11 +14,10 @@ from scenewright.engines.stage import materials
 from scenewright.engines.stage.components import SceneComponent
 from scenewright.engines.stage.materials import DYNAMIC_PREFIX, Material, MaterialInstanceDynamic, MaterialInterface
 from scenewright.engines.stage.reflect import Accessor, Name, Out, function, pure, record_field
-from scenewright.engines.stage.world import MAX_SCALE, MIN_SCALE
 from scenewright.reflection import structs
 from scenewright.reflection.structs import CollisionEnabled, Index, Range, Transform, Vector
 from scenewright.scene import records
-from scenewright.scene.transforms import compose, relative_to
+from scenewright.scene.transforms import MAX_SCALE, MIN_SCALE, compose, relative_to
 
 MAX_INSTANCES = 1_000_000
 

@@ -6,25 +6,13 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.errors import InvalidInput, Refused
-from scenewright.core.units import MAX_LENGTH_CM
+from scenewright.core.errors import Refused
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import Snapshot
-from scenewright.scene.transforms import compose, relative_to
+from scenewright.scene.transforms import check_transform, compose, relative_to
 
 MAX_ACTORS = 100_000
-MIN_SCALE, MAX_SCALE = 1e-4, 1e4
-
-
-def check_transform(transform: Transform) -> Transform:
-    """Refuses what would break every later question about the scene."""
-    for factor in transform.scale:
-        if not MIN_SCALE <= abs(factor) <= MAX_SCALE:
-            raise InvalidInput(f"A scale of {factor:g} is unusable. Keep each axis from {MIN_SCALE} to {MAX_SCALE:,g}.")
-    if not max(map(abs, transform.location)) <= MAX_LENGTH_CM:
-        raise InvalidInput("That lies more than 100 km from the origin. Choose a nearer place.")
-    return transform
 
 
 @dataclass

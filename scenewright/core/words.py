@@ -1,0 +1,70 @@
+"""English words as people type them: in any case, in the plural, and with slips."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_IRREGULAR = {
+    "shelves": "shelf",
+    "knives": "knife",
+    "leaves": "leaf",
+    "loaves": "loaf",
+    "mice": "mouse",
+    "people": "person",
+}
+_IRREGULAR |= {"cacti": "cactus", "cactuses": "cactus", "buses": "bus", "tomatoes": "tomato", "potatoes": "potato"}
+_NOT_PLURAL = ("ss", "us", "is", "canvas", "lens")
+
+
+def folded(text: str) -> str:
+    """The same for any case, spacing or Unicode form of a text."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+
+
+def tokens(text: str) -> list[str]:
+    return re.findall(r"#?[^\W_]+|,", folded(text).replace("'s ", " "))
+
+
+@functools.lru_cache(maxsize=4096)
+def singular(word: str) -> str:
+    for plural, one in _IRREGULAR.items():
+        if word.endswith(plural):
+            return word.removesuffix(plural) + one
+    if len(word) < 3 or not word.endswith("s") or word.endswith(_NOT_PLURAL):
+        return word
+    if word.endswith("ies") and len(word) > 4 and word != "cookies":
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word[:-1]
+
+
+def plural(name: str) -> str:
+    if not name[-1:].isascii() or not name[-1:].isalpha() or singular(name) != name:
+        return name
+    for many, one in _IRREGULAR.items():
+        if name.endswith(one):
+            return name.removesuffix(one) + many
+    if re.search(r"[^aeiou]y$", name):
+        return name[:-1] + "ies"
+    return name + ("es" if name.endswith(("s", "x", "ch", "sh")) else "s")
+
+
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(singular(word) for word in tokens(text))
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *first, last = items
+    return f"{', '.join(first)} {conjunction} {last}" if first else last
+
+
+def is_slip_of(typed: str, word: str) -> bool:
+    """One letter doubled, dropped, added or swapped. A changed letter counts only in long words: soda is no sofa."""
+    if typed == word or len(word) < 4 or typed[:1] != word[:1] or abs(len(typed) - len(word)) > 1:
+        return False
+    at = next(
+        (index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word))
+    )
+    rest, its = typed[at:], word[at:]
+    swapped = rest[:2] == its[1::-1] and rest[2:] == its[2:]
+    return swapped or rest[1:] == its or rest == its[1:] or (len(word) > 5 and rest[1:] == its[1:])

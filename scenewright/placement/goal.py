@@ -1,0 +1,97 @@
+"""What a placement is asked for."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from scenewright.core.arrays import Floats, Vec3
+from scenewright.core.errors import Refused
+from scenewright.core.rotations import Rotator, normalize_degrees, rotator_to_matrix
+from scenewright.placement.items import Item, Outline, heading, yaw_of
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor, View
+
+Relation: TypeAlias = Literal[
+    "on", "in", "under", "above", "next_to", "left_of", "right_of", "in_front_of", "behind", "around", "between",
+    "against",
+]  # fmt: skip
+Arrangement: TypeAlias = Literal["row", "grid", "ring", "stack"]
+
+
+@dataclass(frozen=True)
+class Goal:
+    """Without a relation, things go where they belong, in sight of `view`."""
+
+    view: View
+    relation: Relation | None = None
+    anchors: tuple[Actor, ...] = ()  # two for "between"; several walls mean any one of them
+    gap: float | None = None
+    surface: str | None = None  # the name of one of the anchor's surfaces
+    arrangement: Arrangement | None = None
+    rotation: Rotator | None = None
+    facing: Vec3 | None = None  # a point
+    near: Vec3 | None = None  # a point that is preferred
+
+
+@dataclass(frozen=True)
+class Task:
+    """One item of a goal's `count`. `geometry` holds those placed before it, and none that has yet to be."""
+
+    geometry: Geometry
+    item: Item
+    goal: Goal
+    index: int = 0
+    count: int = 1
+
+    @property
+    def anchor(self) -> Actor:
+        return self.goal.anchors[0]
+
+    @property
+    def viewer_yaw(self) -> float:
+        """The way that something faces when it faces the viewer."""
+        return self.goal.view.rotation[1] + 180
+
+    def front_yaw(self, actor: Actor) -> float:
+        """The way that an actor faces or, if it has no front, its side that is most towards the viewer."""
+        asset, own = self.geometry.asset(actor), actor.transform.rotation[1]
+        if asset and asset.has_front:
+            return yaw_of(actor.transform.linear()[:2, 0])
+        return snapped(self.viewer_yaw, own)
+
+    def outlines(self, *yaws: float, insist: bool = False) -> list[Outline]:
+        """The item at each sensible yaw. One that is being moved first tries its own, unless we `insist`."""
+        if self.goal.rotation:
+            return [self.item.outline(self.goal.rotation)]
+        own = [] if self.item.new or insist else [self.item.actor.transform.rotation[1]]
+        distinct = dict.fromkeys(normalize_degrees(round(yaw, 6)) for yaw in (*own, *yaws))
+        return [self.item.outline((0.0, yaw, 0.0)) for yaw in distinct]
+
+    def focus(self, level: float) -> Floats:
+        """The point (2,) of a level plane that is preferred, or else in the middle of the view."""
+        if self.goal.near:
+            return np.array(self.goal.near[:2])
+        eye, ahead = np.array(self.goal.view.location), rotator_to_matrix(self.goal.view.rotation)[:, 0]
+        # Aimed at table height, since a view of a room's middle meets the floor only far behind it.
+        above = eye[2] - level
+        drop = max(above - 70, above / 2)
+        if ahead[2] > -0.05 or drop <= 0:
+            return np.asarray(eye[:2] + heading(self.goal.view.rotation[1]) * 300)
+        return np.asarray(eye[:2] + ahead[:2] * drop / -ahead[2]).round()
+
+    def no_room(self, cause: str = "") -> Refused:
+        """The refusal when nothing fits."""
+        where = " and ".join(f"the {anchor.label}" for anchor in self.goal.anchors)
+        if self.goal.relation != "between" and len(self.goal.anchors) > 1:
+            where = "any wall"
+        where = f"{self.goal.relation.replace('_', ' ')} {where}" if self.goal.relation else "here"
+        where = where.replace("left of", "to the left of").replace("right of", "to the right of")
+        partly = f" Only {self.index} of {self.count} would fit." if self.index else ""
+        advice = "" if cause or partly else " Move something away, make it smaller, or choose another place."
+        return Refused(f"There is no room for {self.item.in_words()} {where}{cause and ': '}{cause}.{partly}{advice}")
+
+
+def snapped(yaw: float, to: float) -> float:
+    """The nearest yaw that differs from `to` by right angles."""
+    return to + 90 * round((yaw - to) / 90)

@@ -1,0 +1,182 @@
+"""Things that do not stand: on walls, from ceilings, and in the air above an anchor."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scenewright.core.arrays import Floats
+from scenewright.core.errors import Refused
+from scenewright.placement.goal import Task, snapped
+from scenewright.placement.items import Item, Outline, box_along, heading, level_axes
+from scenewright.placement.patches import Patch, floor_under, with_role
+from scenewright.placement.patterns import slot
+from scenewright.placement.standing import lattice
+from scenewright.scene.geometry import TOUCH, Geometry, boxes_overlap
+from scenewright.scene.records import Actor
+
+EYE_LEVEL = 150.0
+_WALL_MARGIN = 6.0
+_IN_PLAIN_SIGHT = 45.0  # nothing stands this close in front of a picture
+_TRIES = 60
+
+
+def walls_in_sight(task: Task, walls: Sequence[Actor] = ()) -> list[Actor]:
+    """These walls, or all, with those that face the viewer first."""
+    towards = heading(task.viewer_yaw)
+    walls = walls or with_role(task.geometry, "wall")
+    return sorted(walls, key=lambda wall: -round(float(heading(wall.transform.rotation[1]) @ towards), 3))
+
+
+def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
+    """The wall that an actor hangs on, or else the closest, by preference the one behind it."""
+    if actor.parent and geometry.role(parent := geometry.snapshot[actor.parent]) == "wall":
+        return parent
+
+    def distance(wall: Actor) -> float:
+        axes = level_axes(wall.transform.rotation[1])
+        own, its = box_along(geometry, actor, axes), box_along(geometry, wall, axes)
+        behind = float(axes[0, :2] @ heading(actor.transform.rotation[1]))
+        return float(np.linalg.norm(np.maximum(0, np.maximum(own[0] - its[1], its[0] - own[1])))) - 20 * behind
+
+    return min(with_role(geometry, "wall"), key=distance, default=None)
+
+
+def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Floats | None = None) -> Item | None:
+    """Fixes the item to a wall's inner face, with its middle near `wanted` and its box within `limits`.
+
+    Both are measured along the wall's axes, without the first: across, then up.
+    """
+    geometry, yaw = task.geometry, wall.transform.rotation[1]
+    outline, axes = task.item.outline((0.0, yaw, 0.0)), level_axes(yaw)
+    solid = np.array(geometry.body(wall).extent(axes))
+    half = outline.size[1:] / 2
+    area = solid[:, 1:] if limits is None else np.clip(limits, solid[0, 1:], solid[1, 1:])
+    low, high = area[0] + half, area[1] - half
+    if (low > high).any():
+        return None
+    if wanted is None:
+        wanted = np.array([solid[:, 1].mean(), solid[0, 2] + EYE_LEVEL])
+        wanted = (axes @ task.goal.near)[1:] if task.goal.near else wanted
+        pitch = 2 * half[0] + (15.0 if task.goal.gap is None else task.goal.gap)
+        wanted[0] += (task.index - (task.count - 1) / 2) * pitch
+    steps = np.stack(np.meshgrid(np.arange(-150, 151), np.arange(-25, 26)), axis=-1).reshape(-1, 2)
+    middles = np.unique(
+        np.clip(np.clip(wanted, low, high) + steps * np.maximum(4, (high - low) / 150), low, high), axis=0
+    )
+    middles = middles[np.argsort((np.abs(middles - wanted) * [1, 3]).sum(1), kind="stable")]
+    room = geometry.meshes_near(geometry.box(wall), _IN_PLAIN_SIGHT + outline.size[0])
+    others = np.array([box_along(geometry, each, axes) for each in room if each is not wall]).reshape(-1, 2, 3)
+    face = solid[1, 0]
+    for ahead, margin in ((_IN_PLAIN_SIGHT, _WALL_MARGIN), (0.0, -TOUCH)):
+        boxes = np.empty((len(middles), 2, 3))
+        boxes[:, :, 0] = face - 3, face + outline.size[0] + ahead  # Reaching into the wall finds doors and windows.
+        boxes[:, 0, 1:], boxes[:, 1, 1:] = middles - half - margin, middles + half + margin
+        for middle in middles[~boxes_overlap(boxes[:, None], others).any(1)][:_TRIES]:
+            back = outline.body.extent(axes)[0][0] if outline.body.solids else outline.box[0, 0]
+            location = np.array([face - back, *(middle - outline.box[:, 1:].mean(0))]) @ axes
+            if _is_free(geometry, outline, location) and _is_backed(geometry, outline, location, wall):
+                return task.item.standing(location, outline.rotation, wall)
+    return None
+
+
+def on_any_wall(task: Task, walls: Sequence[Actor] = ()) -> Item:
+    for wall in walls_in_sight(task, walls):
+        if placed := on_wall(task, wall):
+            return placed
+    raise task.no_room()
+
+
+def beside_on_wall(task: Task, wall: Actor) -> Item | None:
+    """On a wall: above, under or to one side of the anchor."""
+    axes, relation = level_axes(wall.transform.rotation[1]), task.goal.relation
+    anchor = box_along(task.geometry, task.anchor, axes)[:, 1:]
+    size = task.item.outline((0.0, wall.transform.rotation[1], 0.0)).size[1:]
+    gap = 18.0 if task.goal.gap is None else task.goal.gap
+    rightwards = 1 if axes[1, :2] @ heading(task.goal.view.rotation[1] + 90) >= 0 else -1
+    sides = {"above": [(1, 1)], "under": [(1, -1)], "left_of": [(0, -rightwards)], "right_of": [(0, rightwards)]}
+    for axis, sign in sides.get(relation or "", [(0, rightwards), (0, -rightwards)]):
+        wanted, limits = anchor.mean(0), anchor + np.array([-size, size]) * 0.9
+        if task.anchor.parent != wall.id:
+            wanted[1], limits[:, 1] = task.geometry.box(wall)[0, 2] + EYE_LEVEL, (-np.inf, np.inf)
+        edge = anchor[int(sign > 0), axis]
+        wanted[axis] = max(wanted[axis] * sign, edge * sign + gap + size[axis] / 2) * sign
+        limits[:, axis] = sorted([edge, edge + sign * (size[axis] + gap + 150)])
+        if placed := on_wall(task, wall, wanted, limits):
+            return placed
+    return None
+
+
+def from_ceiling(task: Task, point: Floats, reach: float) -> Item | None:
+    """Hangs the item from the ceiling over a point (3,), or within `reach` of there."""
+    geometry = task.geometry
+    column = np.array([point, point + np.array([0, 0, 2000])])
+    ceilings = [actor for actor in geometry.meshes_near(column) if geometry.role(actor) == "ceiling"]
+    if not ceilings:
+        return None
+    ceiling = min(ceilings, key=lambda actor: geometry.box(actor)[0, 2])
+    box, outline = geometry.box(ceiling), task.outlines(snapped(task.viewer_yaw, 0))[0]
+    top = outline.body.box()[1, 2] if outline.body.solids else outline.box[1, 2]
+    underside = Patch(ceiling, "underside", box.mean(0), 0.0, np.ptp(box, axis=0)[:2] / 2)
+    start = np.array([*(point[:2] + slot(task, outline, underside)), box[0, 2] - top])
+    location = _free_near(geometry, outline, start, reach)
+    return None if location is None else task.item.standing(location, outline.rotation, ceiling)
+
+
+def above(task: Task) -> Item:
+    """Over the anchor: on the wall or from the ceiling if it belongs there, and else in the air."""
+    geometry, item, anchor = task.geometry, task.item, task.anchor
+    box = geometry.box(anchor)
+    top, reach = np.array([*box.mean(0)[:2], box[1, 2]]), float(np.ptp(box, axis=0)[:2].min() / 2)
+    if item.mount == "wall" or (anchor.parent and item.asset and item.mount != "ceiling"):
+        wall = nearest_wall(geometry, anchor)
+        if wall is None:
+            raise Refused(f"There is no wall to hang the {item.actor.label} on. Add one, or give a location.")
+        if placed := beside_on_wall(task, wall):
+            return placed
+        raise task.no_room(f"the {wall.label} has no free space there")
+    if item.mount == "ceiling" and task.goal.gap is None and (placed := from_ceiling(task, top, reach)):
+        return placed
+    outline = task.outlines(task.front_yaw(anchor))[0]
+    plane = Patch(anchor, "top", top, anchor.transform.rotation[1], np.ptp(box, axis=0)[:2] / 2)
+    usual = 30.0 if item.asset and item.mount != "ceiling" else 100.0
+    for gap in np.linspace(usual, 2, 8) if task.goal.gap is None else [task.goal.gap]:
+        start = top + np.array([*(slot(task, outline, plane) - outline.middle), gap - outline.bottom])
+        location = _free_near(geometry, outline, start, reach)
+        if location is not None and not _past_ceiling(geometry, top, location):
+            return item.standing(location, outline.rotation)
+    raise task.no_room()
+
+
+def overhead(task: Task) -> Item | None:
+    """From the ceiling, in the middle of the view."""
+    ceilings = [anchor for anchor in task.goal.anchors if task.geometry.role(anchor) == "ceiling"]
+    for ceiling in ceilings or with_role(task.geometry, "ceiling"):
+        box = task.geometry.box(ceiling)
+        floor = floor_under(task.geometry, box.mean(0))
+        point = np.clip(task.focus(floor.level if floor else 0), box[0, :2] + 60, box[1, :2] - 60)
+        if placed := from_ceiling(task, np.array([*point, box[0, 2] - 1]), float(np.ptp(box, axis=0).max() / 2)):
+            return placed
+    return None
+
+
+def _past_ceiling(geometry: Geometry, start: Floats, end: Floats) -> bool:
+    return any(geometry.role(actor) == "ceiling" for actor in geometry.meshes_near(np.sort([start, end], axis=0), 5))
+
+
+def _free_near(geometry: Geometry, outline: Outline, start: Floats, reach: float) -> Floats | None:
+    offsets = lattice(outline, max(reach, 1.0))
+    offsets = offsets[np.argsort(np.linalg.norm(offsets, axis=1), kind="stable")]
+    for offset in offsets[np.unique(np.geomspace(1, len(offsets), _TRIES).astype(int)) - 1]:
+        if _is_free(geometry, outline, location := start + np.array([*offset, 0])):
+            return np.asarray(location)
+    return None
+
+
+def _is_free(geometry: Geometry, outline: Outline, location: Floats) -> bool:
+    return next(geometry.collisions(outline.body.moved(location)), None) is None
+
+
+def _is_backed(geometry: Geometry, outline: Outline, location: Floats, wall: Actor) -> bool:
+    """Whether there is wall behind it, and not an empty opening."""
+    backwards = -outline.axes[0]
+    return not outline.body.solids or bool(outline.body.moved(location).contacts(geometry.body(wall), backwards, -1, 1))

@@ -1,0 +1,68 @@
+"""Turns a goal into poses that neither collide nor float. Nothing here changes a scene."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from scenewright.core.errors import InvalidInput, Refused
+from scenewright.core.rotations import look_along
+from scenewright.placement import anywhere, beside, hanging, upon
+from scenewright.placement.goal import Goal, Relation, Task
+from scenewright.placement.items import Item, yaw_of
+from scenewright.scene.geometry import Geometry
+
+_SOLVERS: dict[Relation | None, Callable[[Task], Item]] = {
+    None: anywhere.anywhere,
+    "on": upon.on,
+    "in": upon.inside,
+    "under": upon.under,
+    "above": hanging.above,
+    "around": beside.around,
+    "between": beside.between,
+}
+
+
+def plan(geometry: Geometry, items: Sequence[Item], goal: Goal) -> Iterator[Item]:
+    """Each item in its new pose, in turn. Raises `Refused` at the first that does not fit."""
+    check_goal(items, goal)
+    geometry = geometry.without(actor.id for item in items if not item.new for actor in item.actors)
+    count = 1 if goal.arrangement == "stack" else len(items)
+    for index, item in enumerate(items):
+        placed = _solve(Task(geometry, item, goal, index % count, count))
+        yield placed
+        geometry = geometry.including(placed.actors)
+        if goal.arrangement == "stack":
+            goal = Goal(goal.view, "on", (placed.actor,), arrangement="stack")
+
+
+def check_goal(items: Sequence[Item], goal: Goal) -> None:
+    if (goal.relation is None) != (not goal.anchors):
+        raise InvalidInput("A relation and an anchor go together, as in relation 'on' with anchor 'table'.")
+    if goal.relation == "between" and len({anchor.id for anchor in goal.anchors}) != 2:
+        raise InvalidInput('"between" takes a list of two different anchors, such as ["sofa", "lamp"].')
+    anchors = {anchor.id: anchor for anchor in goal.anchors}
+    for item in items:
+        if item.actor.id in anchors:
+            raise Refused(f"The {item.actor.label} cannot be its own anchor. Name something else.")
+        if aboard := next((anchors[each.id] for each in item.load if each.id in anchors), None):
+            raise Refused(
+                f"The {aboard.label} is on the {item.actor.label}, and would move along with it. Move it off first."
+            )
+
+
+def _solve(task: Task) -> Item:
+    solver, goal = _SOLVERS.get(task.goal.relation, beside.at_side), task.goal
+    placed = solver(task)
+    location = np.array(placed.actor.transform.location)
+    if placed.asset is None and goal.rotation is None:  # A light or a camera is aimed.
+        aim = goal.facing or (task.geometry.box(task.anchor).mean(0) if goal.anchors else location - [0, 0, 1])
+        return placed.at(replace(placed.actor.transform, rotation=look_along(aim - location)))
+    # Turning changes where it fits, and that changes where it must turn to.
+    for _ in range(3 if goal.facing and not placed.actor.parent else 0):
+        yaw = yaw_of(np.subtract(goal.facing or location, placed.actor.transform.location))
+        if abs((yaw - placed.actor.transform.rotation[1] + 180) % 360 - 180) < 2:
+            break
+        placed = solver(dataclasses.replace(task, goal=dataclasses.replace(goal, rotation=(0.0, yaw, 0.0))))
+    return placed

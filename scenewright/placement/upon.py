@@ -1,0 +1,168 @@
+"""On, in and under an anchor."""
+
+import dataclasses
+
+import numpy as np
+
+from scenewright.core.arrays import Floats
+from scenewright.core.errors import NotFound, Refused, did_you_mean, quoted
+from scenewright.placement import anywhere, beside, hanging
+from scenewright.placement.goal import Task
+from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_in_words
+from scenewright.placement.patches import FLOORS, Patch, patches_of, patches_under
+from scenewright.placement.patterns import slot
+from scenewright.placement.standing import MARGIN, Spots, spots_near, stand
+from scenewright.scene.geometry import DOWN, Geometry
+from scenewright.scene.records import Actor
+
+_MOST_OVERHANG = 3.0  # how many times wider than a surface a thing may be, and still balance on it
+
+
+def on(task: Task) -> Item:
+    role = task.geometry.role(task.anchor)
+    if role == "wall":
+        return hanging.on_any_wall(task, task.goal.anchors)
+    if role == "ceiling":
+        if placed := hanging.overhead(task):
+            return placed
+        raise task.no_room()
+    patches = _named(task, patches_of(task.geometry, task.anchor))
+    if not patches:
+        raise Refused(f"The {task.anchor.label} has no level surface to put anything on. Try next to it.")
+    if role in FLOORS:
+        return anywhere.on_floor(task, patches[0])
+    return _on_patches(task, patches)
+
+
+def inside(task: Task) -> Item:
+    if task.geometry.role(task.anchor) in (*FLOORS, "wall", "covering"):
+        return on(task)
+    patches = _named(task, patches_of(task.geometry, task.anchor))
+    hollows = [patch for patch in patches if patch.inside] or [patch for patch in patches if patch.name == "seat"]
+    if not hollows:
+        other = "on it or next to it" if patches else "next to it"
+        raise Refused(f"The {task.anchor.label} has no inside to put anything in. Try {other}.")
+    return _on_patches(task, hollows)
+
+
+def under(task: Task) -> Item:
+    geometry, item, anchor = task.geometry, task.item, task.anchor
+    box, yaw = geometry.box(anchor), anchor.transform.rotation[1]
+    wall = geometry.snapshot.get(anchor.parent or "")
+    if wall and geometry.role(wall) == "wall":
+        placed = hanging.beside_on_wall(task, wall) if item.mount == "wall" else beside.at_wall(task, wall, anchor)
+        if placed:
+            return placed
+        raise task.no_room()
+    own = box_along(geometry, anchor, axes := level_axes(yaw))
+    middle = own.mean(0) @ axes
+    for patch in patches_under(geometry, np.array([*middle[:2], box[0, 2] + 1])):
+        if patch.owner is anchor or (item.mount == "floor" and geometry.role(patch.owner) == "object"):
+            continue
+        shadow = Patch(anchor, "shadow", middle, yaw, np.ptp(own, axis=0)[:2] / 2)
+        options = []
+        for outline in task.outlines(*_along(task, shadow)):
+            spots = spots_near(outline, patch, middle[:2] - outline.middle + slot(task, outline, shadow))
+            covered = shadow.holds(spots.points + outline.middle)
+            options.append(Spots(outline, patch, spots.points[covered], spots.costs[covered], close=(anchor,)))
+        placed = stand(geometry, item, options)
+        if placed and (item.is_covering or _is_beneath(geometry, placed, anchor)):
+            return placed
+    clearance = _clearance(geometry, anchor, middle)
+    raise task.no_room(f"it has {clearance:.0f} cm beneath it" if clearance < _height(item) else "")
+
+
+def _named(task: Task, patches: list[Patch]) -> list[Patch]:
+    if (wanted := task.goal.surface) is None:
+        return patches
+    if chosen := [patch for patch in patches if patch.name == wanted.casefold()]:
+        return chosen
+    names = list(dict.fromkeys(patch.name for patch in patches))
+    hint = f" It has: {', '.join(names)}." if names else did_you_mean(wanted, names)
+    raise NotFound(f"The {task.anchor.label} has no surface named {quoted(wanted)}.{hint}")
+
+
+def _along(task: Task, patch: Patch) -> tuple[float, float]:
+    """Two yaws at right angles: facing as the anchor does or, with no front, lying along the patch."""
+    yaw = task.front_yaw(patch.owner)
+    if not task.item.has_front:
+        size = task.item.outline((0.0, yaw, 0.0)).size
+        room = np.abs(patch.axes @ heading(yaw)) @ patch.half - np.abs(patch.axes @ heading(yaw + 90)) @ patch.half
+        yaw += 90 if (size[0] - size[1]) * room < -1 else 0
+    return yaw, yaw + 90
+
+
+def _on_patches(task: Task, patches: list[Patch]) -> Item:
+    geometry, item = task.geometry, task.item
+    margin = MARGIN if task.goal.gap is None else task.goal.gap
+    for patch in patches:
+        middle = np.array(task.goal.near[:2]) if task.goal.near else patch.center[:2]
+        options = [
+            spots_near(outline, patch, middle - outline.middle + slot(task, outline, patch), margin=margin)
+            for outline in task.outlines(*_along(task, patch))
+        ]
+        if placed := stand(geometry, item, options):
+            return placed
+    for patch in patches:
+        outlines = task.outlines(*_along(task, patch))
+        if placed := _heaped(geometry, item, outlines[0], patch) if patch.inside else _balanced(task, outlines, patch):
+            return placed
+    largest = max(patches, key=lambda patch: patch.half.prod())
+    width, depth = sorted(2 * largest.half, reverse=True)
+    base = sorted(np.ptp(item.outline((0.0, 0.0, 0.0)).base, axis=0), reverse=True)
+    if base[0] > width or base[1] > depth:
+        raise task.no_room(f"its {largest.name} is only {width:.0f} × {depth:.0f} cm")
+    if largest.inside and not task.index:
+        raise task.no_room(f"it is full, or too small at {size_in_words(geometry, task.anchor)}")
+    raise task.no_room()
+
+
+def _balanced(task: Task, outlines: list[Outline], patch: Patch) -> Item | None:
+    """Centred on a surface that is smaller than its base, as a book on a cube."""
+    options = []
+    for outline in outlines:
+        if (np.ptp(outline.base @ patch.axes.T, axis=0) <= _MOST_OVERHANG * 2 * patch.half).all():
+            centred = Spots(outline, patch, (patch.center[:2] - outline.middle)[None], np.zeros(1))
+            options.append(dataclasses.replace(centred, overhang=True))
+    return stand(task.geometry, task.item, options)
+
+
+def _heaped(geometry: Geometry, item: Item, outline: Outline, patch: Patch) -> Item | None:
+    """Let into an open container from above, at the lowest place that it would roll or slide to."""
+    box = geometry.box(patch.owner)
+    rim, radius = box[1, 2], float(np.ptp(box, axis=0)[:2].min() / 2)
+    start = rim + outline.size[2] - outline.bottom
+
+    def height_at(offset: Floats) -> float:
+        if np.linalg.norm(offset) > radius - outline.size[:2].min() / 3:
+            return np.inf
+        body = outline.body.moved(np.array([*(patch.center[:2] + offset), start]))
+        contacts = geometry.contacts(body, DOWN, 0, start - patch.level + 1)
+        return start - contacts[0][0].enter if contacts and contacts[0][0].enter >= 0 else np.inf
+
+    starts = [np.zeros(2), *(heading(yaw) * radius * 0.5 for yaw in range(0, 360, 45))]
+    height, _, offset = min((height_at(each), number, each) for number, each in enumerate(starts))
+    step = radius / 4
+    while step > 0.1 and np.isfinite(height):
+        trials = (offset + heading(yaw + step * 50) * step for yaw in range(0, 360, 60))
+        lower = next(((z, trial) for trial in trials if (z := height_at(trial)) < height - 0.01), None)
+        height, offset, step = (*lower, step) if lower else (height, offset, step / 2)
+    if not height + outline.bottom < rim - 1:
+        return None
+    return item.standing(np.array([*(patch.center[:2] + offset), height]), outline.rotation)
+
+
+def _is_beneath(geometry: Geometry, placed: Item, anchor: Actor) -> bool:
+    body = geometry.body(placed.actor)
+    return not body.solids or bool(body.contacts(geometry.body(anchor), -DOWN, 0, 2000))
+
+
+def _height(item: Item) -> float:
+    return float(item.outline((0.0, 0.0, 0.0)).size[2])
+
+
+def _clearance(geometry: Geometry, anchor: Actor, middle: Floats) -> float:
+    """How high above its own foot an anchor's underside is, in the middle."""
+    boxes = geometry.body(anchor).boxes
+    over = boxes[((boxes[:, 0, :2] <= middle[:2]) & (middle[:2] <= boxes[:, 1, :2])).all(1)]
+    return float(over[:, 0, 2].min() - boxes[:, 0, 2].min()) if len(over) else np.inf

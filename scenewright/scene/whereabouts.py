@@ -1,0 +1,78 @@
+"""Where an actor is and what it looks like, in words, as geometry shows."""
+
+import numpy as np
+
+from scenewright.assets.library import name_in
+from scenewright.core.colors import color_family
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor
+
+_NEARBY = 150.0
+
+
+def gap_between(geometry: Geometry, first: Actor, second: Actor) -> float:
+    """The distance between their boxes."""
+    a, b = geometry.box(first), geometry.box(second)
+    return float(np.linalg.norm(np.maximum(0, np.maximum(a[0] - b[1], b[0] - a[1]))))
+
+
+def material_of(actor: Actor) -> str | None:
+    return name_in(actor.mesh.slots[0].material) if actor.mesh and actor.mesh.slots else None
+
+
+def color_word(geometry: Geometry, actor: Actor) -> str | None:
+    color = geometry.color(actor)
+    return color_family(color) if color else None
+
+
+def holder_of(geometry: Geometry, actor: Actor) -> Actor | None:
+    """What an actor is attached to, or else the highest thing that it rests on."""
+    if actor.parent:
+        return geometry.snapshot[actor.parent]
+    if geometry.role(actor) not in ("object", "covering"):
+        return None
+    return min(
+        geometry.supports(actor), key=lambda each: (-_is_object(geometry, each), geometry.box(each)[0, 2]), default=None
+    )
+
+
+def is_inside(geometry: Geometry, actor: Actor, container: Actor) -> bool:
+    """Whether it stands in a container's hollow, and not on its top."""
+    asset, own, box = geometry.asset(container), geometry.box(actor), geometry.box(container)
+    if not (asset and any(surface.inside for surface in asset.surfaces)):
+        return False
+    middle = own.mean(0)
+    return bool(
+        (box[0, :2] < middle[:2]).all() and (middle[:2] < box[1, :2]).all() and box[0, 2] <= own[0, 2] < box[1, 2] - 1
+    )
+
+
+def whereabouts(geometry: Geometry, actor: Actor) -> str:
+    """Such as "on the coffee table" or "in the bowl"; empty for what stands on nothing by nature."""
+    if geometry.role(actor) not in ("object", "covering"):
+        return ""
+    for other in geometry.meshes_near(geometry.box(actor), -0.5):
+        if other.id != actor.id and is_inside(geometry, actor, other):
+            return f"in the {other.label}"
+    holder = holder_of(geometry, actor)
+    return f"on the {holder.label}" if holder else "in the air"
+
+
+def telling_description(geometry: Geometry, actor: Actor) -> str:
+    """What sets an actor apart from others of its name: "red, on the rug, near the window"."""
+    holder = holder_of(geometry, actor)
+    landmarks = [
+        other
+        for other in geometry.meshes_near(geometry.box(actor), _NEARBY)
+        if _is_object(geometry, other)
+        and geometry.kind(other) != geometry.kind(actor)
+        and other is not holder
+        and holder_of(geometry, other) is not actor
+    ]
+    nearest = min(landmarks, key=lambda other: gap_between(geometry, actor, other), default=None)
+    parts = [color_word(geometry, actor), whereabouts(geometry, actor), nearest and f"near the {nearest.label}"]
+    return ", ".join(part for part in parts if part) or actor.class_name
+
+
+def _is_object(geometry: Geometry, actor: Actor) -> bool:
+    return geometry.role(actor) == "object"

@@ -1,0 +1,182 @@
+"""Tools that only read: what is in the scene, and what could be."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from scenewright.assets.catalogue import KINDS
+from scenewright.assets.materials import MATERIALS
+from scenewright.assets.names import search_kinds
+from scenewright.core.errors import quoted
+from scenewright.core.words import listed, plural
+from scenewright.placement.items import size_in_words, size_of
+from scenewright.placement.patches import patches_of
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor
+from scenewright.scene.references.nouns import unnumbered
+from scenewright.scene.whereabouts import color_word, gap_between, holder_of, is_inside, material_of, whereabouts
+from tools.arguments import Count, Things
+from tools.context import Context
+from tools.narration import length_in_words
+from tools.registry import Example, Outcome, tool
+from tools.spawning import CLASSES
+from tools.values import Strict, Words
+
+PAGE = 30
+_MOST_NAMES = 40
+
+
+class Describe(Strict):
+    target: Things | None = Field(None, description="Left out, it is the whole scene.")
+    to: Words | None = Field(None, description="Another thing, to measure the distance to.")
+    page: Annotated[int, Field(ge=1, le=100_000)] = Field(1, description=f"Each lists {PAGE} things.")
+
+
+@tool(
+    Example("what is on the dresser?", {"target": "dresser"}),
+    Example("how far is the bed from the door?", {"target": "bed", "to": "door"}),
+    edits=False,
+)
+def describe(context: Context, args: Describe) -> Outcome:
+    """Tells what is in the scene, or about some things: size, colour, place, and what is on them."""
+    geometry, resolver = context.geometry, context.resolver
+    names = [args.target] if isinstance(args.target, str) else args.target or []
+    actors = (
+        list({each.id: each for words in names for each in resolver.fitting(words)}.values())
+        if names
+        else list(geometry.snapshot)
+    )
+    if args.to and args.target:
+        return _measured(context, resolver.one(names[0]), resolver.one(args.to))
+    shown = actors[(args.page - 1) * PAGE : args.page * PAGE]
+    result: dict[str, Any] = {"total": len(actors), "pages": -(-len(actors) // PAGE)}
+    if names and len(actors) == 1:
+        result["actors"] = [{**_facts(geometry, actors[0]), **_details(geometry, actors[0])}]
+        return Outcome(result, (actors[0].id,), _portrait(geometry, actors[0]))
+    result["actors"] = [_facts(geometry, actor) for actor in shown]
+    if not names:
+        return Outcome(result, says=f"The scene has {tally(actors)}." if actors else "The scene is empty.")
+    places = Counter(whereabouts(geometry, actor) for actor in actors[:PAGE])
+    spread = (
+        listed(f"{number} {place}" for place, number in places.items())
+        if len(actors) <= PAGE and "" not in places
+        else ""
+    )
+    return Outcome(result, tuple(actor.id for actor in actors), f"There are {tally(actors)}{spread and ': '}{spread}.")
+
+
+def tally(actors: Sequence[Actor]) -> str:
+    """Such as "sofa, 2 cushions and rug"."""
+    counts = Counter(unnumbered(actor.label)[:40] for actor in actors)
+    common = dict(counts.most_common(_MOST_NAMES))
+    parts = [name if number == 1 else f"{number} {plural(name)}" for name, number in counts.items() if name in common]
+    rest = len(actors) - sum(common.values())
+    return listed([*parts, f"{rest} more"] if rest else parts)
+
+
+def overview(geometry: Geometry) -> str:
+    """The scene for a model's prompt, in at most some 1,500 tokens however large it is."""
+    actors = list(geometry.snapshot)
+    if len(actors) > 2 * PAGE:
+        return f"{len(actors)} things: {tally(actors)}. Use describe for details."
+    lines = []
+    for actor in actors:
+        look = [color_word(geometry, actor), size_in_words(geometry, actor)] if geometry.asset(actor) else []
+        notes = [*look, whereabouts(geometry, actor), "hidden" if actor.hidden else ""]
+        lines.append(f"{actor.id} {actor.label[:60]!r}: {', '.join(filter(None, notes)) or actor.class_name}")
+    return "\n".join(["Sizes are width × depth × height.", *lines])
+
+
+def _facts(geometry: Geometry, actor: Actor) -> dict[str, Any]:
+    facts: dict[str, Any] = {
+        "id": actor.id,
+        "label": actor.label,
+        "at": [round(each) for each in actor.transform.location],
+    }
+    if geometry.asset(actor):
+        facts |= {"size": size_in_words(geometry, actor), "color": color_word(geometry, actor)}
+    return facts | ({"place": place} if (place := whereabouts(geometry, actor)) else {})
+
+
+def _details(geometry: Geometry, actor: Actor) -> dict[str, Any]:
+    details: dict[str, Any] = {
+        "class": actor.class_name,
+        "asset": geometry.kind(actor),
+        "yaw": round(actor.transform.rotation[1], 1),
+        "material": material_of(actor),
+        "hidden": actor.hidden,
+        "components": [f"{actor.id}.{each.name}" for each in actor.components],
+        "surfaces": [
+            f"{patch.name}: {2 * patch.half[1]:.0f} × {2 * patch.half[0]:.0f} cm at Z {patch.level:.0f}"
+            for patch in patches_of(geometry, actor)
+        ],
+        "holds": [each.id for each in _held(geometry, actor)[:100]],
+        "lights": [
+            {"on": each.visible, "intensity": each.intensity, "kelvin": each.temperature} for each in actor.lights
+        ],
+    }
+    return {name: value for name, value in details.items() if value or (value == 0.0 and name == "yaw")}
+
+
+def _held(geometry: Geometry, actor: Actor) -> list[Actor]:
+    near = (other for other in geometry.meshes_near(geometry.box(actor)) if other is not actor)
+    direct = [other for other in near if is_inside(geometry, other, actor) or holder_of(geometry, other) is actor]
+    stacked = geometry.carried_by(actor) if geometry.role(actor) == "object" else []
+    return list({each.id: each for each in (*direct, *stacked)}.values())
+
+
+def _portrait(geometry: Geometry, actor: Actor) -> str:
+    sentences = []
+    if geometry.asset(actor):
+        depth, width, height = map(length_in_words, size_of(geometry, actor))
+        look = " ".join(filter(None, [color_word(geometry, actor), (material_of(actor) or "").replace("_", " ")]))
+        place = whereabouts(geometry, actor)
+        sentences.append(
+            f"The {actor.label} is {look}, {width} wide, {depth} deep and {height} high{place and ', '}{place}."
+        )
+        if held := _held(geometry, actor):
+            sentences.append(f"It holds: {tally(held)}.")
+        elif patches_of(geometry, actor):
+            sentences.append("Nothing is on it.")
+    else:
+        sentences.append(f"The {actor.label} is a {actor.class_name}.")
+    sentences += [f"Its light is {'on' if each.visible else 'off'}." for each in actor.lights[:1]]
+    return " ".join(sentences)
+
+
+def _measured(context: Context, first: Actor, second: Actor) -> Outcome:
+    geometry = context.geometry
+    gap = gap_between(geometry, first, second)
+    centres = float(np.linalg.norm(geometry.box(first).mean(0) - geometry.box(second).mean(0)))
+    apart = f"{length_in_words(gap)} apart, or {length_in_words(centres)} from centre to centre"
+    says = f"The {first.label} and the {second.label} are {apart}."
+    return Outcome({"gap": round(gap, 1), "between_centres": round(centres, 1)}, (first.id, second.id), says)
+
+
+class FindAssets(Strict):
+    query: Words | None = Field(None, description="Left out, it lists every name.")
+    limit: Count = 8
+
+
+@tool(Example("what kinds of lamp do you have?", {"query": "lamp"}), edits=False)
+def find_assets(context: Context, args: FindAssets) -> Outcome:
+    """Searches the catalogue of things that add can make."""
+    if not args.query:
+        result = {
+            "assets": [{"name": name} for name in KINDS],
+            "others": [names[0] for names in CLASSES.values()],
+            "materials": list(MATERIALS),
+        }
+        categories = listed(dict.fromkeys(kind.category for kind in KINDS.values()))
+        return Outcome(result, says=f"There are {len(KINDS)} kinds of asset: {categories}.")
+    names, library, assets = search_kinds(args.query, args.limit), context.draft.library, []
+    for name in names:
+        depth, width, height = np.ptp(library.mesh(library.build(name)).bounds, axis=0).round(1).tolist()
+        assets.append(
+            {"name": name, "description": KINDS[name].description, "width": width, "depth": depth, "height": height}
+        )
+    found = listed(name.replace("_", " ") for name in names) if names else ""
+    return Outcome({"assets": assets}, says=f"Found {found}." if found else f"No asset fits {quoted(args.query)}.")

@@ -1,0 +1,98 @@
+"""The reflected calls behind the tools' edits."""
+
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import contextmanager
+
+import numpy as np
+
+from scenewright.assets.library import MATERIALS
+from scenewright.core.arrays import Vec3
+from scenewright.core.errors import Unavailable
+from scenewright.core.words import listed
+from scenewright.placement.adjust import aftermath, in_the_way
+from scenewright.placement.items import Item
+from scenewright.reflection.calls import Call, invoke, result_of
+from scenewright.reflection.structs import linear_color, rotator, vector
+from scenewright.scene.records import Actor, AnyComponent
+from tools.context import Context
+
+_MOST_WARNINGS = 3
+
+
+def path_of(actor: Actor, component: AnyComponent | None = None) -> str:
+    return f"{actor.id}.{(component or actor.components[0]).name}"
+
+
+def while_movable(actor: Actor, calls: Sequence[Call], component: AnyComponent | None = None) -> list[Call]:
+    """Unreal ignores changes to what is Static, so it is Movable for as long as they take."""
+    path, mobility = path_of(actor, component), (component or actor.components[0]).mobility
+    if mobility == "Movable" or not calls:
+        return list(calls)
+    return [
+        invoke(path, "SetMobility", NewMobility="Movable"),
+        *calls,
+        invoke(path, "SetMobility", NewMobility=mobility),
+    ]
+
+
+def set_poses(context: Context, items: Iterable[Item]) -> None:
+    """Puts items where placement has planned them, and checks that they arrived."""
+    # What is attached follows by itself.
+    wanted = [actor for item in items for actor in (item.actor, *(each for each in item.load if not each.parent))]
+    snapshot, calls = context.draft.snapshot, []
+    for goal in wanted:
+        calls += while_movable(now := snapshot[goal.id], _pose_calls(now, goal))
+    if calls:
+        context.engine.submit(calls)
+    for goal, arrived in zip(wanted, context.engine.read_actors(each.id for each in wanted), strict=True):
+        if not arrived or np.abs(np.subtract(arrived.transform.location, goal.transform.location)).max() > 0.01:
+            raise Unavailable(f"The engine did not put the {goal.label} where it was told to, so nothing was kept.")
+
+
+def _pose_calls(now: Actor, goal: Actor) -> list[Call]:
+    calls, old, new = [], now.transform, goal.transform
+    if now.parent and now.parent != goal.parent:
+        calls.append(invoke(now.id, "K2_DetachFromActor"))
+    if (old.location, old.rotation) != (new.location, new.rotation):
+        pose = {"NewLocation": vector(new.location), "NewRotation": rotator(new.rotation)}
+        calls.append(invoke(now.id, "K2_SetActorLocationAndRotation", **pose, bTeleport=True))
+    if old.scale != new.scale:
+        calls.append(invoke(now.id, "SetActorScale3D", NewScale3D=vector(new.scale)))
+    if goal.parent and goal.parent != now.parent:
+        calls.append(invoke(now.id, "K2_AttachToActor", ParentActor=goal.parent))
+    return calls
+
+
+@contextmanager
+def settling(context: Context) -> Generator[None, None, None]:
+    """Afterwards, lowers what the edits within have left in the air, and lifts what they slid a rug under."""
+    before = context.geometry
+    with context.engine.transaction() as journal:
+        yield
+    for item in aftermath(before, context.geometry, context.engine.diff(journal)):
+        context.cancel.check()
+        set_poses(context, [item])
+
+
+def set_looks(context: Context, actors: Iterable[Actor], color: Vec3 | None, material: str | None) -> None:
+    """Changes the main material slot of meshes."""
+    calls: list[Call] = []
+    for actor in actors:
+        if material:
+            calls.append(invoke(path_of(actor), "SetMaterial", ElementIndex=0, Material=MATERIALS + material))
+        if color:
+            calls.append(invoke(path_of(actor), "CreateDynamicMaterialInstance", ElementIndex=0))
+            dynamic = result_of(len(calls) - 1)
+            calls.append(invoke(dynamic, "SetVectorParameterValue", ParameterName="Color", Value=linear_color(color)))
+    if calls:
+        context.engine.submit(calls)
+
+
+def overlap_warning(context: Context, ids: Sequence[str]) -> str:
+    """For poses that were taken as given."""
+    geometry, sentences = context.geometry, []
+    for actor in (geometry.snapshot[each] for each in ids[:_MOST_WARNINGS]):
+        if geometry.role(actor) == "object" and (met := in_the_way(geometry, Item.of(geometry, actor, loaded=False))):
+            others = listed(f"the {other.label}" for other in met[:_MOST_WARNINGS])
+            sentences.append(f"The {actor.label} overlaps {others}.")
+    return " ".join(sentences)

@@ -1,0 +1,77 @@
+"""From a tool's words about where something goes to placement's goals."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from scenewright.core.arrays import Vec3, vec3
+from scenewright.core.errors import InvalidInput
+from scenewright.core.words import folded
+from scenewright.placement.goal import Goal, Relation
+from scenewright.placement.items import Item
+from scenewright.placement.patches import patches_of
+from scenewright.scene.records import Actor
+from tools.arguments import Where
+from tools.context import Context
+
+_HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
+_VIEWER = ("viewer", "the viewer", "me", "camera", "the camera", "us")
+
+
+def point_named(context: Context, words: str, apart_from: Sequence[Actor] = ()) -> Vec3:
+    """The middle of a thing, the viewer's eye, or the point that was clicked."""
+    if folded(words) in _HERE:
+        if context.viewpoint.point is None:
+            raise InvalidInput(f'No point was clicked, so "{folded(words)}" is unclear. Click one, or name a thing.')
+        return context.viewpoint.point
+    if folded(words) in _VIEWER and not any(folded(each.label) == "camera" for each in context.draft.snapshot):
+        return context.view.location
+    actors = [actor for actor in context.actors(words) if actor not in apart_from]
+    if not actors:
+        raise InvalidInput(f"The {apart_from[0].label} cannot be its own anchor. Name something else.")
+    return vec3(np.mean([context.geometry.box(actor) for actor in actors], axis=(0, 1)))
+
+
+def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> list[Goal]:
+    """One goal, or one for each of several anchors. An anchor without a relation leaves that to `with_relation`."""
+    facing = point_named(context, where.facing) if where.facing else None
+    surface = where.surface and folded(where.surface)
+    goal = Goal(context.view, where.relation, (), where.gap, surface, where.arrangement, facing=facing)
+    if where.anchor is None:
+        return [goal]
+    if isinstance(where.anchor, str) and folded(where.anchor) in _HERE:
+        return [dataclasses.replace(goal, relation=None, near=point_named(context, where.anchor))]
+    if isinstance(where.anchor, str) and where.relation != "between":
+        resolver = context.resolver
+        fitting = resolver.fitting(where.anchor)
+        others = [actor for actor in fitting if actor not in moving] or fitting
+        # Any wall will do for "the wall", and "the cube" that a cube goes on is the other one.
+        if all(context.geometry.role(actor) == "wall" for actor in fitting) or len(others) == 1:
+            return [dataclasses.replace(goal, anchors=tuple(others))]
+    anchors = context.actors(where.anchor)
+    groups = [tuple(anchors)] if where.relation == "between" else [(anchor,) for anchor in anchors]
+    return [dataclasses.replace(goal, anchors=group) for group in groups]
+
+
+def with_relation(context: Context, goal: Goal, item: Item) -> Goal:
+    if goal.relation or not goal.anchors:
+        return goal
+    anchor = goal.anchors[0]
+    role = context.geometry.role(anchor)
+    on_it = role in ("floor", "ground", "ceiling", "covering") or (item.mount, role) == ("wall", "wall")
+    relation: Relation = (
+        "on" if on_it or (item.mount == "surface" and patches_of(context.geometry, anchor)) else "next_to"
+    )
+    return dataclasses.replace(goal, relation=relation)
+
+
+def planned(context: Context, poses: Iterator[Item], count: int) -> list[Item]:
+    """Draws on a plan, which can be stopped between items."""
+    items = []
+    for item in poses:
+        context.cancel.check()
+        items.append(item)
+        if len(items) % 25 == 0:
+            context.progress(f"Placing {len(items)} of {count}", len(items) / count)
+    return items

@@ -1,0 +1,154 @@
+"""The tool for lamps and the time of day."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from scenewright.core.colors import parse_color
+from scenewright.core.errors import Refused, did_you_mean, quoted
+from scenewright.core.words import folded, listed
+from scenewright.engines.engine import Spawn
+from scenewright.reflection.calls import Call, invoke
+from scenewright.reflection.structs import linear_color, rotator
+from scenewright.scene.daylight import daylight
+from scenewright.scene.records import Actor, LightComponent, Transform
+from tools.arguments import Color, Things, at_least_one
+from tools.context import Context
+from tools.editing import path_of, while_movable
+from tools.registry import Example, Outcome, tool
+from tools.values import Number, Strict, not_boolean
+
+HOURS = {"dawn": 6.0, "sunrise": 6.5, "morning": 8.5, "day": 11.0, "daytime": 11.0, "noon": 12.0, "midday": 12.0}
+HOURS |= {"afternoon": 15.5, "golden hour": 18.0, "evening": 18.5, "sunset": 18.75, "dusk": 19.25, "night": 23.0}
+HOURS |= {"midnight": 0.0}
+KELVINS = {"candle": 1900.0, "warm": 2700.0, "neutral": 4200.0, "daylight": 5600.0, "cool": 7000.0}
+# In reciprocal megakelvins, in which equal steps look equal.
+_SHIFTS = {"warmer": 70.0, "cooler": -70.0}
+
+
+def _hour(value: Any) -> Any:
+    if not isinstance(not_boolean(value), str):
+        return value
+    if (text := folded(value).replace("nighttime", "night").removesuffix(" time")) in HOURS:
+        return HOURS[text]
+    if clock := re.fullmatch(r"(\d{1,2}(?:\.\d+)?)(?::([0-5]\d))? ?(?:([ap])\.?m\.?)?", text):
+        hour = float(clock[1]) + int(clock[2] or 0) / 60
+        if not clock[3] or hour < 13:
+            return hour % 12 + (12 if clock[3] == "p" else 0) if clock[3] else hour
+    hint = did_you_mean(value, HOURS, 'Give an hour such as 18.5 or "6:30 pm", or a word such as "evening".')
+    raise ValueError(f"{quoted(value)} is not a time of day.{hint}")
+
+
+def _warmth(value: Any) -> Any:
+    if isinstance(not_boolean(value), str):
+        text = folded(value)
+        if text in _SHIFTS:
+            return text
+        value = KELVINS.get(text, text.removesuffix("k"))
+    try:
+        if 1000 <= float(value) <= 15_000:
+            return float(value)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"give 1000 to 15000 kelvin, or {listed([*KELVINS, *_SHIFTS], 'or')}, not {quoted(value)}")
+
+
+_NUMBER_OR_WORD = WithJsonSchema({"type": ["number", "string"]})
+
+
+class Light(Strict):
+    target: Things | None = Field(None, description="A lamp, a light, the sun or the sky. Left out, it is every lamp.")
+    on: bool | None = None
+    factor: Annotated[Number, Field(gt=0, le=1000)] | None = Field(None, description="2 is brighter; 0.5 is dimmer.")
+    intensity: Annotated[Number, Field(ge=0, le=1e7)] | None = Field(None, description="Lumens; lux for the sun.")
+    temperature: Annotated[float | str, BeforeValidator(_warmth), _NUMBER_OR_WORD] | None = Field(
+        None, description=f"Kelvin, or {listed([*KELVINS, *_SHIFTS], 'or')}."
+    )
+    color: Color | None = None
+    time: Annotated[float, Field(ge=0, le=24), BeforeValidator(_hour), _NUMBER_OR_WORD] | None = Field(
+        None, description=f"Sets the sun and sky: an hour from 0 to 24, or {listed(HOURS, 'or')}."
+    )
+
+    @model_validator(mode="after")
+    def _something(self) -> "Light":
+        at_least_one(self, "on", "factor", "intensity", "temperature", "color", "time")
+        if self.factor and self.intensity is not None:
+            raise ValueError("Give a factor or an intensity, but not both")
+        return self
+
+
+@tool(
+    Example("switch the desk lamp off", {"target": "desk lamp", "on": False}),
+    Example("dim the lights", {"factor": 0.5}),
+    Example("show it at sunrise", {"time": "sunrise"}),
+)
+def light(context: Context, args: Light) -> Outcome:
+    """Switches, dims or tints lights, or sets the time of day."""
+    subjects, headline = [], ""
+    if args.time is not None:
+        subjects = _set_time(context, args.time)
+        hour, minute = divmod(round(args.time * 60), 60)
+        headline = f"Set the sun and sky to {hour % 24}:{minute:02}."
+    if args.model_fields_set - {"time", "target"}:
+        actors = _lit(context, args.target)
+        calls = [call for actor in actors for each in actor.lights for call in _adjusted(actor, each, args)]
+        context.engine.submit(calls)
+        if not headline:
+            subjects = [actor.id for actor in actors]
+    return Outcome(subjects=tuple(subjects), headline=headline)
+
+
+def _lit(context: Context, target: str | list[str] | None) -> list[Actor]:
+    named = context.actors(target) if target else []
+    if actors := [actor for actor in named if actor.lights]:
+        return actors
+    if any(context.geometry.role(actor) not in ("floor", "ground") for actor in named):  # That is, "the room".
+        raise Refused(f"The {named[0].label} gives no light. Name a lamp, a light or the sun.")
+    every = [actor for actor in context.draft.snapshot if actor.lights]
+    if not every:
+        raise Refused("The scene has no light. Add a lamp, or set a time of day.")
+    return [actor for actor in every if actor.lights[0].kind not in ("directional", "sky")] or every
+
+
+def _adjusted(actor: Actor, lamp: LightComponent, args: Light) -> list[Call]:
+    path, calls = path_of(actor, lamp), []
+    brighter = (args.factor or 0) > 1 or bool(args.intensity)
+    if args.on is not None or (brighter and not lamp.visible):
+        calls.append(invoke(path, "SetVisibility", bNewVisibility=args.on is not False))
+    if args.factor or args.intensity is not None:
+        intensity = min(lamp.intensity * args.factor, 1e7) if args.factor else args.intensity
+        calls.append(invoke(path, "SetIntensity", NewIntensity=intensity))
+    if args.temperature and lamp.kind != "sky":
+        kelvin = args.temperature
+        if isinstance(kelvin, str):
+            mireds = 1e6 / (lamp.temperature if lamp.use_temperature else 6500) + _SHIFTS[kelvin]
+            kelvin = round(min(max(1e6 / max(mireds, 1), 1000), 15_000), -1)
+        calls += [
+            invoke(path, "SetTemperature", NewTemperature=kelvin),
+            invoke(path, "SetUseTemperature", bNewValue=True),
+        ]
+    if args.color or args.temperature:
+        calls.append(invoke(path, "SetLightColor", NewLightColor=linear_color(parse_color(args.color or "white"))))
+    if args.color and not args.temperature and lamp.kind != "sky":  # Blue through a warm filter would be murky.
+        calls.append(invoke(path, "SetUseTemperature", bNewValue=False))
+    return while_movable(actor, calls, lamp)
+
+
+def _set_time(context: Context, hour: float) -> list[str]:
+    day, actors = daylight(hour), []
+    for class_name, label in (("DirectionalLight", "sun"), ("SkyLight", "sky")):
+        found = next((actor.id for actor in context.draft.snapshot if actor.class_name == class_name), None)
+        found = found or context.engine.spawn([Spawn(class_name, label, Transform((0.0, 0.0, 500.0)))])[0]
+        actors.append(context.draft.snapshot[found])
+    sun, sky = actors
+    rays = [
+        invoke(sun.id, "K2_SetActorRotation", NewRotation=rotator(day.sun_rotation)),
+        invoke(path_of(sun), "SetIntensity", NewIntensity=day.sun_lux),
+        invoke(path_of(sun), "SetTemperature", NewTemperature=day.sun_kelvin),
+        invoke(path_of(sun), "SetUseTemperature", bNewValue=True),
+    ]
+    glow = [invoke(path_of(sky), "SetIntensity", NewIntensity=day.sky_luminance)]
+    shown = [invoke(path_of(actor), "SetVisibility", bNewVisibility=True) for actor in actors]
+    context.engine.submit([*while_movable(sun, rays), *while_movable(sky, glow), *shown])
+    return [sun.id, sky.id]

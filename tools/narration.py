@@ -1,0 +1,182 @@
+"""An account of a change, made only from the records before and after it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+
+from scenewright.core.colors import color_family
+from scenewright.core.rotations import normalize_degrees
+from scenewright.core.words import listed, plural, singular
+from scenewright.placement.items import size_in_words
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor, LightComponent
+from scenewright.scene.references.nouns import unnumbered
+from scenewright.scene.snapshot import Diff, creation_order
+from scenewright.scene.whereabouts import color_word, gap_between, holder_of, material_of, whereabouts
+
+_MOST_LOCATED = 60  # beyond this many things, nobody reads where each one is
+_MOST_SENTENCES = 6
+_NEIGHBOURLY = 60.0
+_NAME = "\0"
+
+
+def length_in_words(centimetres: float) -> str:
+    return (
+        f"{centimetres / 100:.3g} m"
+        if centimetres >= 200
+        else f"{centimetres:.{0 if centimetres >= 10 else 1}f} cm".replace(".0 ", " ")
+    )
+
+
+def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[str]) -> str:
+    """What changed, the subjects first. Empty if nothing did."""
+    pairs = [diff.actors[each] for each in sorted(diff.actors, key=creation_order)]
+    sentences = list(_additions(after, [new for old, new in pairs if new and not old]))
+    if removed := [old for old, new in pairs if old and not new]:
+        sentences.append(f"Removed {_names(removed)}.")
+    modified = [(old, new) for old, new in pairs if old and new]
+    followers = [
+        (old, new) for old, new in modified if subjects and new.id not in subjects and old.transform != new.transform
+    ]
+    detailed = len(modified) <= _MOST_LOCATED
+    alike: dict[str, list[Actor]] = {}
+    following = {new.id for _, new in followers}
+    for old, new in (pair for pair in modified if pair[1].id not in following):
+        for template in _changes(before, after, old, new, detailed, alone=len(modified) - len(followers) <= 2):
+            alike.setdefault(template, []).append(new)
+    sentences += [template.replace(_NAME, _names(actors), 1) for template, actors in alike.items()]
+    sentences += _consequences(before, after, followers, detailed)
+    if diff.view:
+        sentences.append("Moved the saved view.")
+    if len(sentences) > _MOST_SENTENCES:
+        sentences[_MOST_SENTENCES - 1 :] = [f"In all, {len(diff.actors)} things changed."]
+    return " ".join(sentences)
+
+
+def _names(actors: Sequence[Actor]) -> str:
+    counts = Counter(unnumbered(actor.label) for actor in actors)
+    if len(counts) > 5:
+        return f"{len(actors)} things"
+    single = {unnumbered(actor.label): actor.label for actor in actors}
+    return listed(
+        f"the {single[name]}" if number == 1 else f"{number} {plural(name)}" for name, number in counts.items()
+    )
+
+
+def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
+    groups: dict[str, list[Actor]] = {}
+    for actor in actors:
+        groups.setdefault(_indefinite(after, actor), []).append(actor)
+    for name, group in groups.items():
+        article = "" if singular(name) != name or name == "fog" else "an " if name[0] in "aeiou" else "a "
+        what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
+        if len(group) == 1 and not name.endswith(group[0].label):
+            what += f" called “{group[0].label}”"
+        places = (
+            Counter(_place(after, actor, len(group) == 1) for actor in group) if len(actors) <= _MOST_LOCATED else {}
+        )
+        if len(places) > 1:
+            yield f"Added {what}: {listed(f'{number} {place}' for place, number in places.items())}."
+        else:
+            yield f"Added {what} {next(iter(places), '')}".rstrip() + "."
+
+
+def _indefinite(geometry: Geometry, actor: Actor) -> str:
+    """Its kind, after the colour and material if they are not the asset's own."""
+    asset = geometry.asset(actor)
+    if not (asset and actor.mesh):
+        return unnumbered(actor.label)
+    own, usual = actor.mesh.slots[0], asset.slots[0]
+    color = color_word(geometry, actor) if own.color and own.color != usual.color else None
+    material = material_of(actor) if own.material != usual.material else None
+    return " ".join(filter(None, [color, material, asset.name])).replace("_", " ")
+
+
+def _place(geometry: Geometry, actor: Actor, precisely: bool) -> str:
+    """On a floor, which says little, also what it is by."""
+    place = whereabouts(geometry, actor)
+    if not precisely or geometry.role(actor) != "object":
+        return place
+    holder = holder_of(geometry, actor)
+    if holder and geometry.role(holder) == "object":
+        return place
+    box = geometry.box(actor)
+    near = [
+        other
+        for other in geometry.meshes_near(box, _NEIGHBOURLY)
+        if other is not actor
+        and geometry.role(other) == "object"
+        and holder_of(geometry, other) is not actor
+        and (holder is None or geometry.role(holder) == "wall" or geometry.box(other)[0, 2] < box[0, 2] + 5)
+    ]
+    other = min(near, key=lambda each: gap_between(geometry, actor, each), default=None)
+    if other is None:
+        return place
+    its, middle = geometry.box(other), box.mean(0)
+    over = (its[0, :2] < middle[:2]).all() and (middle[:2] < its[1, :2]).all()
+    return f"{place}, {'near' if not over else 'above' if middle[2] > its[1, 2] else 'under'} the {other.label}"
+
+
+def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed: bool, alone: bool) -> list[str]:
+    """A sentence for each kind of change, with `_NAME` for the actor, so that like ones can be joined."""
+    sentences = _pose_changes(before, after, old, new, detailed, alone)
+    if old.label != new.label:
+        sentences.append(f"Renamed “{old.label}” to “{new.label}”.")
+    if old.hidden != new.hidden:
+        sentences.append(f"Hid {_NAME}." if new.hidden else f"Showed {_NAME}.")
+    if old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh:
+        sentences.append(f"Gave {_NAME} the shape of a {after.kind(new) or 'nothing'}.")
+    elif material_of(old) != material_of(new):
+        color = f"{color_word(after, new)} " if new.mesh and new.mesh.slots[0].color else ""
+        sentences.append(f"Made {_NAME} {color}{str(material_of(new)).replace('_', ' ')}.")
+    elif before.color(old) != after.color(new):
+        sentences.append(f"Painted {_NAME} {color_word(after, new)}.")
+    for was, now in zip(old.lights[:1], new.lights[:1], strict=False):
+        sentences += _light_changes(was, now, alone)
+    return sentences or [f"Changed {_NAME}."]
+
+
+def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed: bool, alone: bool) -> list[str]:
+    was, now, sentences = old.transform, new.transform, []
+    distance = float(np.linalg.norm(np.subtract(now.location, was.location)))
+    if was.scale != now.scale:
+        sentences.append(
+            f"Resized {_NAME} to {size_in_words(after, new)}." if alone and new.mesh else f"Resized {_NAME}."
+        )
+    if was.rotation != now.rotation and (alone or distance < 1):
+        degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
+        level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
+        side = "round" if abs(degrees) > 179 else f"{abs(degrees):.3g}° to the {'right' if degrees > 0 else 'left'}"
+        sentences.append(f"Turned {_NAME} {side}." if level else f"Tilted {_NAME}." if new.mesh else f"Aimed {_NAME}.")
+    if distance >= (1 if sentences else 1e-9):
+        far = f" {length_in_words(distance)}" if alone else ""
+        place = _place(after, new, alone) if detailed else ""
+        sentences.insert(int(was.scale != now.scale), f"Moved {_NAME}{far}" + (f", now {place}." if place else "."))
+    return sentences
+
+
+def _light_changes(was: LightComponent, now: LightComponent, alone: bool) -> Iterator[str]:
+    if was.visible != now.visible:
+        yield f"Switched {_NAME} {'on' if now.visible else 'off'}."
+    if was.intensity != now.intensity:
+        unit = {"directional": "lux", "sky": "cd/m²"}.get(now.kind, now.units.lower())
+        amount = f" to {now.intensity:,.{0 if now.intensity >= 10 else 2}f} {unit}" if alone else ""
+        yield f"{'Brightened' if now.intensity > was.intensity else 'Dimmed'} {_NAME}{amount}."
+    if now.use_temperature and (was.temperature, was.use_temperature) != (now.temperature, True):
+        yield f"Set {_NAME} to {now.temperature:,.0f} K."
+    elif was.color != now.color:
+        yield f"Made the light of {_NAME} {color_family(now.color)}."
+
+
+def _consequences(before: Geometry, after: Geometry, followers: list[tuple[Actor, Actor]], detailed: bool) -> list[str]:
+    """Of things that moved without being asked to."""
+    places: dict[str, list[Actor]] = {}
+    for old, new in followers:
+        place = whereabouts(after, new) if detailed else ""
+        places.setdefault("" if not detailed or place == whereabouts(before, old) else place, []).append(new)
+    sentences = [
+        f"{_names(actors)} ended up {place}." if place else f"{_names(actors)} moved along."
+        for place, actors in places.items()
+    ]
+    return [sentence[0].upper() + sentence[1:] for sentence in sentences]

@@ -1,0 +1,129 @@
+"""Tools that make, restyle and remove things."""
+
+import dataclasses
+
+from msgspec.structs import replace
+from pydantic import Field, model_validator
+
+from scenewright.assets.names import is_color, material_named, require_material
+from scenewright.core.colors import parse_color
+from scenewright.core.errors import InvalidInput, Refused
+from scenewright.core.rotations import look_along
+from scenewright.placement.goal import Goal
+from scenewright.placement.items import Item
+from scenewright.placement.plan import plan
+from scenewright.reflection.calls import invoke
+from scenewright.scene.records import ZERO
+from tools.arguments import MAX_COUNT, Color, Material, Target, Where, at_least_one
+from tools.context import Context
+from tools.editing import overlap_warning, set_looks, settling
+from tools.goals import goals_of, planned, with_relation
+from tools.registry import Example, Outcome, tool
+from tools.spawning import NewThings, blueprint_of, new_items, spawn
+from tools.values import Rotator, Strict, Words
+
+
+class _Asset(Strict):
+    asset: Words = Field(description='Such as "vase", "armchair", "spotlight" or "fog". See find_assets.')
+
+
+class Add(Where, NewThings, _Asset):
+    rotation: Rotator | None = None
+
+
+@tool(
+    Example("put a blue mug on the desk", {"asset": "mug", "color": "blue", "relation": "on", "anchor": "desk"}),
+    Example(
+        "I need three stools around the table", {"asset": "stool", "count": 3, "relation": "around", "anchor": "table"}
+    ),
+    Example(
+        "add a bench between the tree and the rock",
+        {"asset": "bench", "relation": "between", "anchor": ["tree", "rock"]},
+    ),
+)
+def add(context: Context, args: Add) -> Outcome:
+    """Adds new things. A relation to an anchor finds poses that neither collide nor float; with neither, they go
+    where they belong, in view."""
+    goals = goals_of(context, args)
+    if len(goals) * args.count > MAX_COUNT:
+        raise InvalidInput(f"{args.count} at each of {len(goals)} anchors is more than the {MAX_COUNT:,} of one call.")
+    ids: list[str] = []
+    with settling(context):
+        for goal in goals:
+            goal = dataclasses.replace(goal, rotation=args.rotation.values() if args.rotation else None)
+            blueprint = blueprint_of(context, args.asset, args, goal)
+            items = new_items(context, blueprint, args.count, args.label)
+            if args.location or blueprint.source == "ExponentialHeightFog":
+                location = args.location.values() if args.location else ZERO
+                ids += spawn(context, blueprint, [_as_given(items.pop(0), location, goal)])
+                goal = dataclasses.replace(goal, near=location)  # The rest gather round the first.
+            if items:
+                poses = plan(context.geometry, items, with_relation(context, goal, items[0]))
+                ids += spawn(context, blueprint, planned(context, poses, len(items)))
+    return Outcome({"ids": ids}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else "")
+
+
+def _as_given(item: Item, location: tuple[float, float, float], goal: Goal) -> Item:
+    rotation = goal.rotation or ((-90.0, 0.0, 0.0) if item.actor.class_name in ("SpotLight", "RectLight") else ZERO)
+    if goal.facing and not goal.rotation:
+        ahead = [to - at for to, at in zip(goal.facing, location, strict=True)]
+        rotation = (0.0, look_along(ahead)[1], 0.0) if item.asset else look_along(ahead)
+    return item.at(replace(item.actor.transform, location=location, rotation=rotation))
+
+
+class Paint(Strict):
+    target: Target
+    color: Color | None = None
+    material: Material | None = None
+
+    @model_validator(mode="after")
+    def _something(self) -> "Paint":
+        at_least_one(self, "color", "material")
+        return self
+
+
+@tool(
+    Example("make the rug dark blue", {"target": "rug", "color": "dark blue"}),
+    Example("the floor should be marble", {"target": "floor", "material": "marble"}),
+)
+def paint(context: Context, args: Paint) -> Outcome:
+    """Changes the main colour or material of things. For the colour of a lamp's light, use light."""
+    actors, color, material = context.actors(args.target), args.color, args.material
+    if color and not material and not is_color(color) and material_named(color):
+        color, material = None, color
+    elif material and not color and not material_named(material) and is_color(material):
+        color, material = material, None
+    if bare := next((actor for actor in actors if not (actor.mesh and actor.mesh.slots)), None):
+        hint = " Use light to colour its light." if bare.lights else ""
+        raise Refused(f"The {bare.label} has no surface to paint.{hint}")
+    set_looks(context, actors, parse_color(color) if color else None, material and require_material(material))
+    return Outcome(subjects=tuple(actor.id for actor in actors))
+
+
+class Remove(Strict):
+    target: Target
+
+
+@tool(Example("get rid of the ottoman", {"target": "ottoman"}))
+def remove(context: Context, args: Remove) -> Outcome:
+    """Deletes things, with what is attached to them. What stood on them is set down."""
+    snapshot = context.draft.snapshot
+    ids = tuple(
+        {each.id: None for actor in context.actors(args.target) for each in (actor, *snapshot.descendants(actor.id))}
+    )
+    with settling(context):
+        context.engine.destroy(ids)
+    return Outcome(subjects=ids)
+
+
+class Rename(Strict):
+    target: Words
+    label: Words
+
+
+@tool(Example("call the armchair Reading Spot", {"target": "armchair", "label": "Reading Spot"}))
+def rename(context: Context, args: Rename) -> Outcome:
+    """Gives one thing a new label."""
+    actor = context.resolver.one(args.target)
+    context.engine.submit([invoke(actor.id, "SetActorLabel", NewActorLabel=args.label)])
+    return Outcome(subjects=(actor.id,))

@@ -1,0 +1,266 @@
+"""Tools that move, turn and resize things. What rests on a thing goes with it."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from typing import Annotated, Literal
+
+import numpy as np
+from msgspec.structs import replace
+from pydantic import Field, model_validator
+
+from scenewright.core.arrays import Floats, vec3
+from scenewright.core.errors import InvalidInput, Refused
+from scenewright.core.rotations import look_along
+from scenewright.placement.adjust import free_distance, refitted, shifted
+from scenewright.placement.goal import snapped
+from scenewright.placement.items import Item, heading, size_of, turned
+from scenewright.placement.plan import plan
+from scenewright.scene.records import Actor, Transform
+from scenewright.scene.transforms import check_transform
+from scenewright.scene.whereabouts import gap_between
+from tools.arguments import Size, Target, Where, at_least_one, exactly_one
+from tools.context import Context
+from tools.editing import overlap_warning, set_poses, settling
+from tools.goals import goals_of, planned, point_named, with_relation
+from tools.registry import Example, Outcome, tool
+from tools.values import Degrees, Length, Number, Rotator, Strict, Vector, Words
+
+Direction = Literal["left", "right", "forward", "back", "up", "down", "towards", "away"]
+
+
+class _Target(Strict):
+    target: Target
+
+
+class Move(Where, _Target):
+    direction: Direction | Vector | None = Field(
+        None,
+        description="Forward is the way that it faces, or else towards the viewer. Towards and away need an anchor.",
+    )
+    distance: Length | None = Field(None, description="With a direction. Left out, it is a little way.")
+
+    @model_validator(mode="after")
+    def _one_way_to_move(self) -> "Move":
+        at_least_one(self, "anchor", "direction", "location", "arrangement")
+        if self.distance is not None and not self.direction:
+            raise ValueError('A distance needs a direction, such as "left"')
+        if self.direction and (self.relation or self.location):
+            raise ValueError("Give a direction, a relation or a location, but only one")
+        if self.direction and (self.direction in ("towards", "away")) != (self.anchor is not None):
+            raise ValueError('The directions "towards" and "away" take an anchor, and no other does')
+        return self
+
+
+@tool(
+    Example("move the plant next to the door", {"target": "plant", "relation": "next_to", "anchor": "door"}),
+    Example("push the bench 2 ft to the left", {"target": "bench", "direction": "left", "distance": "2 ft"}),
+)
+def move(context: Context, args: Move) -> Outcome:
+    """Moves things that are in the scene: to a relation with an anchor, by a distance in a direction, or to a
+    location."""
+    items = _items(context, args.target)
+    ids = tuple(item.actor.id for item in items)
+    with settling(context):
+        if args.location:
+            offset = np.subtract(args.location.values(), items[0].actor.transform.location)
+            places = [args.location.values(), *(vec3(offset + item.actor.transform.location) for item in items[1:])]
+            moved = (
+                item.at(replace(item.actor.transform, location=at)) for item, at in zip(items, places, strict=True)
+            )
+            set_poses(context, moved)
+        elif args.direction:
+            _shift(context, items, args)
+        else:
+            _relate(context, items, args)
+    return Outcome(subjects=ids, says=overlap_warning(context, ids) if args.location else "")
+
+
+def _items(context: Context, target: str | Sequence[str]) -> list[Item]:
+    """Of a stack, only the lowest: the others go with it."""
+    items = [Item.of(context.geometry, actor) for actor in context.actors(target)]
+    aboard = {each.id for item in items for each in item.load}
+    return [item for item in items if item.actor.id not in aboard]
+
+
+def _relate(context: Context, items: list[Item], args: Move) -> None:
+    geometry, named = context.geometry, context.actors(args.target)
+    if len(named) > len(items):  # Each was named, so each gets a place of its own.
+        ids = {actor.id for actor in named}
+        items = [Item.of(geometry.without(ids - {actor.id}), actor) for actor in named]
+    goals = goals_of(context, args, named)
+    if not goals[0].anchors and not goals[0].near:  # An arrangement alone: where they are now.
+        boxes = np.array([geometry.box(item.actor) for item in items])
+        goals = [dataclasses.replace(goals[0], near=vec3([*boxes.mean((0, 1))[:2], boxes[:, 0, 2].min()]))]
+    if len(goals) not in (1, len(items)):
+        raise context.resolver.ambiguity(str(args.anchor), [goal.anchors[0] for goal in goals])
+    for goal, group in zip(goals, [items] if len(goals) == 1 else [[item] for item in items], strict=True):
+        goal = with_relation(context, goal, group[0])
+        if any(item.is_covering for item in group):
+            # A rug that cannot take its furniture along is pulled out from under it.
+            bare = [Item.of(geometry, item.actor, loaded=not item.is_covering) for item in group]
+            try:
+                poses = list(plan(context.geometry, group, goal))
+            except Refused:
+                poses = list(plan(context.geometry, bare, goal))
+        else:
+            poses = planned(context, plan(context.geometry, group, goal), len(group))
+        set_poses(context, poses)
+
+
+def _shift(context: Context, items: list[Item], args: Move) -> None:
+    goal = (
+        np.array(point_named(context, args.anchor, [each.actor for each in items]))
+        if isinstance(args.anchor, str)
+        else None
+    )
+    if args.anchor and goal is None:
+        raise InvalidInput(f'"{args.direction}" takes one anchor, not a list.')
+    sign = -1 if (args.distance or 0) < 0 else 1
+    ways = {item.actor.id: [sign * way for way in _ways(context, item, args.direction, goal)] for item in items}
+    # Those in front go first, to make room for the others.
+    for first in sorted(items, key=lambda item: -float(ways[item.actor.id][0] @ item.actor.transform.location)):
+        context.cancel.check()
+        geometry, failure = context.geometry, None
+        actor = geometry.snapshot[first.actor.id]
+        loaded = first if geometry is first.geometry else Item.of(geometry, actor)
+        attempts = [loaded, Item.of(geometry, actor, loaded=False)] if first.is_covering else [loaded]
+        for item, way in ((item, way) for item in attempts for way in ways[actor.id]):
+            try:
+                distance = _a_little(context, item, way, args) if args.distance is None else abs(args.distance)
+                set_poses(context, [shifted(geometry, item, way, distance)])
+                break
+            except Refused as error:
+                failure = failure or error
+        else:
+            assert failure
+            raise failure
+
+
+def _ways(context: Context, item: Item, direction: Direction | Vector | None, goal: Floats | None) -> list[Floats]:
+    """The direction as a unit vector; for the viewer's directions, then also the nearest of the room's own."""
+    if direction in ("up", "down"):
+        return [np.array([0.0, 0.0, 1.0 if direction == "up" else -1.0])]
+    if isinstance(direction, Vector) or goal is not None:
+        way = (
+            np.array(direction.values())
+            if isinstance(direction, Vector)
+            else goal - context.geometry.box(item.actor).mean(0)
+        )
+        way = way if isinstance(direction, Vector) else way * [1, 1, 0] * (1 if direction == "towards" else -1)
+        if np.linalg.norm(way) < 1e-6:
+            raise InvalidInput("That direction has no length. Give another.")
+        return [way / np.linalg.norm(way)]
+    own, turn = item.actor.transform.rotation[1], {"forward": 0, "right": 90, "back": 180, "left": -90}[str(direction)]
+    # What has no front of its own faces the viewer, as it does for "in front of".
+    yaw = context.view.rotation[1] + turn + (180 if direction in ("forward", "back") else 0)
+    if item.has_front and direction in ("forward", "back"):
+        yaws = [own + turn]
+    else:
+        yaws = [snapped(yaw, own)] if item.actor.parent else list(dict.fromkeys([yaw, snapped(yaw, 0)]))
+    return [np.array([*heading(each), 0.0]) for each in yaws]
+
+
+def _a_little(context: Context, item: Item, way: Floats, args: Move) -> float:
+    """A distance that suits the thing's size, or as much of it as is free."""
+    geometry = context.geometry
+    wanted = float(np.clip(size_of(geometry, item.actor).max() / 3, 8, 40)) if item.asset else 40.0
+    if args.direction == "towards" and args.gap is not None and isinstance(args.anchor, str):
+        reach = max(gap_between(geometry, item.actor, other) for other in context.actors(args.anchor)) + 200
+        return max(free_distance(geometry, item, way, reach)[0] - args.gap, 0.0)
+    free, blocker = free_distance(geometry, item, way, wanted)
+    if blocker and free < 1.5:
+        raise Refused(f"The {item.actor.label} cannot move that way: the {blocker.label} is in the way.")
+    return wanted if blocker is None else free if way[2] < 0 else free - 1
+
+
+class Turn(_Target):
+    degrees: Degrees | None = Field(None, description="Positive is to the right: clockwise, seen from above.")
+    facing: Words | None = Field(None, description='A thing to turn towards, or "viewer".')
+    rotation: Rotator | None = Field(None, description="The new rotation, in place of a turn.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> "Turn":
+        exactly_one(self, "degrees", "facing", "rotation")
+        return self
+
+
+@tool(
+    Example("rotate the bed by 30 degrees", {"target": "bed", "degrees": 30}),
+    Example("have the chair face the window", {"target": "chair", "facing": "window"}),
+)
+def turn(context: Context, args: Turn) -> Outcome:
+    """Rotates things where they stand, and nudges them aside if they would then collide."""
+
+    def pose_of(actor: Actor) -> Transform:
+        pose = actor.transform
+        if args.facing:
+            aim = look_along(np.subtract(point_named(context, args.facing, [actor]), pose.location))
+            return replace(pose, rotation=turned(pose.rotation, aim[1] - pose.rotation[1]) if actor.mesh else aim)
+        return replace(
+            pose, rotation=args.rotation.values() if args.rotation else turned(pose.rotation, args.degrees or 0)
+        )
+
+    return _refit(context, [item.actor for item in _items(context, args.target)], pose_of)
+
+
+class Resize(_Target):
+    factor: Annotated[Number, Field(gt=0, le=10_000)] | None = Field(None, description="2 doubles it; 0.5 halves it.")
+    along: Literal["width", "depth", "height"] | None = Field(None, description="Limits the factor to one dimension.")
+    width: Size | None = Field(None, description="Side to side. A dimension that is not given stays as it is.")
+    depth: Size | None = Field(None, description="Front to back.")
+    height: Size | None = None
+    scale: Vector | None = Field(None, description="The new scale of each axis.")
+
+    @model_validator(mode="after")
+    def _one_way(self) -> "Resize":
+        ways = (self.factor, self.scale, self.width or self.depth or self.height)
+        if sum(way is not None for way in ways) != 1 or (self.along and not self.factor):
+            raise ValueError("Give a factor, a scale, or any of width, depth and height")
+        return self
+
+
+@tool(
+    Example("make the rock twice as big", {"target": "rock", "factor": 2}),
+    Example("the desk should be 1.6 m wide", {"target": "desk", "width": "1.6 m"}),
+    Example("make the stool a little taller", {"target": "stool", "factor": 1.2, "along": "height"}),
+)
+def resize(context: Context, args: Resize) -> Outcome:
+    """Makes things bigger or smaller, by a factor or to a size. They stay standing on what they stand on."""
+    names = ("depth", "width", "height")
+
+    def pose_of(actor: Actor) -> Transform:
+        asset, scale = context.geometry.asset(actor), np.array(actor.transform.scale)
+        if asset is None:
+            raise Refused(f"The {actor.label} has no size to change.")
+        for axis, (name, extent) in enumerate(zip(names, np.ptp(asset.bounds, axis=0), strict=True)):
+            if args.factor and args.along in (None, name):
+                scale[axis] *= args.factor
+            elif size := getattr(args, name):
+                scale[axis] = np.copysign(size / max(extent, 1e-6), scale[axis])
+        return check_transform(
+            replace(actor.transform, scale=args.scale.values() if args.scale else vec3(scale.round(9)))
+        )
+
+    return _refit(context, context.actors(args.target), pose_of)
+
+
+def _refit(context: Context, actors: list[Actor], pose_of: Callable[[Actor], Transform]) -> Outcome:
+    ids = tuple(actor.id for actor in actors)
+    for actor_id in ids:
+        context.cancel.check()
+        with settling(context):
+            geometry = context.geometry
+            actor = geometry.snapshot[actor_id]
+            pose = pose_of(actor)
+            # Furniture stays where it is when the rug beneath it grows.
+            item = Item.of(
+                geometry, actor, loaded=geometry.role(actor) == "object" or pose.scale == actor.transform.scale
+            )
+            try:
+                result = refitted(geometry, item, pose)
+            except Refused:
+                if not item.is_covering:
+                    raise
+                result = refitted(geometry, Item.of(geometry, actor, loaded=False), pose)
+            set_poses(context, [result])
+    return Outcome(subjects=ids)

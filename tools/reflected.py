@@ -1,0 +1,107 @@
+"""Tools that reach the engine's whole reflected API: search, describe and call."""
+
+import json
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from scenewright.core.errors import NotFound, did_you_mean, quoted
+from scenewright.core.words import listed
+from scenewright.reflection.catalog import Function, Property
+from scenewright.reflection.search import search
+from tools.arguments import Count, at_least_one
+from tools.context import Context
+from tools.registry import Example, Outcome, tool
+from tools.values import Strict, Words
+
+MAX_CALLS = 100_000
+
+
+class SearchApi(Strict):
+    query: Words
+    limit: Count = 8
+
+
+@tool(Example("which function sets the fog's density?", {"query": "fog density"}), edits=False)
+def search_api(context: Context, args: SearchApi) -> Outcome:
+    """Finds the engine's reflected functions and properties, under Unreal's names, for what no other tool does."""
+    functions, properties = search(context.engine.catalog, args.query, args.limit)
+    members: list[Function | Property] = [*functions[:4], *properties[:2]]
+    names = [f"{each.owner}.{each.name}" for each in members]
+    result = {
+        "functions": [each.summary() for each in functions],
+        "properties": [each.summary() for each in properties],
+    }
+    return Outcome(result, says=f"Found {listed(names)}." if names else f"Nothing reflected fits {quoted(args.query)}.")
+
+
+class DescribeApi(Strict):
+    target: Words | None = Field(None, description="A class, an actor id or id.Component: lists its members.")
+    name: Words | None = Field(None, description="A function or property: gives its JSON Schema.")
+
+
+@tool(Example("what does SetIntensity take?", {"target": "LightComponent", "name": "SetIntensity"}), edits=False)
+def describe_api(context: Context, args: DescribeApi) -> Outcome:
+    """Describes a reflected class or member. Given nothing, lists the classes."""
+    catalog = context.engine.catalog
+    if not (args.target or args.name):
+        classes = [each.summary() for each in catalog.classes.values()]
+        return Outcome({"classes": classes}, says=f"The engine reflects {len(classes)} classes.")
+    target, name = args.target, args.name
+    if not target and name:
+        target, _, name = name.rpartition(".")
+        if not target and catalog.class_named(name):
+            target, name = name, None
+    members: list[Function | Property] = list(catalog.members())
+    if target:
+        owner = context.engine.identify(target).class_name
+        functions, properties = catalog.functions_of(owner), catalog.properties_of(owner)
+        members = [*functions.values(), *properties.values()]
+        if not name:
+            actor = context.draft.snapshot.get(target)
+            parts = {"components": [f"{actor.id}.{each.name}" for each in actor.components]} if actor else {}
+            result = {
+                **catalog.classes[owner].summary(),
+                "functions": list(functions),
+                "properties": list(properties),
+                **parts,
+            }
+            return Outcome(result, says=f"{owner} has {len(functions)} functions and {len(properties)} properties.")
+    if not (found := [member for member in members if member.name == name]):
+        hint = did_you_mean(name or "", (member.name for member in members), "Use search_api to find it.")
+        raise NotFound(f"{target or 'The engine'} has no member {quoted(name)}.{hint}")
+    others = {"also_in": [member.owner for member in found[1:]]} if found[1:] else {}
+    return Outcome({**found[0].describe(), **others}, says=f"{found[0].owner}.{found[0].name}: {found[0].description}")
+
+
+class CallApi(Strict):
+    target: Words | None = Field(None, description="An actor id, id.Component, a class or an asset path.")
+    function: Words | None = None
+    args: dict[str, Any] | None = None
+    property: Words | None = Field(None, description="Read, or written if a value is given.")
+    value: Any = Field(None, description="Any JSON value.")
+    begin: list[dict[str, Any]] | None = Field(
+        None,
+        max_length=MAX_CALLS,
+        description='In place of one call: several, in one frame. {"result": 0} stands for the first one\'s result.',
+    )
+    end: list[dict[str, Any]] | None = Field(None, max_length=MAX_CALLS, description="Calls that read after the tick.")
+
+    @model_validator(mode="after")
+    def _one_form(self) -> "CallApi":
+        at_least_one(self, "target", "begin", "end")
+        if self.model_fields_set & {"begin", "end"} and self.model_fields_set - {"begin", "end"}:
+            raise ValueError("Give one call, or lists in begin and end, but not both")
+        return self
+
+
+@tool(Example("hide a7", {"target": "a7", "function": "SetActorHiddenInGame", "args": {"bNewHidden": True}}))
+def call_api(context: Context, args: CallApi) -> Outcome:
+    """Calls a reflected function, or reads or writes a property. Nothing checks for collisions."""
+    if args.target:
+        given = args.model_dump(include=args.model_fields_set - ({"value"} if args.function else set()))
+        (value,) = context.engine.submit([given])
+        text = json.dumps(value, ensure_ascii=False)
+        shown = value is not None and len(text) < 200 and "SweepHitResult" not in text
+        return Outcome({"value": value}, says=f"{args.function or args.property} gave {text}." if shown else "")
+    return Outcome({"results": context.engine.submit(args.begin or [], args.end or [])})

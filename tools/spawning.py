@@ -1,0 +1,135 @@
+"""New things: what words ask for, as items to place and then as actors."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+from pydantic import Field
+
+from scenewright.assets.catalogue import KINDS
+from scenewright.assets.form import Mount
+from scenewright.assets.names import require_kind, require_material
+from scenewright.core.arrays import Vec3, vec3
+from scenewright.core.colors import parse_color
+from scenewright.core.errors import InvalidInput
+from scenewright.core.words import folded, stems
+from scenewright.engines.engine import Spawn
+from scenewright.placement.goal import Goal
+from scenewright.placement.items import Item
+from scenewright.reflection.calls import Call, invoke
+from scenewright.reflection.structs import linear_color
+from scenewright.scene.actors import class_actor, mesh_actor
+from scenewright.scene.records import Actor, Transform
+from scenewright.scene.transforms import check_transform
+from tools.arguments import Color, Count, Material, Size
+from tools.context import Context
+from tools.editing import path_of, set_looks
+from tools.values import Strict, Words
+
+# Things that are not meshes: each class, with its label and then its other names.
+CLASSES = {
+    "PointLight": ("point light", "light", "light bulb", "bulb"),
+    "SpotLight": ("spotlight", "spot", "spot lamp"),
+    "RectLight": ("area light", "rect light", "light panel", "softbox"),
+    "CameraActor": ("camera",),
+    "ExponentialHeightFog": ("fog", "mist", "haze"),
+}
+_CLASS_BY_NAME = {"".join(stems(name)): each for each, names in CLASSES.items() for name in (*names, each)}
+_DIMENSIONS = ("depth", "width", "height")
+
+
+class NewThings(Strict):
+    count: Count = 1
+    label: Words | None = None
+    color: Color | None = None
+    material: Material | None = None
+    width: Size | None = Field(None, description="Side to side. Unless given, sizes are the asset's real ones.")
+    depth: Size | None = Field(None, description="Front to back.")
+    height: Size | None = None
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    source: str  # a pinned mesh path, or a class
+    prototype: Actor
+    color: Vec3 | None
+    material: str | None
+
+
+def blueprint_of(context: Context, asset: str, args: NewThings, goal: Goal) -> Blueprint:
+    library = context.draft.library
+    color = parse_color(args.color) if args.color else None
+    material = require_material(args.material) if args.material else None
+    if class_name := _CLASS_BY_NAME.get("".join(word for word in stems(asset) if word not in ("a", "an", "some"))):
+        return Blueprint(class_name, class_actor("", CLASSES[class_name][0], class_name), color, None)
+    sizes = {name: size for name in _DIMENSIONS if (size := getattr(args, name))}
+    if asset.startswith("/"):
+        mesh, scale = library.pin_mesh(asset), 1.0
+    else:
+        wanted = require_kind(asset, _mount_for(context, goal))
+        kind, scale = KINDS[wanted.kind], wanted.scale
+        color, material = color or (parse_color(wanted.color) if wanted.color else None), material or wanted.material
+        # Built to size where it can be, so that legs and cushions keep their proportions.
+        params = {
+            name: size
+            for name, size in sizes.items()
+            if name in kind.limits and kind.limits[name][0] <= size <= kind.limits[name][1]
+        }
+        mesh = library.build(wanted.kind, **params)
+        sizes = {name: size for name, size in sizes.items() if name not in params}
+    built = library.mesh(mesh)
+    extents = np.ptp(built.bounds, axis=0)
+    factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
+    given = [name for name in _DIMENSIONS if getattr(args, name)]
+    rest = next(iter(factors.values())) if len(given) == len(factors) == 1 else 1.0 if given else scale
+    transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
+    return Blueprint(mesh, mesh_actor(library, "", built.name.replace("_", " "), mesh, transform), color, material)
+
+
+def _mount_for(context: Context, goal: Goal) -> Mount | None:
+    if not goal.anchors:
+        return None
+    role = context.geometry.role(goal.anchors[0])
+    if goal.relation == "above" or role == "ceiling":
+        return "ceiling"
+    if goal.relation in ("on", "in", None):
+        return "surface" if role == "object" else "wall" if role == "wall" else None
+    return None
+
+
+def new_items(context: Context, blueprint: Blueprint, count: int, label: str | None) -> list[Item]:
+    """Stand-ins for actors that do not exist yet."""
+    labels = _labels(context, label or blueprint.prototype.label, count, numbered=label is None or count > 1)
+    actors = (replace(blueprint.prototype, id=f"new{number}", label=name) for number, name in enumerate(labels))
+    return [Item(context.geometry, actor, new=True) for actor in actors]
+
+
+def _labels(context: Context, name: str, count: int, numbered: bool) -> Iterator[str]:
+    taken = {folded(actor.label) for actor in context.draft.snapshot} if numbered else set()
+    labels = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
+    return itertools.islice((label for label in labels if folded(label) not in taken), count)
+
+
+def spawn(context: Context, blueprint: Blueprint, items: Sequence[Item]) -> tuple[str, ...]:
+    engine = context.engine
+    with engine.frame():
+        ids = engine.spawn([Spawn(blueprint.source, item.actor.label, item.actor.transform) for item in items])
+        parents = zip(ids, (item.actor.parent for item in items), strict=True)
+        calls = [invoke(each, "K2_AttachToActor", ParentActor=parent) for each, parent in parents if parent]
+        actors = [actor for actor in engine.read_actors(ids) if actor]
+        if blueprint.color and not blueprint.prototype.mesh:
+            calls += [_tint(actor, blueprint.color) for actor in actors]
+        engine.send(calls)
+    if blueprint.prototype.mesh:
+        set_looks(context, actors, blueprint.color, blueprint.material)
+    return tuple(ids)
+
+
+def _tint(actor: Actor, color: Vec3) -> Call:
+    if actor.lights:
+        return invoke(path_of(actor), "SetLightColor", NewLightColor=linear_color(color))
+    if actor.class_name == "ExponentialHeightFog":
+        return invoke(path_of(actor), "SetFogInscatteringColor", Value=linear_color(color))
+    raise InvalidInput(f"A {actor.label} has no colour. Leave it out.")
