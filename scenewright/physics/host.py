@@ -18,6 +18,7 @@ from scenewright.physics.stepping import CStepper, Stepper
 # What has fallen this many metres below everything else has nothing left to hit, and is left there.
 _ABYSS = 50.0
 _PROGRESS_SECONDS = 2.0
+_FEWEST_WARP_BODIES = 32
 
 
 class SolverHost:
@@ -31,13 +32,13 @@ class SolverHost:
 
     def run(self, world: World, seconds: float) -> Generator[MotionFrame | str, None, None]:
         """Frames, after any number of progress messages."""
-        model = SceneModel(world, self._library)
+        model = self._model(world)
         while model.wedged:
             world = world.holding(model.wedged)
             if not world.bodies:
                 yield from stillness(seconds, self._solver)
                 return
-            model = SceneModel(world, self._library)
+            model = self._model(world)
         if self._solver == "warp":
             stepper = yield from _start_warp(model)
         else:
@@ -56,6 +57,12 @@ class SolverHost:
                 speeds: Floats = qvel.reshape(-1, 6)
                 asleep = not speeds[~lost].any()
             yield tracker.frame(seconds if until == total else until * timestep, *model.poses(joints), asleep=asleep)
+
+    def _model(self, world: World) -> SceneModel:
+        count = len(world.bodies)
+        # Warp compiles some kernels anew for each number of bodies, so it is only given a few round numbers.
+        total = max(_FEWEST_WARP_BODIES, 1 << (count - 1).bit_length()) if self._solver == "warp" else count
+        return SceneModel(world, self._library, spare_bodies=total - count)
 
 
 def _start_warp(model: SceneModel) -> Generator[str, None, Stepper]:

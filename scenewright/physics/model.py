@@ -38,9 +38,11 @@ class SceneModel:
 
     `start` is their first `qpos`, with overlaps parted. `wedged` lists those for which no room was found.
     The model's origin lies among the bodies, because MuJoCo Warp works in single precision.
+    `spare_bodies` more follow the world's own, and neither move nor touch anything.
     """
 
-    def __init__(self, world: World, library: AssetLibrary) -> None:
+    def __init__(self, world: World, library: AssetLibrary, spare_bodies: int = 0) -> None:
+        self._count = len(world.bodies)
         self._library = library
         self._origin = np.median([body.location for body in world.bodies], axis=0).round()
         self._spec = _new_spec()
@@ -52,6 +54,8 @@ class SceneModel:
             self._add_obstacle(solid)
         for index, body in enumerate(world.bodies):
             self._add_body(index, body)
+        for _ in range(spare_bodies):
+            self._spec.worldbody.add_body(mass=1, inertia=(1, 1, 1), ipos=(0, 0, 0), gravcomp=1).add_freejoint()
         self._compile()
         if self._exclude_sunken_feet():
             self._compile()
@@ -65,7 +69,7 @@ class SceneModel:
 
     def poses(self, qpos: Floats) -> tuple[Floats, Floats]:
         """The bodies' locations and quaternions in Unreal's terms."""
-        joints = qpos.reshape(-1, 7)
+        joints = qpos.reshape(-1, 7)[: self._count]
         return points_from_metres(joints[:, :3]) + self._origin, quats_from_right_handed(joints[:, 3:])
 
     def _add_obstacle(self, solid: Solid) -> None:
@@ -159,7 +163,7 @@ class SceneModel:
 
     def _choose_step(self, world: World, data: Any) -> int:
         """Takes finer steps, and stiffer contacts with them, if something thin could fall fast enough to tunnel."""
-        heights = data.xipos[self.mj.jnt_bodyid, 2] - self.lowest
+        heights = data.xipos[self.mj.jnt_bodyid[: self._count], 2] - self.lowest
         speeds = np.sqrt(2 * GRAVITY * heights.clip(0)) * [body.gravity for body in world.bodies]
         refinement = float(np.clip((speeds / self._safe_speeds).max(), 1, _MOST_REFINEMENT))
         steps = math.ceil(refinement * round(1 / (FRAME_RATE * contacts.COARSEST_STEP)))

@@ -6,6 +6,7 @@ import mujoco
 import numpy as np
 
 from scenewright.core.arrays import Floats
+from scenewright.core.errors import Refused
 
 # The geom group of floors, walls and ceilings, which nothing is moved through.
 BUILDING = 1
@@ -17,6 +18,8 @@ _REACH_FROM_BUILDING, _REACH = 1.0, 4.0
 _DISTANCES = np.geomspace(_DEEP, _REACH, 28)
 _HALVINGS = 6
 _EASING_STEPS = 200
+# Every place tried costs a look at all overlaps, of which 64 things on one spot have about this many.
+_MOST_DEEP_PAIRS = 2_000
 
 _AROUND = [(1, 0), (-1, 0), (0, 1), (0, -1)]
 # Up comes first, and sideways steps are shorter, so that a thing is put on top where that is nearly as close.
@@ -31,6 +34,8 @@ def untangle(model: Any) -> tuple[Floats, list[int]]:
     Of two bodies the lighter gives way, to the nearest free place above or beside it.
     """
     probe = _Probe(model)
+    if probe.deep_pairs() > _MOST_DEEP_PAIRS:
+        raise Refused("Too many objects start inside each other. Spread them out, or move fewer at a time.")
     wedged = []
     for index in probe.heaviest_first:
         if probe.overlaps(index, _DEEP).size and not probe.move_clear(index):
@@ -64,6 +69,10 @@ class _Probe:
         self._ranks = np.append(np.argsort(self.heaviest_first), -1)[self._owners]
         self._positions = self.data.qpos.reshape(-1, 7)[:, :3]
         self._collide()
+
+    def deep_pairs(self) -> int:
+        owners = self._owners[self.data.contact.geom[self.data.contact.dist < -_DEEP]]
+        return len(np.unique(np.sort(owners), axis=0))
 
     def overlaps(self, index: int, depth: float) -> Any:
         """The geoms that a body must give way to, and is more than `depth` inside."""

@@ -15,6 +15,7 @@ from scenewright.physics.stepping import CROWDED, DIVERGED
 wp.config.log_level = wp.LOG_WARNING
 
 MOST_CONTACTS = 1 << 16
+_TOLERANCE = 1e-9
 _ROWS_A_CONTACT = 6
 _ENTRIES_A_ROW = 12  # a contact joins at most two free bodies
 _Overflow = mjw.OverflowType
@@ -32,6 +33,8 @@ class WarpStepper:
         self._host_model = model
         self._model = mjw.put_model(model)
         self._model.opt.warn_overflow = False
+        # `put_model` loosens the tolerance for single precision, which leaves sliding friction some percent out.
+        self._model.opt.tolerance.fill_(_TOLERANCE)
         self._model.opt.deterministic = has_cuda()  # The CPU is so already.
         _ask_for_the_usual_kernels(self._model)
         self._state: tuple[Floats, Floats] = (qpos, np.zeros(model.nv))

@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+from scenewright.core.errors import Refused
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
@@ -123,7 +124,13 @@ def test_balls_made_at_one_spot_all_find_room(library, settle):
     frame = settle(Snapshot([floor(library), *balls]), 10)
     centres = [point(frame, ball.id, (0, 0, 10)) for ball in balls]
     assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(centres, 2)) > 19.8
-    assert np.abs(centres).max() < 300
+    assert np.abs(centres).max() < 500  # Those on top tumble off and roll a little way.
+
+
+def test_hundreds_of_things_on_one_spot_are_refused(library, run):
+    balls = [put(library, f"ball{n}", library.build("ball")) for n in range(200)]
+    with pytest.raises(Refused, match="inside each other"):
+        run(Snapshot([floor(library), *balls]), 1)
 
 
 def test_a_ball_inside_the_sofa_comes_out_on_its_seat(library, settle):
