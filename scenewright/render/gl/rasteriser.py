@@ -42,7 +42,6 @@ _LIMITS = {
     "CASCADES": CASCADES,
     "FACE_TANGENT": FACE_TANGENT,
 }
-_NO_LAMPS, _FEW_LAMPS = ({"FIRST_LAMPS": count, "MORE_LAMPS": 0} for count in (0, SHADOWED_LAMPS))
 
 
 class Taps(NamedTuple):
@@ -90,7 +89,7 @@ class Rasteriser:
             **self._shadows.update(things, lighting.sun, shadowed, camera, seen),
             **lighting_uniforms(lighting, shadowed + others, camera),
         }
-        lamps = {**_FEW_LAMPS, "MORE_LAMPS": int(len(shadowed + others) > SHADOWED_LAMPS)}
+        lamps = {"FIRST_LAMPS": SHADOWED_LAMPS, "MORE_LAMPS": int(len(shadowed + others) > SHADOWED_LAMPS)}
         quick = moving and not self.info.accelerated
         self._draw_surfaces(targets, things, seen, uniforms, detailed=not quick)
         self._bind_lighting(targets)
@@ -103,7 +102,9 @@ class Rasteriser:
         _bind(targets.blurred.color_attachments, "sun_map", "lamp_map")
         self._fill(targets.noisy, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=2, NEIGHBOURS=taps.smoothing)
         _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.shaded, "background.frag", uniforms, "<=", SUPERSAMPLE=supersample, **_NO_LAMPS)
+        self._fill(
+            targets.shaded, "background.frag", uniforms, "<=", SUPERSAMPLE=supersample, FIRST_LAMPS=0, MORE_LAMPS=0
+        )
         self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample, **lamps)
         self._draw_glass(targets, things, seen, camera, lighting, uniforms)
         pixels = self._finish(targets, supersample)
@@ -181,7 +182,7 @@ class Rasteriser:
         ]
         if not glazed:
             return
-        program = self._program("surface.vert", "glass.frag", **_FEW_LAMPS)
+        program = self._program("surface.vert", "glass.frag", FIRST_LAMPS=0, MORE_LAMPS=1)
         program.set(uniforms)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA

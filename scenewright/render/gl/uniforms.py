@@ -11,6 +11,7 @@ from scenewright.render.lighting import SHADOWED_LAMPS, Lamp, Lighting
 
 def lighting_uniforms(lighting: Lighting, lamps: list[Lamp], camera: Camera) -> dict[str, Any]:
     eye, room = camera.eye, lighting.room
+    rows = np.array([row for lamp in lamps for row in _lamp_rows(lamp, eye)])
     return {
         "to_sun": -lighting.sun.axes[:, 0],
         "sun_color": lighting.sun.color,
@@ -27,9 +28,9 @@ def lighting_uniforms(lighting: Lighting, lamps: list[Lamp], camera: Camera) -> 
         "room_albedo": np.array([room.floor, room.walls, room.ceiling]) if room else np.zeros((3, 3)),
         "ground_albedo": lighting.ground[1] if lighting.ground else np.zeros(3),
         "altitude": lighting.height_over_ground(eye),
-        "first_lamps": np.array([_lamp_rows(lamp, eye) for lamp in lamps[:SHADOWED_LAMPS]]).reshape(-1, 4),
-        "further_lamps": np.array([_lamp_rows(lamp, eye) for lamp in lamps[SHADOWED_LAMPS:]]).reshape(-1, 4),
-        "further_count": len(lamps[SHADOWED_LAMPS:]),
+        "lamp_count": len(lamps),
+        "all_lamps": rows,
+        "first_lamps": rows[: 4 * SHADOWED_LAMPS],
         # Whether it lights only the room, as an indoor lamp without shadows must; and how much it bounces nearby.
         "lamp_rooms": np.array(
             [

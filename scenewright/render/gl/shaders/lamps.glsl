@@ -1,4 +1,4 @@
-// Local lights. The first few may have shadows, and are black where the scene has fewer.
+// Local lights. Each takes four rows and an entry of `lamp_rooms`.
 struct Lamp {
     vec4 place;  // position; radius
     vec4 color;  // colour; 1 / reach²
@@ -7,14 +7,9 @@ struct Lamp {
     vec3 room;  // whether its light, and its bounce, stay in the room; how much it bounces
 };
 
-steady vec4 first_lamps[FIRST_LAMP_ROWS];
+uniform int lamp_count;
+uniform vec4 all_lamps[4 * MOST_LAMPS];
 uniform vec3 lamp_rooms[MOST_LAMPS];
-#define FIRST_LAMP(n) Lamp(first_lamps[4 * n], first_lamps[4 * n + 1], first_lamps[4 * n + 2], first_lamps[4 * n + 3], lamp_rooms[n])
+steady vec4 first_lamps[FIRST_LAMP_ROWS];  // those that may have shadows; black where the scene has fewer
 
-uniform int further_count;
-uniform vec4 further_lamps[4 * (MOST_LAMPS - SHADOWED_LAMPS)];
-
-Lamp further_lamp(int n) {
-    return Lamp(further_lamps[4 * n], further_lamps[4 * n + 1], further_lamps[4 * n + 2], further_lamps[4 * n + 3],
-        lamp_rooms[n + SHADOWED_LAMPS]);
-}
+#define LAMP(rows, n) Lamp(rows[4 * n], rows[4 * n + 1], rows[4 * n + 2], rows[4 * n + 3], lamp_rooms[n])

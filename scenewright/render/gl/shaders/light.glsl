@@ -76,13 +76,13 @@ void reflect_light(Surface s, Visibility seen, float indoors, out vec3 diffuse, 
     vec2 lobe = highlight(s, to_sun, facing, viewed, 0.012);
     Gathered sum = Gathered(sunlight, sunlight * lobe.x, sunlight * lobe.y, vec3(0.0));
     #unroll i FIRST_LAMPS
-        gather(sum, s, FIRST_LAMP(i), seen.lamps[i], seen.surroundings, indoors, viewed);
+        gather(sum, s, LAMP(first_lamps, i), seen.lamps[i], seen.surroundings, indoors, viewed);
     #end
 #if MORE_LAMPS
-    int number = 0;
+    int number = FIRST_LAMPS;
     do {  // Tested at its end, a loop spares llvmpipe one idle round.
-        gather(sum, s, further_lamp(number), 1.0, seen.surroundings, indoors, viewed);
-    } while (++number < further_count);
+        gather(sum, s, LAMP(all_lamps, number), 1.0, seen.surroundings, indoors, viewed);
+    } while (++number < lamp_count);
 #endif
 
     vec3 below = mix(outdoor_fill[0], indoor_fill[0], indoors);
