@@ -80,7 +80,8 @@ class Light(Strict):
 
 @tool(
     Example("switch the desk lamp off", {"target": "desk lamp", "on": False}),
-    Example("dim the lights", {"factor": 0.5}),
+    Example("dim the lights", {"target": "lights", "factor": 0.5}),
+    Example("it is too dark in here", {"factor": 2}),
     Example("show it at sunrise", {"time": "sunrise"}),
 )
 def light(context: Context, args: Light) -> Outcome:

@@ -60,7 +60,7 @@ class Drop(Strict):
         return self
 
 
-@tool(Example("let six oranges fall into the crate", {"asset": "orange", "count": 6, "anchor": "crate"}), slow=True)
+@tool(Example("let six oranges fall into the crate", {"asset": "oranges", "count": 6, "anchor": "crate"}), slow=True)
 def drop(context: Context, args: Drop) -> Outcome:
     """Lets things fall onto or into an anchor, and runs physics until they settle. Nothing else is disturbed."""
     geometry, height = context.geometry, args.height or _DROP_HEIGHT

@@ -32,9 +32,9 @@ class Add(Where, NewThings, _Asset):
 
 
 @tool(
-    Example("put a blue mug on the desk", {"asset": "mug", "color": "blue", "relation": "on", "anchor": "desk"}),
+    Example("put a blue mug on the desk", {"asset": "blue mug", "relation": "on", "anchor": "desk"}),
     Example(
-        "I need three stools around the table", {"asset": "stool", "count": 3, "relation": "around", "anchor": "table"}
+        "I need three stools around the table", {"asset": "stools", "count": 3, "relation": "around", "anchor": "table"}
     ),
     Example(
         "add a bench between the tree and the rock",

@@ -221,6 +221,7 @@ class Resize(_Target):
 
 @tool(
     Example("make the rock twice as big", {"target": "rock", "factor": 2}),
+    Example("shrink the mirror", {"target": "mirror", "factor": 0.7}),
     Example("the desk should be 1.6 m wide", {"target": "desk", "width": "1.6 m"}),
     Example("make the stool a little taller", {"target": "stool", "factor": 1.2, "along": "height"}),
 )
