@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from tools.context import Viewpoint
+from tools.reflected import MAX_CALLS
 from tools.values import Actor, Changes, RequestText, Step, Strict, Vector, View, Words
 
 
@@ -43,6 +45,7 @@ class Scene(BaseModel):
     revision: int
     view: View
     actors: list[Actor]
+    actor_count: int
     can_undo: bool
     can_redo: bool
 
@@ -55,11 +58,19 @@ class Revision(BaseModel):
     undone: bool = Field(description="An edit that has been taken back.")
 
 
-class Message(Strict):
-    text: RequestText
+class Standpoint(Strict):
     view: View | None = Field(None, description="What left and right refer to; by default the scene's saved view.")
     selection: list[Words] = Field([], max_length=1000, description='The actor ids that "this" refers to.')
     point: Vector | None = Field(None, description='The place that "there" refers to.')
+
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(
+            self.view.record() if self.view else None, self.selection, self.point.values() if self.point else None
+        )
+
+
+class Message(Standpoint):
+    text: RequestText
 
 
 class Candidate(BaseModel):
@@ -99,6 +110,59 @@ class ToolResult(BaseModel):
     changes: Changes
     result: dict[str, Any]
     summary: str
+
+
+class Transaction(Strict):
+    """A call is {target, function, args}, {target, property} to read, or {target, property, value} to write."""
+
+    begin: list[dict[str, Any]] = Field([], max_length=MAX_CALLS)
+    end: list[dict[str, Any]] = Field([], max_length=MAX_CALLS, description="Run after the tick, and only read.")
+
+
+class TransactionResult(BaseModel):
+    revision: int
+    changes: Changes
+    results: list[Any] = Field(description="One for each call of `begin`, then of `end`.")
+
+
+class ReflectedParam(BaseModel):
+    name: str
+    type: str
+    out: bool
+
+
+class ReflectedMember(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    class_name: str = Field(alias="class")
+    name: str
+    description: str
+    json_schema: dict[str, Any] = Field(alias="schema", description="Of a function's arguments, or a property's value.")
+
+
+class ReflectedFunction(ReflectedMember):
+    params: list[ReflectedParam]
+    returns: str | None
+    static: bool
+    pure: bool = Field(description="Only reads, and so may stand in `end`.")
+
+
+class ReflectedProperty(ReflectedMember):
+    type: str
+    writable: bool
+
+
+class Reflection(BaseModel):
+    functions: list[ReflectedFunction]
+    properties: list[ReflectedProperty]
+
+
+class Stopped(BaseModel):
+    stopped: int
+
+
+class Credentials(Strict):
+    token: str = Field(max_length=1000)
 
 
 class AssetKind(BaseModel):
@@ -144,6 +208,11 @@ class Graphics(BaseModel):
     advice: str | None
 
 
+class ModelHealth(BaseModel):
+    name: str
+    ready: bool
+
+
 class Health(BaseModel):
     status: Literal["ok"]
-    model: ModelStatus
+    model: ModelHealth

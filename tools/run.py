@@ -45,6 +45,8 @@ class Run:
         self.cancel = cancel or CancelToken()
         self.steps: list[Step] = []
         self.error: ScenewrightError | None = None  # why the latest call failed
+        self.receipt: Receipt | None = None  # once it is committed
+        self.told_progress = False
         self._session, self._simulator, self._viewpoint = session, simulator, viewpoint or Viewpoint()
         self._on_step, self._on_progress = on_step, on_progress
         self._draft = session.draft()
@@ -64,6 +66,7 @@ class Run:
         return Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, self._show)
 
     def progress(self, text: str, fraction: float | None = None) -> None:
+        self.told_progress = True
         if self._on_progress:
             self._on_progress(text, fraction)
 
@@ -113,7 +116,8 @@ class Run:
         sentences = [step.summary for step in told]
         if not commit.diff and any(step.changes != Changes() for step in told):
             sentences.append("Together, that changed nothing.")
-        return Receipt(commit.head.revision, changes_of(commit.diff), " ".join(sentences))
+        self.receipt = Receipt(commit.head.revision, changes_of(commit.diff), " ".join(sentences))
+        return self.receipt
 
     def call_and_commit(self, name: str, arguments: Any) -> tuple[Step, Receipt]:
         """One call as a whole request. Raises what the tool raised."""

@@ -13,7 +13,7 @@ import numpy as np
 from scenewright.core.arrays import Floats
 from scenewright.placement.items import Item, Outline, box_along
 from scenewright.placement.patches import Patch, is_floor, patches_of
-from scenewright.scene.geometry import DOWN, TOUCH, Geometry, boxes_overlap
+from scenewright.scene.geometry import DOWN, REST, TOUCH, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
 MARGIN = 1.5  # centimetres left between things
@@ -92,8 +92,12 @@ def rest_height(geometry: Geometry, item: Item, outline: Outline, patch: Patch, 
     if not outline.body.solids:
         return patch.level + (_HOVER if is_floor(geometry, patch) else _HOVER / 3)
     height = patch.level - outline.bottom
-    contacts = geometry.contacts(outline.body.moved(np.array([*point, height])), DOWN, -CLIMB, _SINK)
-    if item.is_covering and not item.load:  # It slides beneath what stands there, which is lifted afterwards.
+    body, slides_beneath = outline.body.moved(np.array([*point, height])), item.is_covering and not item.load
+    near = () if slides_beneath else geometry.obstacles(body.box())
+    if any(geometry.role(actor) != "covering" and body.pierces(other, REST) for actor, other in near):
+        return None
+    contacts = geometry.contacts(body, DOWN, -CLIMB, _SINK)
+    if slides_beneath:  # What stands there is lifted afterwards.
         contacts = [pair for pair in contacts if pair[1] is patch.owner or geometry.role(pair[1]) != "object"]
     below = [(contact, actor) for contact, actor in contacts if contact.leave > TOUCH]
     if not below:
@@ -101,7 +105,7 @@ def rest_height(geometry: Geometry, item: Item, outline: Outline, patch: Patch, 
     first, support = below[0]
     if first.enter < -CLIMB or first.normal[2] < 0.7:
         return None
-    if first.enter < -4 * TOUCH and support.id != patch.owner.id and geometry.role(support) != "covering":
+    if first.enter < -(REST if support.id == patch.owner.id else 4 * TOUCH) and geometry.role(support) != "covering":
         return None
     if any(contact.enter < first.enter - TOUCH < contact.leave - 2 * TOUCH for contact, _ in contacts):
         return None  # Lifting it has pushed it into something above.
@@ -194,4 +198,5 @@ def _tight(geometry: Geometry, item: Item, spots: Spots, points: Floats) -> Iter
             overlap = np.minimum(own[:, 1, :2] - piece[0, :2], piece[1, :2] - own[:, 0, :2]).min(1)
             if piece[1, 2] > own[0, 0, 2] and piece[0, 2] < own[0, 1, 2]:
                 depths = np.maximum(depths, overlap)
-        yield from points[np.argsort(depths.round(1), kind="stable")]
+        order = np.argsort(depths.round(1), kind="stable")
+        yield from points[order[depths[order] < 0.6 * spots.outline.size[:2].max()]]

@@ -8,6 +8,7 @@ from scenewright.core.arrays import Floats
 from scenewright.core.errors import NotFound, Refused, did_you_mean, quoted
 from scenewright.placement import anywhere, beside, hanging
 from scenewright.placement.goal import Task
+from scenewright.placement.heaping import heaped
 from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_in_words
 from scenewright.placement.patches import FLOORS, Patch, patches_of, patches_under
 from scenewright.placement.patterns import slot
@@ -105,7 +106,7 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
             return placed
     for patch in patches:
         outlines = task.outlines(*_along(task, patch))
-        if placed := _heaped(geometry, item, outlines[0], patch) if patch.inside else _balanced(task, outlines, patch):
+        if placed := heaped(geometry, item, outlines[0], patch) if patch.inside else _balanced(task, outlines, patch):
             return placed
     largest = max(patches, key=lambda patch: patch.half.prod())
     width, depth = sorted(2 * largest.half, reverse=True)
@@ -125,31 +126,6 @@ def _balanced(task: Task, outlines: list[Outline], patch: Patch) -> Item | None:
             centred = Spots(outline, patch, (patch.center[:2] - outline.middle)[None], np.zeros(1))
             options.append(dataclasses.replace(centred, overhang=True))
     return stand(task.geometry, task.item, options)
-
-
-def _heaped(geometry: Geometry, item: Item, outline: Outline, patch: Patch) -> Item | None:
-    """Let into an open container from above, at the lowest place that it would roll or slide to."""
-    box = geometry.box(patch.owner)
-    rim, radius = box[1, 2], float(np.ptp(box, axis=0)[:2].min() / 2)
-    start = rim + outline.size[2] - outline.bottom
-
-    def height_at(offset: Floats) -> float:
-        if np.linalg.norm(offset) > radius - outline.size[:2].min() / 3:
-            return np.inf
-        body = outline.body.moved(np.array([*(patch.center[:2] + offset), start]))
-        contacts = geometry.contacts(body, DOWN, 0, start - patch.level + 1)
-        return start - contacts[0][0].enter if contacts and contacts[0][0].enter >= 0 else np.inf
-
-    starts = [np.zeros(2), *(heading(yaw) * radius * 0.5 for yaw in range(0, 360, 45))]
-    height, _, offset = min((height_at(each), number, each) for number, each in enumerate(starts))
-    step = radius / 4
-    while step > 0.1 and np.isfinite(height):
-        trials = (offset + heading(yaw + step * 50) * step for yaw in range(0, 360, 60))
-        lower = next(((z, trial) for trial in trials if (z := height_at(trial)) < height - 0.01), None)
-        height, offset, step = (*lower, step) if lower else (height, offset, step / 2)
-    if not height + outline.bottom < rim - 1:
-        return None
-    return item.standing(np.array([*(patch.center[:2] + offset), height]), outline.rotation)
 
 
 def _is_beneath(geometry: Geometry, placed: Item, anchor: Actor) -> bool:

@@ -40,13 +40,31 @@ class Convex(NamedTuple):
         return np.array([self.points.min(0) - self.radius, self.points.max(0) + self.radius])
 
     def extent(self, axes: Floats) -> tuple[Floats, Floats]:
-        along = self.points @ axes.T
+        along = self.points @ np.ascontiguousarray(axes.T)
         return along.min(0) - self.radius, along.max(0) + self.radius
+
+    def holds(self, points: Floats, depth: float) -> bool:
+        """Whether any of the points lies at least this deep inside."""
+        if self.radius:
+            return bool((np.linalg.norm(points - self.points[0], axis=1) < self.radius - depth).any())
+        along, (low, high) = points @ self.normals.T, self.extent(self.normals)
+        return bool(((along > low + depth) & (along < high - depth)).all(1).any())
+
+    def heights(self, places: Floats) -> tuple[Floats, Floats]:
+        """Where upright lines through (N, 2) places enter and leave it: +inf and -inf for those that miss."""
+        if self.radius:
+            squared = self.radius**2 - ((places - self.points[0, :2]) ** 2).sum(1)
+            half = np.where(squared >= 0, np.sqrt(np.abs(squared)), -np.inf)
+            return self.points[0, 2] - half, self.points[0, 2] + half
+        slopes = np.where(np.abs(self.normals[:, 2]) < 1e-9, 1e-9, self.normals[:, 2])
+        low, high = ((bound - places @ self.normals[:, :2].T) / slopes for bound in self.extent(self.normals))
+        bottom, top = np.minimum(low, high).max(1), np.maximum(low, high).min(1)
+        return np.where(bottom <= top, bottom, np.inf), np.where(bottom <= top, top, -np.inf)
 
 
 def _unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=1)
-    return np.asarray(vectors[lengths > 1e-9] / lengths[lengths > 1e-9, None])
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return np.asarray((vectors / np.maximum(lengths, 1e-9)[:, None]).compress(lengths > 1e-9, axis=0))
 
 
 def _distinct(directions: Floats) -> Floats:
@@ -135,15 +153,20 @@ class Contact(NamedTuple):
     normal: Floats  # of the other solid, where they first meet
 
 
-def sweep(a: Convex, b: Convex, direction: Floats, skin: float = 0.0) -> Contact | None:
-    """Where `a`, moving along a line, overlaps `b`. Sliding past at a depth of `skin` or less does not count."""
+def sweep(
+    a: Convex, b: Convex, direction: Floats, skin: float = 0.0, within: tuple[float, float] = (-math.inf, math.inf)
+) -> Contact | None:
+    """Where `a`, moving along a line, overlaps `b`. Sliding past at a depth of `skin` or less does not count.
+
+    An overlap that lies outside `within` may be left out.
+    """
     if a.radius or b.radius:
         return _sweep_round(a, b, direction, skin)
     contact: Contact | None = Contact(-math.inf, math.inf, direction)
     for axes in _axes(a, b):
         contact = contact and _clip(contact, a, b, axes, direction, skin)
-        if contact is None:
-            break
+        if contact is None or contact.enter > within[1] or contact.leave < within[0]:
+            return None
     return contact
 
 
@@ -155,11 +178,13 @@ def _clip(contact: Contact, a: Convex, b: Convex, axes: Floats, direction: Float
         return None
     if not moving.any():
         return contact
-    times = np.sort(np.array([low[moving], high[moving]]) / speed[moving], axis=0)
-    last = int(times[0].argmax())
-    if times[0, last] > contact.enter:
-        contact = Contact(float(times[0, last]), contact.leave, axes[moving][last] * -np.sign(speed[moving][last]))
-    contact = contact._replace(leave=min(contact.leave, float(times[1].min())))
+    speed = speed[moving]
+    first, second = low[moving] / speed, high[moving] / speed
+    enters = np.minimum(first, second)
+    last = int(enters.argmax())
+    if enters[last] > contact.enter:
+        contact = Contact(float(enters[last]), contact.leave, axes[np.flatnonzero(moving)[last]] * -np.sign(speed[last]))
+    contact = contact._replace(leave=min(contact.leave, float(np.maximum(first, second).min())))
     return contact if contact.enter < contact.leave else None
 
 

@@ -2,8 +2,8 @@
 
 import functools
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,8 @@ TOUCH = 0.05
 REST = 0.5
 
 
-class Body(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Body:
     """The convex pieces of one thing, with the box (2, 3) of each."""
 
     solids: list[Convex]
@@ -47,10 +48,19 @@ class Body(NamedTuple):
         pairs = np.argwhere(boxes_overlap(self.boxes[:, None], other.boxes, -ignore_below))
         return max((convex.penetration(self.solids[i], other.solids[j], ignore_below) for i, j in pairs), default=0.0)
 
+    def pierces(self, other: "Body", depth: float) -> bool:
+        """A quick test that finds most deep overlaps: whether a corner or the middle of one lies in the other."""
+        pairs = np.argwhere(boxes_overlap(self.boxes[:, None], other.boxes, -depth))
+        return any(
+            second.holds(np.vstack([first.points, first.points.mean(0)]), depth)
+            for i, j in pairs
+            for first, second in ((self.solids[i], other.solids[j]), (other.solids[j], self.solids[i]))
+        )
+
     def contacts(self, other: "Body", direction: Floats, start: float, end: float) -> list[Contact]:
         """Where this body, moved from `start` to `end` times `direction`, overlaps `other`."""
         pairs = np.argwhere(boxes_overlap(swept(self.boxes, direction, start, end)[:, None], other.boxes, TOUCH))
-        found = (convex.sweep(self.solids[i], other.solids[j], direction, TOUCH) for i, j in pairs)
+        found = (convex.sweep(self.solids[i], other.solids[j], direction, TOUCH, (start, end)) for i, j in pairs)
         return [contact for contact in found if contact and contact.enter <= end and contact.leave > start + TOUCH]
 
 
@@ -97,6 +107,12 @@ def _turned_bounds(asset: Asset, rotation: Vec3, scale: Vec3) -> Floats:
 def bounds_of(asset: Asset, transform: Transform) -> Floats:
     """The exact world-aligned box (2, 3) of the meshes."""
     return np.asarray(_turned_bounds(asset, transform.rotation, transform.scale) + transform.location)
+
+
+@functools.lru_cache(maxsize=4096)
+def _rests_on(upper: Body, lower: Body) -> bool:
+    """Cached by identity, which `body_of` keeps from one revision to the next."""
+    return any(hit.enter > -2 * REST and hit.normal[2] > 0.2 for hit in upper.contacts(lower, DOWN, -2 * REST, REST))
 
 
 class Geometry:
@@ -218,9 +234,10 @@ class Geometry:
         """What an actor rests on, as geometry shows."""
         if not actor.mesh or actor.mesh.instances is not None:
             return []
-        touching = self.contacts(self.body(actor), DOWN, -2 * REST, REST, {actor.id})
-        below = {other.id: other for hit, other in touching if hit.enter > -2 * REST and hit.normal[2] > 0.2}
-        return list(below.values())
+        if not (body := self.body(actor)).solids:
+            return []
+        near = self.obstacles(swept(body.box(), DOWN, -2 * REST, REST), {actor.id})
+        return [other for other, its in near if _rests_on(body, its)]
 
     def carried_by(self, actor: Actor) -> list[Actor]:
         """What rests on an actor, directly or on top of such things, and on nothing else."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.errors import Refused
+from scenewright.core.errors import Conflict
 from scenewright.engines.engine import Engine
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -61,10 +61,10 @@ class Draft:
         """Undoes or redoes edits. The draft's own edits so far count as the latest one."""
         own = self._own_edits()
         if own and kind == "redo":
-            raise Refused("There is nothing to redo after a new edit.")
+            raise Conflict("There is nothing to redo after a new edit.")
         available = len(self.history.done) + bool(own) if kind == "undo" else len(self.history.undone)
         if steps > available:
-            raise Refused(
+            raise Conflict(
                 f"Only {available} of {steps} steps are there to {kind}."
                 if available
                 else f"There is nothing to {kind}."

@@ -18,12 +18,14 @@ from scenewright.scene.templates import build_template
 from scenewright.session.session import Session
 from scenewright.store.database import Store
 
+LOCK_FILE = "scenewright.lock"
+
 
 class Workspace:
     """Only one can be open on a folder. Use it as a context manager, or call `close`."""
 
     def __init__(self, folder: Path, *, allow_functions: Iterable[str] = (), renderer: Backend = "auto") -> None:
-        self._folder_lock = FileLock(folder / "scenewright.lock", thread_local=False)
+        self._folder_lock = FileLock(folder / LOCK_FILE, thread_local=False)
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._folder_lock.acquire(blocking=False)

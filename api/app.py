@@ -1,0 +1,74 @@
+"""The FastAPI application: routes, the stream and the page, behind the guard."""
+
+import mimetypes
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from anyio import CapacityLimiter
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from api import documents, problems, stream
+from api.guard import Guard
+from api.routes import edits, scenes, system
+from api.service import Service
+from tools.catalog import TOOLS
+
+WEB = Path(__file__).resolve().parents[1] / "web"
+_SLOW_THREADS = 64
+
+
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """With a path for each tool, so that generated clients get its argument types."""
+        if self.openapi_schema:
+            return self.openapi_schema
+        schema = super().openapi()
+        schema["components"]["schemas"]["Problem"] = documents.Problem.model_json_schema()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{}, {"token": []}]
+        path = f"/v1{edits.TOOL_PATH}"
+        general = schema["paths"][path]["post"]
+        for tool in TOOLS.values():
+            operation = {
+                **general,
+                "summary": tool.name,
+                "description": tool.description,
+                "operationId": f"tool_{tool.name}",
+                "parameters": [each for each in general["parameters"] if each["name"] != "name"],
+                "requestBody": {"content": {"application/json": {"schema": tool.schema}}},
+            }
+            schema["paths"][path.replace("{name}", tool.name)] = {"post": operation}
+        return schema
+
+
+def create_app(service: Service) -> FastAPI:
+    failure = {
+        "description": "A problem",
+        "content": {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+    }
+    app = _App(
+        title="Scenewright",
+        version=version("scenewright"),
+        docs_url=None,  # FastAPI's own pages load from a CDN.
+        redoc_url=None,
+        responses={"4XX": failure, "5XX": failure},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service, app.state.slow_lane = service, CapacityLimiter(_SLOW_THREADS)
+    problems.install(app)
+    app.add_middleware(Guard, settings=service.settings)
+    for router in (edits.router, scenes.router, system.router, stream.router):
+        app.include_router(router)
+    # Windows takes these from its registry, where they are often wrong, and browsers then refuse the page.
+    for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
+        mimetypes.add_type(media_type, suffix)
+    app.mount("/static", StaticFiles(directory=WEB))
+
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(WEB / "index.html")
+
+    return app

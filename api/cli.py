@@ -1,0 +1,101 @@
+"""The `scenewright` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+app = typer.Typer(
+    help="Edit 3D scenes in plain language.", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+)
+# Users' words are printed as they are, never read as markup.
+_out, _err = (
+    Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True) for stderr in (False, True)
+)
+_DataDir = Annotated[Path | None, typer.Option(help="Where scenes are kept.", show_default="your user data folder")]
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str | None, typer.Option(help="Any but loopback needs SCENEWRIGHT_TOKEN.", show_default="127.0.0.1")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(help="0 takes any free one.", show_default="the first free from 8000")
+    ] = None,
+    data_dir: _DataDir = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    engine: Annotated[str | None, typer.Option(help="What runs the scenes.", show_default="stage")] = None,
+) -> None:
+    """Start the service and open its page."""
+    from api import server
+    from api.settings import load_settings
+
+    server.serve(
+        load_settings(host=host, port=port, data_dir=data_dir, no_browser=no_browser or None, engine=engine), _out
+    )
+
+
+@app.command()
+def edit(
+    text: Annotated[str, typer.Argument(help='A request, such as "put a red vase on the coffee table".')],
+    scene: Annotated[
+        str | None, typer.Option(help="A scene's id or name, or a template for a new one.", show_default="the latest")
+    ] = None,
+    out: Annotated[Path | None, typer.Option(help="Save a picture of the result, such as picture.png.")] = None,
+    data_dir: _DataDir = None,
+) -> None:
+    """Carry out one request. Exits with 0 only if it was done."""
+    from PIL import Image
+    from pydantic import ValidationError
+
+    from api import documents, editing
+    from api.settings import load_settings
+    from scenewright.core.errors import InvalidInput
+    from tools.registry import explained
+
+    try:
+        message = documents.Message(text=text)
+    except ValidationError as error:
+        raise InvalidInput(explained(error.errors())) from None
+    if out and (out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp") or not out.parent.is_dir()):
+        raise InvalidInput(f"Cannot save a picture as {out}. Name a .png, .jpg or .webp file in a folder that exists.")
+    edited = editing.edit(load_settings(data_dir=data_dir), message, scene, out is not None, _err)
+    _out.print(edited.reply.reply)
+    _err.print(f"{edited.reply.status}: scene {edited.scene_id}, revision {edited.reply.revision}")
+    if out and edited.png:
+        Image.open(io.BytesIO(edited.png)).save(out)
+    raise typer.Exit(edited.reply.status != "done")
+
+
+@app.command()
+def doctor(data_dir: _DataDir = None) -> None:
+    """Check the installation: data folder, pictures, physics and model."""
+    from api.doctor import examine
+    from api.settings import load_settings
+
+    healthy = True
+    for part, verdict, text in examine(load_settings(data_dir=data_dir)):
+        _out.print(f"{verdict:8}", style={"ok": "green", "note": "yellow", "problem": "red"}[verdict], end="")
+        _out.print(f"{part}: {text}")
+        healthy &= verdict != "problem"
+    raise typer.Exit(not healthy)
+
+
+def main() -> None:
+    from scenewright.core.errors import ScenewrightError
+
+    # Matrices here are tiny, and idle BLAS threads would spin on cores that the renderer and the model need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # A Windows code page cannot spell every label.
+            stream.reconfigure(errors="replace")
+    try:
+        app()
+    except (ScenewrightError, OSError) as error:
+        _err.print(f"Error: {error}")
+        sys.exit(2)

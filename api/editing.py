@@ -1,0 +1,110 @@
+"""One request from the command line: through the service that is running, or else in this process."""
+
+import json
+import threading
+import urllib.error
+import urllib.request
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
+from rich.console import Console
+
+from api import documents
+from api.settings import Settings
+from scenewright.core.cancel import CancelToken
+from scenewright.core.errors import Ambiguous, NotFound, ScenewrightError, Unavailable, did_you_mean, quoted
+from scenewright.scene.templates import TEMPLATES
+from scenewright.session.workspace import LOCK_FILE
+
+PICTURE_SIZE = (1280, 720)
+
+
+class Edited(NamedTuple):
+    scene_id: str
+    reply: documents.Reply
+    png: bytes | None
+
+
+def address_file(data_dir: Path) -> Path:
+    """Holds the URL of the service that is using a data folder."""
+    return data_dir / "address.txt"
+
+
+def edit(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
+    try:
+        url = address_file(settings.data_dir).read_text(encoding="utf-8")
+        with FileLock(settings.data_dir / LOCK_FILE, blocking=False):
+            pass  # Nobody holds the folder, so the address is one that a killed service left behind.
+    except Timeout:
+        return _remotely(_Remote(url, settings.token), message, scene, draw)
+    except OSError:
+        pass
+    return _here(settings, message, scene, draw, console)
+
+
+def _chosen(scenes: list[tuple[str, str]], wanted: str | None) -> str | None:
+    """The id of a scene given by id or name, or of the latest. None if one is to be made from a template."""
+    if wanted is None or wanted in dict(scenes):
+        return wanted or next((scene_id for scene_id, _ in scenes), None)
+    if wanted in TEMPLATES:
+        return None
+    named = [scene_id for scene_id, name in scenes if name.casefold() == wanted.casefold()]
+    if len(named) > 1:
+        raise Ambiguous(f"{len(named)} scenes are named {quoted(wanted)}. Give one of their ids: {', '.join(named)}.")
+    if not named:
+        other = f"Give a scene's id or name, or a template for a new one: {', '.join(TEMPLATES)}."
+        hint = did_you_mean(wanted, [*TEMPLATES, *(name for _, name in scenes)], other)
+        raise NotFound(f"There is no scene {quoted(wanted)}.{hint}")
+    return named[0]
+
+
+def _here(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
+    from api.service import Service
+    from api.terminal import follow_model
+
+    with Service(settings) as service:
+        workspace, stopping = service.workspace, CancelToken()
+        scene_id = _chosen([(row.id, row.name) for row in workspace.store.scenes()], scene)
+        channel = service.channel(scene_id or workspace.create(scene or "living_room").id)
+        service.models.start()
+        follower = threading.Thread(target=follow_model, args=(service.models.status, console, stopping), daemon=True)
+        follower.start()
+        try:
+            reply = service.ask(channel, message).reply
+        finally:
+            stopping.cancel()
+            follower.join()
+        return Edited(channel.session.id, reply, service.picture(channel, *PICTURE_SIZE)[0] if draw else None)
+
+
+class _Remote(NamedTuple):
+    url: str
+    token: str | None
+
+    def send(self, path: str, body: Any = None) -> bytes:
+        headers = {"Content-Type": "application/json"} | (
+            {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        )
+        request = urllib.request.Request(self.url + path, None if body is None else json.dumps(body).encode(), headers)
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                return bytes(response.read())
+        except urllib.error.HTTPError as error:
+            hint = " Set SCENEWRIGHT_TOKEN." if error.code == 401 else ""
+            raise ScenewrightError(json.load(error)["detail"] + hint) from None
+        except OSError as error:
+            raise Unavailable(f"The service at {self.url} did not answer ({error}). Try again.") from None
+
+
+def _remotely(remote: _Remote, message: documents.Message, scene: str | None, draw: bool) -> Edited:
+    scene_id = _chosen([(each["id"], each["name"]) for each in json.loads(remote.send("/v1/scenes"))], scene)
+    scene_id = scene_id or json.loads(remote.send("/v1/scenes", {"template": scene or "living_room"}))["id"]
+    path = f"/v1/scenes/{scene_id}"
+    try:
+        reply = documents.Reply.model_validate_json(remote.send(f"{path}/messages", {"text": message.text}))
+    except KeyboardInterrupt:
+        remote.send(f"{path}/cancel", {})
+        raise
+    png = remote.send(f"{path}/view.png?width={PICTURE_SIZE[0]}&height={PICTURE_SIZE[1]}") if draw else None
+    return Edited(scene_id, reply, png)

@@ -1,0 +1,57 @@
+"""Every failure as an RFC 9457 problem document."""
+
+import json
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from scenewright.core import errors
+from tools.registry import explained
+
+MEDIA_TYPE = "application/problem+json"
+_STATUS = {
+    errors.InvalidInput: 422,
+    errors.Refused: 422,
+    errors.NotFound: 404,
+    errors.Ambiguous: 409,
+    errors.Conflict: 409,
+    errors.Cancelled: 409,
+    errors.Denied: 403,
+    errors.Unavailable: 503,
+}
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None, **extra: Any) -> Response:
+    document = {**extra, "type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
+    return Response(json.dumps(document), status, headers, MEDIA_TYPE)
+
+
+def install(app: FastAPI) -> None:
+    @app.exception_handler(errors.ScenewrightError)
+    async def expected(request: Request, error: errors.ScenewrightError) -> Response:
+        status = next((code for kind, code in _STATUS.items() if isinstance(error, kind)), 500)
+        return problem(status, str(error), error=type(error).__name__, **error.extra)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        first = error.errors()[0]
+        if first["type"] == "json_invalid":
+            return problem(400, f"The body is not JSON: {first['ctx']['error']} at character {first['loc'][-1]}.")
+        return problem(422, explained(error.errors()), error="InvalidInput")
+
+    @app.exception_handler(HTTPException)
+    async def routing(request: Request, error: HTTPException) -> Response:
+        path = errors.quoted(request.url.path)
+        details = {
+            400: "The body could not be read. Send JSON in UTF-8.",
+            404: f"There is nothing at {path}. /openapi.json lists the routes.",
+            405: f"{path} does not take {request.method}. /openapi.json lists the routes.",
+        }
+        return problem(error.status_code, details.get(error.status_code, error.detail), dict(error.headers or {}))
+
+    @app.exception_handler(Exception)
+    async def unexpected(request: Request, error: Exception) -> Response:
+        return problem(500, "Scenewright failed unexpectedly; its log says why. Nothing was changed.")

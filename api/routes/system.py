@@ -1,0 +1,74 @@
+"""The service itself: health, signing in, the catalogue, graphics and the choice of model."""
+
+from anyio.to_thread import run_sync
+from fastapi import APIRouter, Request, Response
+from msgspec.structs import asdict
+
+from api import documents
+from api.guard import COOKIE, cookie_for, same_secret
+from api.problems import problem
+from api.routes import SlowLane, TheService
+from api.service import Service
+from scenewright.assets.catalogue import KINDS
+from scenewright.assets.materials import MATERIALS
+
+router = APIRouter(tags=["system"])
+
+
+@router.get("/healthz")
+async def health(service: TheService) -> documents.Health:
+    """Needs no token."""
+    status = service.model_status()
+    return documents.Health(status="ok", model=documents.ModelHealth(name=status.name, ready=status.ready))
+
+
+@router.post("/v1/session", status_code=204)
+async def sign_in(service: TheService, request: Request, credentials: documents.Credentials) -> Response:
+    """Trades the token for a cookie, since a browser cannot give a WebSocket a header."""
+    response = Response(status_code=204)
+    if token := service.settings.token:
+        if not same_secret(credentials.token, token):
+            return problem(
+                401, "That is not this service's token. Ask whoever runs it.", {"WWW-Authenticate": "Bearer"}
+            )
+        response.set_cookie(
+            COOKIE, cookie_for(token), httponly=True, samesite="strict", secure=request.url.scheme == "https"
+        )
+    return response
+
+
+@router.get("/v1/assets")
+async def list_assets() -> documents.Catalogue:
+    kinds = [documents.AssetKind(name=k.name, category=k.category, description=k.description) for k in KINDS.values()]
+    return documents.Catalogue(assets=kinds, materials=list(MATERIALS))
+
+
+@router.get("/v1/graphics")
+async def get_graphics(service: TheService, lane: SlowLane) -> documents.Graphics:
+    """What draws the pictures, and what would make it faster."""
+    return documents.Graphics(**asdict(await run_sync(service.workspace.renderer.info, limiter=lane)))
+
+
+@router.get("/v1/model")
+async def get_model(service: TheService) -> documents.ModelSettings:
+    return _model_settings(service)
+
+
+@router.put("/v1/model")
+def choose_model(service: TheService, choice: documents.ModelChoice) -> documents.ModelSettings:
+    """A key is kept with its endpoint, is sent to no other, and is never given back."""
+    service.models.choose(choice.base_url, choice.model, choice.api_key)
+    return _model_settings(service)
+
+
+@router.post("/v1/model/list")
+async def list_models(service: TheService, lane: SlowLane, choice: documents.ModelChoice) -> list[str]:
+    """The models that an endpoint offers."""
+    return await run_sync(service.models.list_models, choice.base_url, choice.api_key, limiter=lane)
+
+
+def _model_settings(service: Service) -> documents.ModelSettings:
+    models = service.models
+    return documents.ModelSettings(
+        base_url=models.base_url, model=models.model, has_key=models.has_key, status=service.model_status()
+    )

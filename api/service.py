@@ -1,0 +1,149 @@
+"""The service apart from HTTP: scenes, the model, and requests from any door. Its methods block."""
+
+import dataclasses
+import io
+import logging
+import threading
+from typing import Any
+
+from PIL import Image
+
+from agent.loop import PastTurn, Verdict, answer
+from agent.models import Models
+from api import documents, messages
+from api.channel import Channel, Work
+from api.settings import Settings
+from api.views import turn_document
+from scenewright.core.errors import ScenewrightError
+from scenewright.scene.records import View
+from scenewright.session.workspace import Workspace
+from tools.context import Viewpoint
+from tools.run import Receipt, Run
+from tools.values import Changes, Step
+
+_REMEMBERED_TURNS = 8
+_log = logging.getLogger(__name__)
+
+
+def models_of(settings: Settings) -> Models:
+    return Models(
+        settings_file=settings.data_dir / "model.json",
+        cache_dir=settings.cache_dir / "models",
+        base_url=settings.base_url,
+        api_key=settings.api_key,
+        model=settings.model,
+    )
+
+
+class Service:
+    """Use it as a context manager, or call `close`."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.models = models_of(settings)
+        self.workspace = Workspace(
+            settings.data_dir, allow_functions=settings.allow_functions, renderer=settings.renderer
+        )
+        self._channels: dict[str, Channel] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> "Service":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.cancel_all()
+        self.models.close()
+        self.workspace.close()
+
+    def cancel_all(self) -> None:
+        for channel in list(self._channels.values()):
+            channel.cancel()
+
+    def warm_up(self) -> None:
+        """Starts the renderer on the scene that the page will open, and only then the model, which is greedier."""
+        try:
+            self.workspace.renderer.info()
+            for row in self.workspace.store.scenes()[:1]:
+                snapshot = self.channel(row.id).session.head.snapshot
+                self.workspace.renderer.render(snapshot, snapshot.view, 64, 36, quality="moving")
+        except ScenewrightError as error:
+            _log.warning("%s", error)
+        finally:
+            self.models.start()
+
+    def channel(self, scene_id: str) -> Channel:
+        session = self.workspace.open(scene_id)
+        with self._lock:
+            if scene_id not in self._channels:
+                self._channels[scene_id] = Channel(session)
+            return self._channels[scene_id]
+
+    def model_status(self) -> documents.ModelStatus:
+        return documents.ModelStatus(**dataclasses.asdict(self.models.status()))
+
+    def ask(self, channel: Channel, message: documents.Message) -> documents.Turn:
+        """Carries out a request in words. The turn is stored before it is returned."""
+        session, store = channel.session, self.workspace.store
+        earlier = [turn_document(row) for row in store.turns(session.id, _REMEMBERED_TURNS)]
+        history = [PastTurn(each.text, each.reply.status, each.reply.reply, each.reply.calls) for each in earlier]
+        with channel.working(message.text) as work:
+            with self._run(channel, work, message.viewpoint()) as run:
+                try:
+                    verdict = answer(self.models, run, message.text, history)
+                except Exception:  # The page would otherwise wait for a reply for ever.
+                    _log.exception("A request failed unexpectedly")
+                    verdict = Verdict(
+                        "failed", "Scenewright failed unexpectedly; its log says why. Nothing was changed."
+                    )
+            reply = documents.Reply(
+                status=verdict.status,
+                reply=verdict.reply,
+                revision=run.receipt.revision if run.receipt else session.head.revision,
+                changes=run.receipt.changes if run.receipt else Changes(),
+                calls=run.steps,
+                candidates=[documents.Candidate(**each) for each in verdict.candidates],
+                note=verdict.note,
+            )
+            row = store.add_turn(session.id, message.text, reply.model_dump_json())
+        turn = documents.Turn(id=row.id, time=row.time, text=row.text, reply=reply)
+        channel.publish(messages.ReplyEvent(request=work.id, turn=turn))
+        return turn
+
+    def call(
+        self, channel: Channel, name: str, arguments: Any, viewpoint: Viewpoint | None = None
+    ) -> tuple[Step, Receipt]:
+        """Calls one tool, as one revision."""
+        with channel.working() as work, self._run(channel, work, viewpoint) as run:
+            try:
+                return run.call_and_commit(name, arguments)
+            finally:
+                if run.told_progress:
+                    run.progress("")
+
+    def picture(self, channel: Channel, width: int, height: int, view: View | None = None) -> tuple[bytes, int]:
+        """A PNG of the latest revision, and that revision's number."""
+        head, file = channel.session.head, io.BytesIO()
+        pixels = channel.session.engine(head.snapshot).read_pixels(view or head.snapshot.view, width, height)
+        Image.fromarray(pixels).save(file, "PNG", compress_level=3)
+        return file.getvalue(), head.revision
+
+    def _run(self, channel: Channel, work: Work, viewpoint: Viewpoint | None) -> Run:
+        request = None if work.text is None else work.id
+
+        def on_step(step: Step) -> None:
+            channel.publish(messages.StepEvent(request=work.id, step=step))
+
+        def on_progress(text: str, fraction: float | None) -> None:
+            channel.publish(messages.ProgressEvent(request=request, text=text, fraction=fraction))
+
+        return Run(
+            channel.session,
+            self.workspace.simulator,
+            viewpoint,
+            cancel=work.cancel,
+            on_step=on_step if request else None,
+            on_progress=on_progress,
+        )

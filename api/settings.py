@@ -1,0 +1,45 @@
+"""The operator's settings, from SCENEWRIGHT_* variables and the command line."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import BeforeValidator, Field, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from scenewright.core.errors import InvalidInput
+from scenewright.render.renderer import Backend
+from tools.registry import explained
+
+DEFAULT_PORT = 8000
+_Names = Annotated[
+    list[str], NoDecode, BeforeValidator(lambda text: text.replace(",", " ").split() if isinstance(text, str) else text)
+]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="SCENEWRIGHT_", env_ignore_empty=True)
+
+    host: str = "127.0.0.1"
+    port: int | None = Field(None, ge=0, le=65535)
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("scenewright", appauthor=False))
+    cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("scenewright", appauthor=False))
+    no_browser: bool = False
+    engine: Literal["stage"] = "stage"
+    renderer: Backend = "auto"
+    token: str | None = Field(None, repr=False)
+    allowed_hosts: _Names = []
+    allow_functions: _Names = []
+    model: str | None = None
+    base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
+    api_key: str | None = Field(None, validation_alias="OPENAI_API_KEY", repr=False)
+
+
+def load_settings(**options: Any) -> Settings:
+    """Options that are given win over the environment."""
+    try:
+        settings = Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        raise InvalidInput(f"A setting is wrong: {explained(error.errors())}") from None
+    settings.data_dir, settings.cache_dir = settings.data_dir.expanduser(), settings.cache_dir.expanduser()
+    return settings

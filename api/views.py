@@ -1,0 +1,65 @@
+"""Records as the documents that routes and the stream give out."""
+
+from api import documents
+from scenewright.core.arrays import vec3
+from scenewright.core.colors import to_hex
+from scenewright.scene import records
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.whereabouts import material_of
+from scenewright.session.draft import Head
+from scenewright.session.session import Session
+from scenewright.store.database import TurnRow
+from tools.values import Actor, Bounds, Light, Rotator, Vector, View
+
+
+def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
+    bounds, lamp = geometry.bounds(actor), next(iter(actor.lights), None)
+    color = geometry.color(actor) or (lamp.color if lamp else None)
+    box = None if bounds is None else [Vector.of(vec3(corner)) for corner in bounds.round(4)]
+    return Actor(
+        id=actor.id,
+        label=actor.label,
+        class_name=actor.class_name,
+        asset=geometry.kind(actor),
+        location=Vector.of(actor.transform.location),
+        rotation=Rotator.of(actor.transform.rotation),
+        scale=Vector.of(actor.transform.scale),
+        bounds=Bounds(min=box[0], max=box[1]) if box else None,
+        color=to_hex(color) if color else None,
+        material=material_of(actor),
+        role=geometry.role(actor),
+        parent=actor.parent,
+        hidden=actor.hidden,
+        components=[component.name for component in actor.components],
+        light=_light_document(actor, lamp) if lamp else None,
+    )
+
+
+def _light_document(actor: records.Actor, lamp: records.LightComponent) -> Light:
+    return Light(
+        component=f"{actor.id}.{lamp.name}",
+        kind=lamp.kind,
+        on=lamp.visible,
+        intensity=lamp.intensity,
+        units={"directional": "Lux", "sky": "cd/m²"}.get(lamp.kind, lamp.units),
+        temperature=lamp.temperature if lamp.use_temperature else None,
+    )
+
+
+def scene_document(session: Session, head: Head, offset: int = 0, limit: int | None = None) -> documents.Scene:
+    geometry = Geometry(head.snapshot, session.library)
+    return documents.Scene(
+        id=session.id,
+        name=session.name,
+        template=session.template,
+        revision=head.revision,
+        view=View.of(head.snapshot.view),
+        actors=[actor_document(geometry, actor) for actor in list(head.snapshot)[offset:][:limit]],
+        actor_count=len(head.snapshot),
+        can_undo=bool(head.history.done),
+        can_redo=bool(head.history.undone),
+    )
+
+
+def turn_document(row: TurnRow) -> documents.Turn:
+    return documents.Turn(id=row.id, time=row.time, text=row.text, reply=documents.Reply.model_validate_json(row.reply))
