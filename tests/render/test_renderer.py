@@ -86,6 +86,11 @@ def test_the_back_ends_agree(opengl, renderers, living_room):
     assert difference(draw(opengl, living_room), traced).mean() < 0.4 * difference(traced, traced.mean((0, 1))).mean()
 
 
+def test_a_picture_too_large_to_supersample_shows_the_same_room(opengl, living_room):
+    large = opengl.render(living_room, living_room.view, 192 * 8, 108 * 8)
+    assert difference(large.reshape(108, 8, 192, 8, 3).mean(axis=(1, 3)), draw(opengl, living_room)).mean() < 4
+
+
 def test_the_settings_for_a_gpu_draw_the_same_room(opengl, library, living_room, monkeypatch):
     expected = draw(opengl, living_room)
     with_driver(monkeypatch, "as_on_a_gpu")

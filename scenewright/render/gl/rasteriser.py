@@ -2,11 +2,11 @@
 
 Such a driver pays for every branch, taken or not, and shades a whole block of pixels for each tiny triangle. So
 triangles only record their surface, light is worked out once a sample, and the costly, smooth terms (shadows and
-ambient occlusion) are sampled sparsely, once a pixel, and then blurred.
+ambient occlusion) are sampled sparsely, once for several samples, and then blurred.
 """
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -20,13 +20,22 @@ from scenewright.render.finishes import finish_of
 from scenewright.render.gl.context import Program, is_accelerated, open_context
 from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Meshes, has_detail
 from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, ShadowAtlas
-from scenewright.render.gl.targets import Targets, make_targets
+from scenewright.render.gl.targets import QUICK, Sampling, Targets, make_targets, sampling_for
 from scenewright.render.gl.uniforms import lighting_uniforms
 from scenewright.render.lighting import HAZE_DISTANCE, MOST_LAMPS, SHADOWED_LAMPS, SUNBEAM_GAIN, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
 from scenewright.render.room import SLAB_THICKNESS
 
-_SCREEN_MAPS = ("albedo_map", "normal_map", "shape_map", "depth_map", "sun_map", "lamp_map", "shaded_map")
+_SCREEN_MAPS = (
+    "albedo_map",
+    "normal_map",
+    "shape_map",
+    "depth_map",
+    "sun_map",
+    "lamp_map",
+    "sharp_sun_map",
+    "shaded_map",
+)
 _UNITS = {
     "color_map": COLOR_UNIT,
     "detail_map": DETAIL_UNIT,
@@ -44,20 +53,6 @@ _LIMITS = {
 }
 
 
-class Taps(NamedTuple):
-    """Samples for each pixel. The blur pools those of nine pixels."""
-
-    search: int
-    sun: int
-    lamp: int
-    occlusion: int
-    overhead: int
-    smoothing: int  # of the second blur: 4 or 8
-
-
-_QUICK, _FINE, _FINEST = Taps(0, 1, 1, 2, 2, 4), Taps(2, 4, 4, 6, 4, 8), Taps(4, 12, 8, 16, 10, 8)
-
-
 class Rasteriser:
     def __init__(self, library: AssetLibrary) -> None:
         self._library = library
@@ -73,8 +68,8 @@ class Rasteriser:
         self._shadow_tests = context.sampler(False, False, compare_func="<=", texture=self._shadows.texture)
 
     def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
-        supersample = self._supersample(camera, moving)
-        targets = self._targets_for(camera, supersample)
+        sampling = sampling_for(camera.width * camera.height, moving, self.info.accelerated)
+        targets = self._targets_for(camera, sampling)
         clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, shown))
         seen = shown & things.within(clip, camera.eye)
         shadowed, others = choose_lamps(lighting.lamps, camera.eye)
@@ -83,47 +78,28 @@ class Rasteriser:
         uniforms = {
             "clip": clip,
             "origin": camera.eye,
-            "rays": camera.pixel_rays(supersample),
+            "rays": camera.pixel_rays(sampling.supersample),
             "opened": float((~shown & (things.with_role("wall") | things.with_role("ceiling"))).any()),
-            "last_pixel": (camera.width - 1, camera.height - 1),
+            "last_cell": (targets.noisy.width - 1, targets.noisy.height - 1),
             **self._shadows.update(things, lighting.sun, shadowed, camera, seen),
             **lighting_uniforms(lighting, shadowed + others, camera),
         }
-        lamps = {"FIRST_LAMPS": SHADOWED_LAMPS, "MORE_LAMPS": int(len(shadowed + others) > SHADOWED_LAMPS)}
-        quick = moving and not self.info.accelerated
-        self._draw_surfaces(targets, things, seen, uniforms, detailed=not quick)
-        self._bind_lighting(targets)
-        taps = _QUICK if quick else _FINEST if self.info.accelerated else _FINE
-        counts = {f"{name.upper()}_TAPS": count for name, count in taps._asdict().items()}
-        targets.noisy.clear()  # The blur must not find an earlier picture behind a silhouette.
-        self._fill(targets.noisy, "visibility.frag", uniforms, SUPERSAMPLE=supersample, **counts)
-        _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.blurred, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=1, NEIGHBOURS=8)
-        _bind(targets.blurred.color_attachments, "sun_map", "lamp_map")
-        self._fill(targets.noisy, "blur.frag", uniforms, SUPERSAMPLE=supersample, STRIDE=2, NEIGHBOURS=taps.smoothing)
-        _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
-        self._fill(
-            targets.shaded, "background.frag", uniforms, "<=", SUPERSAMPLE=supersample, FIRST_LAMPS=0, MORE_LAMPS=0
-        )
-        self._fill(targets.shaded, "shade.frag", uniforms, SUPERSAMPLE=supersample, **lamps)
+        self._draw_surfaces(targets, things, seen, uniforms, detailed=sampling is not QUICK)
+        self._light(targets, sampling, uniforms)
         self._draw_glass(targets, things, seen, camera, lighting, uniforms)
-        pixels = self._finish(targets, supersample)
+        pixels = self._finish(targets, sampling)
         self._meshes.cache.trim()
         return pixels
 
     def coverage(self, things: DrawList, camera: Camera, chosen: Mask, moving: bool) -> Pixels:
-        supersample = self._supersample(camera, moving)
-        targets = self._targets_for(camera, supersample)
+        sampling = sampling_for(camera.width * camera.height, moving, self.info.accelerated)
+        targets = self._targets_for(camera, sampling)
         clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, chosen))
         self._context.enable_only(moderngl.CULL_FACE)
         targets.shaded.use()
         targets.shaded.clear()
         self._meshes.draw_silhouettes(things, chosen, clip, camera.eye, "all")
-        return self._finish(targets, supersample)[:, :, 0]
-
-    def _supersample(self, camera: Camera, moving: bool) -> int:
-        most_pixels = 2560 * 1440 if self.info.accelerated else 0 if moving else 1280 * 800
-        return 2 if camera.width * camera.height <= most_pixels else 1
+        return self._finish(targets, sampling)[:, :, 0]
 
     def _compile(self, vertex: str, fragment: str, **defines: float) -> Program:
         build = functools.partial(Program, self._context, vertex, fragment, **_LIMITS, **defines)
@@ -134,9 +110,9 @@ class Rasteriser:
         program.set(_UNITS)
         return program
 
-    def _targets_for(self, camera: Camera, supersample: int) -> Targets:
+    def _targets_for(self, camera: Camera, sampling: Sampling) -> Targets:
         size = camera.width, camera.height
-        held = self._targets.get((size, supersample), lambda: make_targets(self._context, size, supersample))
+        held = self._targets.get((size, sampling), lambda: make_targets(self._context, size, sampling))
         self._targets.trim()
         return Targets(*held.objects[: len(Targets._fields)])
 
@@ -161,10 +137,23 @@ class Rasteriser:
             self._meshes.draw_surfaces(batch, things.matrices[indices], program_for)
         self._context.polygon_offset = (0.0, 0.0)
 
-    def _bind_lighting(self, targets: Targets) -> None:
+    def _light(self, targets: Targets, sampling: Sampling, uniforms: dict[str, Any]) -> None:
+        defines = {name.upper(): value for name, value in sampling._asdict().items()}
         _bind(targets.surfaces.color_attachments, "albedo_map", "normal_map", "shape_map", "depth_map")
         self._shadows.texture.use(_UNITS["shadow_depths"])
         self._shadow_tests.use(_UNITS["shadow_tests"])
+        targets.noisy.clear()  # The blur must not find an earlier picture behind a silhouette.
+        self._fill(targets.noisy, "visibility.frag", uniforms, **defines)
+        _bind(targets.noisy.color_attachments, "sun_map", "lamp_map")
+        for target, stride in ((targets.blurred, 1), (targets.noisy, 1 if sampling is QUICK else 2)):
+            self._fill(target, "blur.frag", uniforms, CELL=sampling.cell, STRIDE=stride)
+            _bind(target.color_attachments, "sun_map", "lamp_map")
+        if sampling.sharp_sun:  # It borrows the picture's buffer, which is not needed until the end.
+            self._fill(targets.picture, "sharp_sun.frag", uniforms, **defines)
+            _bind(targets.picture.color_attachments, "sharp_sun_map")
+        self._fill(targets.shaded, "background.frag", uniforms, "<=", FIRST_LAMPS=0, MORE_LAMPS=0, **defines)
+        more = int(uniforms["lamp_count"] > SHADOWED_LAMPS)
+        self._fill(targets.shaded, "shade.frag", uniforms, FIRST_LAMPS=SHADOWED_LAMPS, MORE_LAMPS=more, **defines)
 
     def _draw_glass(
         self,
@@ -198,7 +187,7 @@ class Rasteriser:
     def _fill(
         self, target: moderngl.Framebuffer, shader: str, uniforms: dict[str, Any], test: str = ">", /, **defines: float
     ) -> None:
-        """Runs a shader where there is a surface or, with the test "<=", where there is none."""
+        """Runs a shader where there is a surface or, with the test "<=", where there is none; with ">=", everywhere."""
         program = self._program("screen.vert", shader, **defines)
         program.set(uniforms)
         self._context.enable_only(moderngl.DEPTH_TEST if target.depth_attachment else moderngl.NOTHING)
@@ -206,9 +195,9 @@ class Rasteriser:
         target.use()
         self._screen(program).render(vertices=3)
 
-    def _finish(self, targets: Targets, supersample: int) -> Pixels:
+    def _finish(self, targets: Targets, sampling: Sampling) -> Pixels:
         _bind(targets.shaded.color_attachments, "shaded_map")
-        self._fill(targets.picture, "antialias.frag", {}, SUPERSAMPLE=supersample)
+        self._fill(targets.picture, "antialias.frag", {}, ">=", SUPERSAMPLE=sampling.supersample)
         width, height = targets.picture.size
         pixels = np.empty((height, width, 3), np.uint8)
         targets.picture.read_into(pixels)

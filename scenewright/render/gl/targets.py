@@ -1,4 +1,4 @@
-"""The framebuffers that a picture passes through."""
+"""How finely a picture is sampled, and the framebuffers that it passes through."""
 
 from typing import NamedTuple
 
@@ -7,31 +7,58 @@ import moderngl
 from scenewright.render.gl.meshes import Held
 
 
+class Sampling(NamedTuple):
+    """The shaders know each of these by its name in capitals."""
+
+    supersample: int  # samples along a pixel's side
+    cell: int  # samples along the side of a cell, for which shadows and occlusion are worked out once
+    sharp_sun: int  # 1 to work out the sun's shadow for each sample instead
+    search_taps: int  # Taps are for each cell. The blur pools those of nine.
+    sun_taps: int
+    lamp_taps: int
+    occlusion_taps: int
+    overhead_taps: int
+
+
+QUICK, _FINE, _FINEST = (
+    Sampling(1, 2, 1, 0, 1, 2, 4, 2),
+    Sampling(2, 2, 0, 2, 4, 4, 6, 4),
+    Sampling(2, 2, 0, 4, 12, 8, 16, 10),
+)
+
+
+def sampling_for(pixels: int, moving: bool, accelerated: bool) -> Sampling:
+    if moving and not accelerated:
+        return QUICK
+    sampling, most_pixels = (_FINEST, 2560 * 1440) if accelerated else (_FINE, 1280 * 800)
+    return sampling if pixels <= most_pixels else sampling._replace(supersample=1, cell=1)
+
+
 class Targets(NamedTuple):
     surfaces: moderngl.Framebuffer  # for each sample: albedo, normal, shape and depth
-    noisy: moderngl.Framebuffer  # for each pixel: what it sees of the sun and surroundings, and of the lamps
+    noisy: moderngl.Framebuffer  # for each cell: what it sees of the sun and surroundings, and of the lamps
     blurred: moderngl.Framebuffer
     shaded: moderngl.Framebuffer  # for each sample: its colour
     picture: moderngl.Framebuffer
 
 
-def make_targets(context: moderngl.Context, size: tuple[int, int], supersample: int) -> Held:
-    """Later passes test against the surfaces' depth where their size allows, and so skip the background."""
-    large = size[0] * supersample, size[1] * supersample
-    albedo, normal, shape, color = (context.texture(large, 4) for _ in range(4))
-    distance, depth = context.texture(large, 1, dtype="f4"), context.depth_renderbuffer(large)
-    pixels = [context.texture(size, 4) for _ in range(4)]
-    textures = [albedo, normal, shape, color, distance, *pixels]
+def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sampling) -> Held:
+    """A pass with a value for each sample tests against the surfaces' depth, and so skips the background."""
+    samples = tuple(side * sampling.supersample for side in size)
+    cells = tuple(-(-side // sampling.cell) for side in samples)
+    albedo, normal, shape, color = (context.texture(samples, 4) for _ in range(4))
+    distance, depth = context.texture(samples, 1, dtype="f4"), context.depth_renderbuffer(samples)
+    visibility, picture = [context.texture(cells, 4) for _ in range(4)], context.texture(size, 4)
+    textures = [albedo, normal, shape, color, distance, *visibility, picture]
     for texture in textures:
         texture.repeat_x = texture.repeat_y = False
-    pixel_depth = depth if supersample == 1 else None
     targets = Targets(
         surfaces=context.framebuffer([albedo, normal, shape, distance], depth),
-        noisy=context.framebuffer(pixels[:2], pixel_depth),
-        blurred=context.framebuffer(pixels[2:], pixel_depth),
+        noisy=context.framebuffer(visibility[:2], depth if cells == samples else None),
+        blurred=context.framebuffer(visibility[2:], depth if cells == samples else None),
         shaded=context.framebuffer(color, depth),
-        picture=context.framebuffer(pixels[0]),  # The noisy shadows are spent by then.
+        picture=context.framebuffer(picture, depth if size == samples else None),
     )
     for target in targets[1:]:
         target.depth_mask = False
-    return Held(size[0] * size[1] * (16 + 24 * supersample**2), [*targets, *textures, depth])
+    return Held(sum(4 * item.width * item.height for item in (*textures, depth)), [*targets, *textures, depth])

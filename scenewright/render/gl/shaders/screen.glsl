@@ -2,7 +2,7 @@
 #include "packing.glsl"
 uniform sampler2D depth_map, shape_map;
 steady mat3 rays;
-steady ivec2 last_pixel;
+steady ivec2 last_cell;  // Visibility is worked out once for each cell of CELL × CELL samples.
 const float SKY_DEPTH = 1e7;
 
 vec3 ray_at(ivec2 at) { return rays * vec3(vec2(at) + 0.5, 1.0); }

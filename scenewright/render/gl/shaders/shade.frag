@@ -2,13 +2,13 @@
 #include "screen.glsl"
 #include "light.glsl"
 #include "air.glsl"
-uniform sampler2D albedo_map, normal_map, sun_map, lamp_map;
+uniform sampler2D albedo_map, normal_map, sun_map, lamp_map, sharp_sun_map;
 steady float opened;  // whether walls or a ceiling are cut away
 out vec4 color_out;
 
-// Visibility is known once a pixel. On an edge, a sample takes it from whichever neighbour is on its own surface.
+// Visibility is known once a cell. On an edge, a sample takes it from whichever neighbour is on its own surface.
 Visibility visibility_at(ivec2 at, float depth) {
-#if SUPERSAMPLE == 1
+#if CELL == 1
     ivec2 best = at;
     vec4 found = texelFetch(sun_map, best, 0);
 #else
@@ -16,13 +16,16 @@ Visibility visibility_at(ivec2 at, float depth) {
     vec4 found = texelFetch(sun_map, best, 0);
     float wanted = log2(depth), least = abs(unpack_log_depth(found.zw) - wanted) - 0.002;
     #unroll i 3
-        ivec2 there = min(own + ivec2((i + 1) & 1, (i + 1) >> 1), last_pixel);
+        ivec2 there = min(own + ivec2((i + 1) & 1, (i + 1) >> 1), last_cell);
         vec4 other = texelFetch(sun_map, there, 0);
         float miss = abs(unpack_log_depth(other.zw) - wanted);
         best = miss < least ? there : best;
         found = miss < least ? other : found;
         least = min(least, miss);
     #end
+#endif
+#if SHARP_SUN
+    found.x = texelFetch(sharp_sun_map, at, 0).x;
 #endif
     return Visibility(found.x, found.y, texelFetch(lamp_map, best, 0));
 }
