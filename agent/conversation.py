@@ -1,0 +1,174 @@
+"""A request carried out by a capable model: native tool calls over several turns, with errors fed back."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import prompts
+from agent.endpoint import Endpoint
+from agent.stream import ToolCall
+from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
+from scenewright.core.errors import Ambiguous, Unavailable
+from tools.catalog import TOOLS
+from tools.run import Run
+from tools.values import Step
+
+MAX_TURNS = 16
+MAX_CALLS = 120
+_PAST_TURNS = 6
+_RESULT_CHARACTERS = 6_000
+_ALL_RESULTS_CHARACTERS = 30_000
+_PROSE_CHARACTERS = 2_000
+
+# Tools that steer the request rather than the scene: a description, and the one text argument, if any.
+_STEERING = {
+    "ask": ("Ask the user a question and stop. No edit of this request is kept.", "question"),
+    "refuse": ("Say why the request cannot be met and stop. No edit of this request is kept.", "reason"),
+    "start_over": ("Discard every edit of this request, failed ones too, to try another way.", None),
+}
+
+
+@dataclass(frozen=True)
+class _Failure:
+    step: Step
+    error: BaseException | None
+    turn: int
+
+
+def converse(endpoint: Endpoint, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
+    briefing = "\n\n".join([prompts.read("endpoint"), f"The scene now:\n{run.overview()}", *_recalled(history)])
+    messages: list[dict[str, Any]] = [{"role": "system", "content": briefing}, {"role": "user", "content": text}]
+    tools, attempt, calls = _definitions(), _Attempt(run), 0
+    for number in range(MAX_TURNS):
+        run.progress(f"Asking {endpoint.model or 'the model'}")
+        turn = endpoint.turn(messages, tools, run.cancel, run.progress)
+        if turn.finish_reason in ("length", "content_filter"):
+            cause = "its length limit" if turn.finish_reason == "length" else "a content filter"
+            raise Unavailable(f"The model's answer was cut off by {cause}. Ask for less at once, or in other words.")
+        if not turn.calls:
+            return attempt.conclude(text, _clipped(turn.prose, _PROSE_CHARACTERS))
+        if (calls := calls + len(turn.calls)) > MAX_CALLS:
+            break
+        _shorten_old_results(messages)
+        messages.append(turn.message())
+        for call in turn.calls:
+            result = attempt.steer(call) if call.name in _STEERING else attempt.call(call, number)
+            if isinstance(result, Verdict):
+                return result
+            messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+    raise Unavailable(
+        f"The model had not finished within {MAX_TURNS} turns and {MAX_CALLS} calls. Ask for less at once."
+    )
+
+
+class _Attempt:
+    """What the model has done with the draft so far, and which of its failures still stand."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._worked: list[Step] = []
+        self._failures: list[_Failure] = []
+
+    def call(self, call: ToolCall, turn: int) -> str:
+        try:
+            arguments: Any = call.arguments()
+            advice = None
+        except ValueError as error:
+            arguments = call.text[:200]  # The run records the step, and refuses it.
+            advice = f"The arguments are not a valid JSON object: {error}. Call the tool again."
+        step = self._run.call(call.name, arguments)
+        if not step.ok:
+            self._failures.append(_Failure(step, self._run.error, turn))
+            extra = (
+                {"candidates": self._run.error.extra["candidates"]} if isinstance(self._run.error, Ambiguous) else {}
+            )
+            return _as_result({"ok": False, "error": advice or step.summary, **extra})
+        self._worked.append(step)
+        # A call made in the same turn as a failure was written before it, and so is no repair.
+        self._failures = [old for old in self._failures if old.turn == turn or not _repairs(step, old.step)]
+        changes = step.changes.model_dump(exclude_defaults=True)
+        return _as_result({"ok": True, "summary": step.summary, **changes, "result": step.result})
+
+    def steer(self, call: ToolCall) -> Verdict | str:
+        argument = _STEERING[call.name][1]
+        if argument is None:
+            self._run.restart()
+            self._worked, self._failures = [], []
+            return _as_result({"ok": True, "summary": "The scene is as it was before this request."})
+        try:
+            words = call.arguments().get(argument)
+        except ValueError:
+            words = None
+        if not isinstance(words, str) or not words.strip():
+            return _as_result({"ok": False, "error": f'Give the arguments as {{"{argument}": "..."}}.'})
+        words = _clipped(words.strip(), _PROSE_CHARACTERS)
+        if call.name == "refuse":
+            return Verdict("refused", f"{words} {UNCHANGED}")
+        unclear = [failure.error for failure in self._failures if isinstance(failure.error, Ambiguous)]
+        return Verdict("question", words, None, list(unclear[-1].extra["candidates"]) if unclear else [])
+
+    def conclude(self, text: str, prose: str) -> Verdict:
+        note, edited = prose or None, any(map(_edits, self._worked))
+        standing = [failure for failure in self._failures if _edits(failure.step) or not self._worked]
+        if standing:
+            return verdict_of_failure(standing[-1].step, standing[-1].error, edited, note)
+        if edited:
+            return Verdict("done", self._run.commit(text).summary, note)
+        if _only_questions(prose):
+            return Verdict("question", prose)
+        if self._worked:
+            summary = self._run.commit(text).summary
+            return Verdict("done", f"{prose} ({UNCHANGED})" if prose else summary)
+        if not prose:
+            raise Unavailable("The model gave an empty answer. Try again, or choose another model.")
+        return Verdict("refused", f"The model called no tool. {UNCHANGED}", note)
+
+
+def _edits(step: Step) -> bool:
+    """A tool that does not exist counts, since it may have been meant to."""
+    return step.tool not in TOOLS or TOOLS[step.tool].edits
+
+
+def _repairs(step: Step, failed: Step) -> bool:
+    return step.tool == failed.tool or (failed.tool not in TOOLS and _edits(step))
+
+
+def _only_questions(prose: str) -> bool:
+    """A statement beside the question could be a claim, as in "I added it. Anything else?"."""
+    return prose.endswith(("?", "？")) and not re.search(r"[.!](\s|$)|[。！\n]", prose)
+
+
+def _definitions() -> list[dict[str, Any]]:
+    functions = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in TOOLS.values()]
+    for name, (description, argument) in _STEERING.items():
+        properties = {argument: {"type": "string"}} if argument else {}
+        schema = {"type": "object", "properties": properties, "required": list(properties)}
+        functions.append({"name": name, "description": description, "parameters": schema})
+    return [{"type": "function", "function": function} for function in functions]
+
+
+def _recalled(history: Sequence[PastTurn]) -> list[str]:
+    """Earlier turns as a record. Shown as chat turns, they would teach the model to report edits without calls."""
+    lines = [
+        f"User: {_clipped(past.text, 600)}\nOutcome ({past.status}): {_clipped(past.reply, 600)}"
+        for past in history[-_PAST_TURNS:]
+    ]
+    heading = "Earlier in this conversation (only what is marked done was carried out):"
+    return ["\n".join([heading, *lines])] if lines else []
+
+
+def _as_result(result: dict[str, Any]) -> str:
+    return _clipped(json.dumps(result, ensure_ascii=False, separators=(",", ":"), default=str), _RESULT_CHARACTERS)
+
+
+def _shorten_old_results(messages: list[dict[str, Any]]) -> None:
+    room = _ALL_RESULTS_CHARACTERS
+    for message in reversed(messages):
+        if message["role"] == "tool" and (room := room - len(message["content"])) < 0:
+            message["content"] = _clipped(message["content"], 200)
+
+
+def _clipped(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,1 @@
+"""The model that runs on this computer: its files, its process, its prompt and its grammar."""

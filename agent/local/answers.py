@@ -1,0 +1,90 @@
+"""A reply to "Which do you mean?", which completes the request that raised the question."""
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from agent.verdict import PastTurn
+from scenewright.core.errors import Ambiguous, NotFound, quoted
+from scenewright.core.words import singular, tokens
+from scenewright.scene.references import Resolver
+from tools.context import Context
+from tools.values import Step
+
+_PREAMBLE = {"i", "mean", "meant", "oh", "sorry", "just", "use", "yes", "no", "ok", "please", "thanks", ","}
+_SEVERAL = {"both", "all", "each", "every", "and"}
+
+
+@dataclass(frozen=True)
+class Request:
+    """`meant` has the ids that the user has since given for unclear words."""
+
+    text: str
+    meant: dict[str, list[str]] = field(default_factory=dict)
+
+    def clarified(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        def put(value: Any) -> Any:
+            if isinstance(value, list):
+                return [each for words in value for each in self.meant.get(words, [words])]
+            ids = self.meant.get(value) if isinstance(value, str) else None
+            return value if ids is None else ids[0] if len(ids) == 1 else ids
+
+        return {name: put(value) if name not in ("asset", "label") else value for name, value in arguments.items()}
+
+
+def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Request:
+    """The earlier request if `text` answers a question about it, and else `text` itself."""
+    if not history or not (unclear := _unclear(context, history[-1])):
+        return Request(text)
+    asked, (words, candidates) = history[-1], unclear
+    if text == asked.text:  # The page sends a request again with the chosen candidate selected.
+        ids = [each for each in context.viewpoint.selection if each in candidates]
+    else:
+        ids = _picked(context, candidates, text)
+    if not ids:
+        return Request(text)
+    # That turn may itself have been an answer. If so, its calls hold the ids that it settled on.
+    text, meant, used = asked.text, {words: ids}, [each for step in asked.steps for each in _texts(step)]
+    for earlier in reversed(history[:-1]):
+        words, candidates = _unclear(context, earlier) or ("", [])
+        if not (ids := [each for each in candidates if each in used]):
+            break
+        text, meant = earlier.text, {words: ids} | meant
+    return Request(text, meant)
+
+
+def _texts(step: Step) -> list[str]:
+    values = step.arguments.values() if isinstance(step.arguments, dict) else []
+    every = (each for value in values for each in (value if isinstance(value, list) else [value]))
+    return [each for each in every if isinstance(each, str)]
+
+
+def _unclear(context: Context, turn: PastTurn) -> tuple[str, list[str]] | None:
+    """The words that a turn asked about, and the ids that they fit."""
+    if turn.status == "question" and turn.steps:
+        for words in _texts(turn.steps[-1]):
+            if turn.steps[-1].summary.startswith(quoted(words)):
+                with contextlib.suppress(NotFound, Ambiguous):
+                    return words, [actor.id for actor in context.resolver.fitting(words)]
+    return None
+
+
+def _picked(context: Context, candidates: list[str], answer: str) -> list[str]:
+    """Those of the candidates that `answer` names, if it does nothing but name some."""
+    said = [word for word in tokens(answer) if word not in _PREAMBLE]
+    if not said:
+        return []
+    words = " ".join(said)
+    if (number := words.removeprefix("number ")) in map(str, range(1, len(candidates) + 1)):
+        return [candidates[int(number) - 1]]
+    resolver = Resolver(context.geometry, context.view, candidates, context.viewpoint.selection)
+    several = bool(_SEVERAL & set(said)) or singular(said[-1]) != said[-1]
+    for attempt in (answer, words, f"{words} one", f"the one {words}"):
+        try:
+            ids = [actor.id for actor in resolver.fitting(attempt) if actor.id in candidates]
+        except (NotFound, Ambiguous):
+            continue
+        if len(ids) == 1 or (ids and several):
+            return ids
+    return []

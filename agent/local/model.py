@@ -1,0 +1,113 @@
+"""The local model as the service sees it: getting ready in the background, then answering."""
+
+import contextlib
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from agent.local.server import Completion
+from scenewright.core.cancel import CancelToken
+from scenewright.core.errors import Cancelled, ScenewrightError, Unavailable
+from scenewright.core.workers import Worker
+
+# For each step of progress. At low priority on a busy machine, one may be long.
+_STEP_SECONDS = 1800
+_REPLY_SECONDS = 180
+# By default, OpenMP threads that wait for each other spin for milliseconds, on a core that the renderer could use.
+_BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class State:
+    detail: str
+    progress: float | None = None
+    ready: bool = False
+    failed: bool = False
+
+
+class LocalModel:
+    """`model` is a name on the Hugging Face Hub, or the path of a GGUF file or a folder of safetensors."""
+
+    def __init__(self, model: str, cache_dir: Path) -> None:
+        self.model, self._cache_dir = model, cache_dir
+        self.state = State("Not started")
+        self._lock = threading.Lock()
+        self._closing = CancelToken()
+        self._loader: threading.Thread | None = None
+        self._worker: Worker | None = None
+
+    def start(self) -> None:
+        """Begins to load, unless that is under way or has succeeded."""
+        with self._lock:
+            if not self._closing.cancelled and (self._loader is None or self.state.failed):
+                self.state = State("Loading the model")
+                self._loader = threading.Thread(target=self._load, name="local model", daemon=True)
+                self._loader.start()
+
+    def wait(self, cancel: CancelToken, progress: Callable[[str, float | None], None]) -> None:
+        """Returns once the model is ready. A load that had failed is tried again."""
+        self.start()
+        told = None
+        while not (state := self.state).ready:
+            if state.failed:
+                raise Unavailable(state.detail)
+            if state != told:
+                progress(state.detail, state.progress)
+                told = state
+            cancel.sleep(0.1)
+
+    def complete(self, request: str, grammar: str, cancel: CancelToken, begun: str = "") -> Completion:
+        assert self._worker, "wait comes first"
+        try:
+            self._check_open()
+            reply: Completion = self._worker.call(
+                "complete", request, grammar, begun, timeout=_REPLY_SECONDS, cancel=cancel
+            )
+            return reply
+        finally:
+            self._check_open()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closing.cancel()
+        if self._loader:
+            self._loader.join()
+        self.state = State("The local model was put away. Send the request again.", failed=True)
+        if self._worker:
+            self._worker.close()
+
+    def _check_open(self) -> None:
+        if self._closing.cancelled:
+            if self._worker:  # A request that was waiting for its turn may have started the process again.
+                self._worker.close()
+            raise Unavailable("The local model was put away. Send the request again.")
+
+    def _load(self) -> None:
+        try:
+            from agent.local.prompt import prefix
+
+            hosted = ("agent.local.server:Llama", self.model, self._cache_dir, prefix())
+            worker = self._worker = Worker("local model", *hosted, environment=_BRIEF_SPINNING)
+            if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):
+                self._prepare(worker)
+                if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):
+                    raise Unavailable(f"What was saved in {self._cache_dir} cannot be read back. Check its free space.")
+            self.state = State("Ready", ready=True)
+        except Cancelled:
+            return
+        except Exception as error:
+            if not isinstance(error, ScenewrightError):
+                _log.exception("The local model could not be loaded")
+            if self._worker:
+                self._worker.close()
+            self.state = State(str(error), failed=True)
+
+    def _prepare(self, worker: Worker) -> None:
+        with contextlib.closing(worker):  # It ends at low priority, so a fresh process does the serving.
+            for detail, fraction in worker.stream("prepare", timeout=_STEP_SECONDS, cancel=self._closing):
+                self.state = State(detail, fraction)
+                self._closing.check()
+        self.state = State("Loading the model")

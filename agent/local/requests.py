@@ -1,0 +1,107 @@
+"""A request carried out by the local model: one call at a time, each chosen from what the words and the scene allow."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from agent.local.answers import Request, request_of
+from agent.local.clauses import Clauses
+from agent.local.grammar import Choice, choices, gbnf
+from agent.local.model import LocalModel
+from agent.local.prompt import CHAT, REFUSE
+from agent.local.server import Completion
+from agent.local.wording import Wording
+from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
+from scenewright.core.errors import Ambiguous, Unavailable
+from tools.catalog import TOOLS
+from tools.run import Run
+
+MAX_WORDS = 60
+# A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
+# it must itself have given to the tool's name, and to the whole of a second try.
+_LEAST_FOR_TOOL = 0.002
+_LEAST_FOR_REPAIR = 0.02
+
+_TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the sofa?".'
+_ELSEWHERE = "or choose a more capable model in the settings"
+_FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, {_ELSEWHERE}."
+_TOO_LONG = f"More than {MAX_WORDS} words are beyond the local model. {UNCHANGED} Ask for less at once, {_ELSEWHERE}."
+_DECLINED = {
+    CHAT: f"That asks for no change, so none was made. {_TRY}",
+    REFUSE: f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}",
+}
+
+
+def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
+    request = request_of(run.context, text, history)
+    wording = Wording(request.text)
+    if wording.is_foreign:
+        return Verdict("refused", _FOREIGN)
+    if len(wording.words) > MAX_WORDS:
+        return Verdict("refused", _TOO_LONG)
+    model.wait(run.cancel, run.progress)
+    return _Attempt(model, run, request, Clauses(wording, run.context.resolver)).verdict()
+
+
+class _Attempt:
+    def __init__(self, model: LocalModel, run: Run, request: Request, clauses: Clauses) -> None:
+        self._model, self._run, self._request, self._clauses = model, run, request, clauses
+        self._written = ""  # the calls that have worked, as the model wrote them
+        self._edited = self._repaired = False
+
+    def verdict(self) -> Verdict:
+        answered = 0
+        while True:
+            offered = choices(self._clauses, answered)
+            may_end = bool(self._written) and not self._clauses.passage(answered, len(self._clauses)).needed
+            if may_end and not offered:
+                break
+            text, reply = self._ask([*offered, *([""] if may_end else _DECLINED)])
+            if text not in offered or not self._is_meant(offered[text], reply):
+                if may_end:
+                    break
+                return Verdict("refused", _DECLINED.get(text, _DECLINED[REFUSE]))
+            made = self._make(text, offered)
+            if isinstance(made, Verdict):
+                return made
+            answered = made.clauses
+        return Verdict("done", self._run.commit(self._request.text).summary)
+
+    def _ask(self, texts: Iterable[str]) -> tuple[str, Completion]:
+        self._run.progress("Asking the local model")
+        lead = "\n" if self._written else ""
+        grammar = gbnf(text and lead + text for text in texts)
+        # Its own markers would end the turn early.
+        request = " ".join(self._request.text.replace("<|", "< |").split())
+        reply = self._model.complete(request, grammar, self._run.cancel, self._written)
+        return reply.text.strip(), reply
+
+    def _is_meant(self, choice: Choice, reply: Completion) -> bool:
+        return not TOOLS[choice.tool].edits or _probability(reply, choice.tool) >= _LEAST_FOR_TOOL
+
+    def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
+        """Makes a call. The first to fail gets a second try, which must account for all the same words."""
+        choice = offered[text]
+        step = self._run.call(choice.tool, self._request.clarified(choice.arguments))
+        if step.ok:
+            self._written = f"{self._written}\n{text}".strip()
+            self._edited |= TOOLS[choice.tool].edits
+            return choice
+        failure = verdict_of_failure(step, self._run.error, self._edited)
+        others = {each: other for each, other in offered.items() if each != text and other.words >= choice.words}
+        if self._repaired or not others or isinstance(self._run.error, Ambiguous | Unavailable):
+            return failure
+        self._repaired = True
+        text, reply = self._ask([*others, REFUSE])
+        if text not in others or _probability(reply, text) < _LEAST_FOR_REPAIR:
+            return failure
+        second = self._make(text, others)
+        return failure if isinstance(second, Verdict) and second.status != "question" else second
+
+
+def _probability(reply: Completion, beginning: str) -> float:
+    """That the model would have begun its reply so, with no grammar."""
+    chances, text = [], ""
+    for piece, chance in reply.tokens:
+        if len(text) < len(beginning) and (text := (text + piece).lstrip()):
+            chances.append(chance)
+    return math.prod(chances)
