@@ -37,6 +37,7 @@ class Describe(Strict):
 
 @tool(
     Example("what is on the dresser?", {"target": "dresser"}),
+    Example("how many plates are there?", {"target": "plates"}),
     Example("how far is the bed from the door?", {"target": "bed", "to": "door"}),
     edits=False,
 )

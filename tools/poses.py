@@ -52,7 +52,7 @@ class Move(Where, _Target):
 
 
 @tool(
-    Example("move the plant next to the door", {"target": "plant", "relation": "next_to", "anchor": "door"}),
+    Example("put the plant next to the door", {"target": "plant", "relation": "next_to", "anchor": "door"}),
     Example("push the bench 2 ft to the left", {"target": "bench", "direction": "left", "distance": "2 ft"}),
 )
 def move(context: Context, args: Move) -> Outcome:
