@@ -1,10 +1,8 @@
-"""Every call that fits a tool's schema and accounts for the request's words, and a grammar that allows only those."""
+"""Every call that fits a tool's schema and accounts for the request's words: all that the model may write."""
 
 import itertools
-import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from typing import Any
 
 from agent.local import lexicon
@@ -78,17 +76,3 @@ def _makes_sense(tool: Tool, call: Offer, passage: Passage) -> bool:
     except InvalidInput:
         return False
     return True
-
-
-def gbnf(texts: Iterable[str]) -> str:
-    """With shared beginnings written once, since llama.cpp tests every token against every open alternative."""
-    return f"root ::= {_alternatives(sorted(set(texts)))}"
-
-
-def _alternatives(texts: list[str]) -> str:
-    shared = commonprefix(texts)  # noqa: RUF071 - of text, not of paths
-    literal = json.dumps(shared, ensure_ascii=False)
-    if len(texts) == 1:
-        return literal
-    groups = itertools.groupby((text[len(shared) :] for text in texts), key=lambda text: text[:1])
-    return f"{literal} ({' | '.join(_alternatives(list(group)) for _, group in groups)})"

@@ -3,11 +3,13 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent.local.server import Completion
+from agent.local.decoding import Reply, choose
+from agent.local.prompt import prefix
+from agent.local.server import Token
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, ScenewrightError, Unavailable
 from scenewright.core.workers import Worker
@@ -59,14 +61,19 @@ class LocalModel:
                 told = state
             cancel.sleep(0.1)
 
-    def complete(self, request: str, grammar: str, cancel: CancelToken, begun: str = "") -> Completion:
-        assert self._worker, "wait comes first"
-        try:
+    def choose(self, request: str, begun: str, texts: Iterable[str], cancel: CancelToken) -> Reply:
+        """Which of `texts` the model writes next, in a reply to `request` that has `begun` so."""
+        worker = self._worker
+        assert worker, "wait comes first"
+
+        def next_token(written: str, grammar: str) -> Token:
             self._check_open()
-            reply: Completion = self._worker.call(
-                "complete", request, grammar, begun, timeout=_REPLY_SECONDS, cancel=cancel
-            )
-            return reply
+            arguments = (request, begun + written, grammar)
+            token: Token = worker.call("next_token", *arguments, timeout=_REPLY_SECONDS, cancel=cancel)
+            return token
+
+        try:
+            return choose(texts, next_token)
         finally:
             self._check_open()
 
@@ -87,8 +94,6 @@ class LocalModel:
 
     def _load(self) -> None:
         try:
-            from agent.local.prompt import prefix
-
             hosted = ("agent.local.server:Llama", self.model, self._cache_dir, prefix())
             worker = self._worker = Worker("local model", *hosted, environment=_BRIEF_SPINNING)
             if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):

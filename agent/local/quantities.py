@@ -17,8 +17,8 @@ _NUMBERS: dict[str, float] = {
     **{word: value for value, word in enumerate(_SMALL.split())},
     **{word: 20 + 10 * index for index, word in enumerate(_TENS.split())},
     **_SCALES,
-    **{"half": 0.5, "quarter": 0.25, "couple": 2, "pair": 2, "few": 3, "some": 3, "several": 4},
 }
+_NUMBERS |= {"half": 0.5, "quarter": 0.25, "couple": 2, "pair": 2, "few": 3, "some": 3, "several": 4}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3, "halve": 0.5}
 _UNITS = {
     "length": " ".join(CENTIMETRES_PER_UNIT),

@@ -1,14 +1,13 @@
 """A request carried out by the local model: one call at a time, each chosen from what the words and the scene allow."""
 
-import math
 from collections.abc import Iterable, Sequence
 
 from agent.local.answers import Request, request_of
 from agent.local.clauses import Clauses
-from agent.local.grammar import Choice, choices, gbnf
+from agent.local.decoding import Reply
+from agent.local.grammar import Choice, choices
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
-from agent.local.server import Completion
 from agent.local.wording import Wording
 from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
 from scenewright.core.errors import Ambiguous, Unavailable
@@ -66,20 +65,18 @@ class _Attempt:
             answered = made.clauses
         return Verdict("done", self._run.commit(self._request.text).summary)
 
-    def _ask(self, texts: Iterable[str]) -> tuple[str, Completion]:
+    def _ask(self, texts: Iterable[str]) -> tuple[str, Reply]:
         self._run.progress("Asking the local model")
         lead = "\n" if self._written else ""
-        grammar = gbnf(text and lead + text for text in texts)
-        # Its own markers would end the turn early.
-        request = " ".join(self._request.text.replace("<|", "< |").split())
-        reply = self._model.complete(request, grammar, self._run.cancel, self._written)
+        request = " ".join(self._request.text.replace("<|", "< |").split())  # Its own markers would end the turn.
+        reply = self._model.choose(request, self._written, (text and lead + text for text in texts), self._run.cancel)
         return reply.text.strip(), reply
 
-    def _is_meant(self, choice: Choice, reply: Completion) -> bool:
-        return not TOOLS[choice.tool].edits or _probability(reply, choice.tool) >= _LEAST_FOR_TOOL
+    def _is_meant(self, choice: Choice, reply: Reply) -> bool:
+        return not TOOLS[choice.tool].edits or reply.probability(reply.text.index("(")) >= _LEAST_FOR_TOOL
 
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
-        """Makes a call. The first to fail gets a second try, which must account for all the same words."""
+        """Makes a call. The first to fail gets a second try, from the calls that are left."""
         choice = offered[text]
         step = self._run.call(choice.tool, self._request.clarified(choice.arguments))
         if step.ok:
@@ -87,21 +84,18 @@ class _Attempt:
             self._edited |= TOOLS[choice.tool].edits
             return choice
         failure = verdict_of_failure(step, self._run.error, self._edited)
-        others = {each: other for each, other in offered.items() if each != text and other.words >= choice.words}
+        others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
         if self._repaired or not others or isinstance(self._run.error, Ambiguous | Unavailable):
             return failure
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])
-        if text not in others or _probability(reply, text) < _LEAST_FOR_REPAIR:
+        if text not in others or reply.probability() < _LEAST_FOR_REPAIR:
             return failure
         second = self._make(text, others)
         return failure if isinstance(second, Verdict) and second.status != "question" else second
 
 
-def _probability(reply: Completion, beginning: str) -> float:
-    """That the model would have begun its reply so, with no grammar."""
-    chances, text = [], ""
-    for piece, chance in reply.tokens:
-        if len(text) < len(beginning) and (text := (text + piece).lstrip()):
-            chances.append(chance)
-    return math.prod(chances)
+def _could_mend(other: Choice, failed: Choice) -> bool:
+    """It is about all the same words, so nothing stands in for what is missing, and does not do the opposite."""
+    one, another = (each.arguments.get("factor", 1) - 1 for each in (other, failed))
+    return other.words >= failed.words and TOOLS[other.tool].edits == TOOLS[failed.tool].edits and one * another >= 0

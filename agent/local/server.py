@@ -18,7 +18,6 @@ from typing import Any
 from agent.local import weights
 from scenewright.core.errors import Unavailable
 
-MAX_REPLY_TOKENS = 160
 _ROOM_AFTER_PREFIX = 512
 _TOKENS_AT_ONCE = 128
 _PREFIXES_KEPT = 3
@@ -27,12 +26,9 @@ _BELOW_NORMAL_PRIORITY_CLASS = 0x4000
 
 
 @dataclass(frozen=True)
-class Completion:
-    """`tokens` has each piece of the text, with the probability that the model gave it before the grammar had its say."""
-
-    text: str
-    tokens: list[tuple[str, float]]
-    finished: bool
+class Token:
+    text: str  # empty at the end of a reply
+    probability: float  # as the model gave it, before the grammar had its say
 
 
 def start_llama(gguf: Path, context: int, key: str, slots: Path | None = None) -> Any:
@@ -98,20 +94,14 @@ class Llama:
             saved.touch()
         return True
 
-    def complete(self, request: str, grammar: str, begun: str = "") -> Completion:
-        """The likeliest reply to `request` that `grammar` allows, going on from `begun`."""
+    def next_token(self, request: str, begun: str, grammar: str) -> Token:
+        """The likeliest that `grammar` allows, in a reply to `request` that has `begun` so."""
         if self._server is None and not self.load():  # This process replaces one that crashed or was stopped.
             self._start()
-        reply = self._post(
-            "/completion",
-            prompt=self._before + request + self._after + begun,
-            grammar=grammar,
-            temperature=0,
-            n_predict=MAX_REPLY_TOKENS,
-            n_probs=1,
-        )
-        tokens = [(token["token"], math.exp(token["logprob"])) for token in reply.get("completion_probabilities", [])]
-        return Completion(reply["content"], tokens, reply["stop_type"] == "eos")
+        prompt = self._before + request + self._after + begun
+        reply = self._post("/completion", prompt=prompt, grammar=grammar, temperature=0, n_predict=1, n_probs=1)
+        chosen = reply.get("completion_probabilities")
+        return Token(reply["content"], math.exp(chosen[0]["logprob"]) if chosen else 0.0)
 
     def _saved_prefix(self) -> Path:
         file = self._gguf.stat()
