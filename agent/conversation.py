@@ -79,6 +79,9 @@ class _Attempt:
             arguments = call.text[:200]  # The run records the step, and refuses it.
             advice = f"The arguments are not a valid JSON object: {error}. Call the tool again."
         step = self._run.call(call.name, arguments)
+        # A call is another try at one earlier failure. Made in the same turn, it was written before that, and is not.
+        tried = next((old for old in self._failures if old.turn < turn and _retries(step, old.step)), None)
+        self._failures = [old for old in self._failures if old is not tried]
         if not step.ok:
             self._failures.append(_Failure(step, self._run.error, turn))
             extra = (
@@ -86,8 +89,6 @@ class _Attempt:
             )
             return _as_result({"ok": False, "error": advice or step.summary, **extra})
         self._worked.append(step)
-        # A call made in the same turn as a failure was written before it, and so is no repair.
-        self._failures = [old for old in self._failures if old.turn == turn or not _repairs(step, old.step)]
         changes = step.changes.model_dump(exclude_defaults=True)
         return _as_result({"ok": True, "summary": step.summary, **changes, "result": step.result})
 
@@ -105,9 +106,9 @@ class _Attempt:
             return _as_result({"ok": False, "error": f'Give the arguments as {{"{argument}": "..."}}.'})
         words = _clipped(words.strip(), _PROSE_CHARACTERS)
         if call.name == "refuse":
-            return Verdict("refused", f"{words} {UNCHANGED}")
+            return Verdict("refused", f"The model declined. {UNCHANGED}", words)
         unclear = [failure.error for failure in self._failures if isinstance(failure.error, Ambiguous)]
-        return Verdict("question", words, None, list(unclear[-1].extra["candidates"]) if unclear else [])
+        return Verdict("question", f"{words} {UNCHANGED}", None, list(unclear[-1].extra["candidates"]) if unclear else [])
 
     def conclude(self, text: str, prose: str) -> Verdict:
         note, edited = prose or None, any(map(_edits, self._worked))
@@ -119,8 +120,7 @@ class _Attempt:
         if _only_questions(prose):
             return Verdict("question", prose)
         if self._worked:
-            summary = self._run.commit(text).summary
-            return Verdict("done", f"{prose} ({UNCHANGED})" if prose else summary)
+            return Verdict("done", f"{self._run.commit(text).summary} {UNCHANGED}", note)
         if not prose:
             raise Unavailable("The model gave an empty answer. Try again, or choose another model.")
         return Verdict("refused", f"The model called no tool. {UNCHANGED}", note)
@@ -131,7 +131,7 @@ def _edits(step: Step) -> bool:
     return step.tool not in TOOLS or TOOLS[step.tool].edits
 
 
-def _repairs(step: Step, failed: Step) -> bool:
+def _retries(step: Step, failed: Step) -> bool:
     return step.tool == failed.tool or (failed.tool not in TOOLS and _edits(step))
 
 

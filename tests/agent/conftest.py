@@ -1,0 +1,59 @@
+import pytest
+
+from agent.loop import PastTurn, answer
+from agent.models import Models
+from scenewright.session.workspace import Workspace
+from tools.run import Run
+
+
+class Chat:
+    """A conversation about a living room, which checks that only "done" ever changes it."""
+
+    def __init__(self, workspace):
+        self.session, self.simulator = workspace.create("living_room"), workspace.simulator
+        self.history, self.steps = [], []
+
+    def say(self, models, text, viewpoint=None, **options):
+        before = self.session.head
+        with Run(self.session, self.simulator, viewpoint, **options) as run:
+            verdict = answer(models, run, text, self.history)
+        assert verdict.status == "done" or self.session.head is before
+        self.steps = run.steps
+        self.history.append(PastTurn(text, verdict.status, verdict.reply, run.steps))
+        return verdict
+
+    @property
+    def context(self):
+        return Run(self.session, self.simulator).context
+
+    @property
+    def actors(self):
+        return {actor.label: actor for actor in self.session.head.snapshot}
+
+    def box(self, label):
+        return self.context.geometry.box(self.actors[label])
+
+
+@pytest.fixture(scope="session")
+def workspace(tmp_path_factory):
+    with Workspace(tmp_path_factory.mktemp("대화 data")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def chat(workspace):
+    return Chat(workspace)
+
+
+@pytest.fixture
+def make_models(tmp_path):
+    made = []
+
+    def make(base_url=None, api_key=None, model=None):
+        files = {"settings_file": tmp_path / "settings.json", "cache_dir": tmp_path / "models"}
+        made.append(Models(**files, base_url=base_url, api_key=api_key, model=model))
+        return made[-1]
+
+    yield make
+    for models in made:
+        models.close()
