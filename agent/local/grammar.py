@@ -20,6 +20,8 @@ class Choice:
     tool: str
     arguments: dict[str, Any]
     words: frozenset[int]
+    present: bool  # whether the scene has all that it names
+    guessed: bool  # whether its amount is the model's own
     clauses: int  # how many of the request's clauses have been answered once it is made
 
 
@@ -29,7 +31,8 @@ def choices(clauses: Clauses, first: int) -> dict[str, Choice]:
     for answered, passage in clauses.passages(first):
         for tool in LOCAL_TOOLS.values():
             for call in _calls(tool, passage):
-                choice = Choice(tool.name, call.arguments, call.words, answered)
+                guessed = bool(call.arguments.keys() & {"factor", "degrees"}) and not passage.needed & passage.loose
+                choice = Choice(tool.name, call.arguments, call.words, call.present, guessed, answered)
                 found.setdefault(written(tool.name, call.arguments), choice)
     return found
 
@@ -38,7 +41,10 @@ def _calls(tool: Tool, passage: Passage) -> list[Offer]:
     cues = lexicon.CUES.get(tool.name)
     if (tool.edits and passage.is_question) or (cues and not passage.find(cues)):
         return []
-    combined = _combinations(Offer({}), offers(tool, passage), passage.needed)
+    needed = passage.needed
+    if tool.name in {"undo", "redo"} & passage.said:  # "undo the rotation"
+        needed = needed.difference(*(each.words for each in passage.simple if not each.present))
+    combined = _combinations(Offer({}), offers(tool, passage), needed)
     calls = [call for call in itertools.islice(combined, _MOST_FOR_A_TOOL) if _makes_sense(tool, call, passage)]
     # A name that fits nothing stays on offer, to fail by that name, unless the same words can be read so that all fit.
     sound = [call.words for call in calls if call.present]

@@ -44,7 +44,7 @@ NOT_THINGS = _set(
     "big bigger large larger small smaller tall taller short shorter wide wider narrow narrower long longer high "
     "higher low lower deep deeper huge tiny bright brighter dim dimmer dark darker lighter slightly outside "
     "forward forwards backward backwards further farther clockwise anticlockwise counterclockwise anti-clockwise "
-    "counter-clockwise fall falls"
+    "counter-clockwise fall falls finish texture coat"
 )
 
 # Words without which a value is not offered.
@@ -59,6 +59,7 @@ DIRECTIONS = {
 TOWARDS = _set("towards toward closer nearer")
 AWAY = _set("away further farther from")
 FACING = _set("face faces facing towards toward at to")
+AIMING = _set("point aim turn rotate angle")
 ANTICLOCKWISE = _set("left anticlockwise counterclockwise anti-clockwise counter-clockwise")
 SIDES = {
     "front": _set("front"),
@@ -76,6 +77,8 @@ ARRANGEMENTS = {"row": _set("row line"), "grid": _set("grid"), "ring": _set("rin
 
 # A tool that needs no more than a name, or not even that, would otherwise do for any remark at all.
 CUES = {
+    "describe": QUESTIONS | _set("describe tell list count measure know many much any there about distance size"),
+    "find_assets": _set("kinds types sorts assets catalogue catalog available can could have got offer find search"),
     "undo": _set("undo revert reverse back cancel mistake oops scratch restore before previous nevermind mind"),
     "redo": _set("redo reapply again restore"),
     "simulate": _set("physics gravity simulate simulation settle fall"),

@@ -102,7 +102,9 @@ def _ways_to(tool: Tool, passage: Passage, lead: list[str]) -> Iterator[dict[str
     elif lead[-1:] == ["from"]:
         if lexicon.AWAY & set(lead[:-1]) or passage.find({"back"}):
             yield {"direction": "away"}
-    elif lead[-1:] in (["to"], ["at"], ["of"], ["atop"]) or tool.name == "add":  # "the desk needs a lamp"
+    elif tool.name == "add" or (
+        lead[-1:] in (["to"], ["at"], ["of"], ["atop"]) and not passage.find(lexicon.AIMING)
+    ):  # Even with no word before it, as in "the desk needs a lamp".
         yield {}
 
 

@@ -10,6 +10,7 @@ from scenewright.assets.names import kind_named, require_kind
 from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.core.words import singular
 from scenewright.scene.references import Resolver
+from tools.spawning import CLASSES
 
 _LINKS = lexicon.PREPOSITIONS | {"that", "which", "is", "are", "'s", "the", "left", "right", "front", "top", "but"}
 _DESTINATIONS = {"to", "onto", "into", "for", "of", "between", "towards", "toward", "facing", "face", "faces"}
@@ -58,7 +59,8 @@ class Phrases:
             return max(head, start + 1)
         if head == start and self._is_verb(start, end):
             start = head = start + 1
-        if head == end:
+        is_mood = head == start and end - 2 in self._valued and wording[end - 1] == "light"  # "morning light"
+        if head == end or is_mood:
             return end
         if wording[end] in ("of", "and") and self._is_content(end + 1):  # "a stack of books", "the red and blue cubes"
             further = next(at for at in range(end + 1, len(wording.words) + 1) if not self._is_content(at))
@@ -109,7 +111,7 @@ class Phrases:
         if before >= 0 and wording[before] not in lexicon.JOINERS:
             return False
         known = self._longest_known(at, at, end)
-        return not known or wording[known.end] in lexicon.DEFINITE | lexicon.INDEFINITE | {"it", "up"}
+        return not known or wording[known.end] in lexicon.DEFINITE | lexicon.INDEFINITE | {"it", "them", "up"}
 
     def _names_nothing(self, at: int) -> bool:
         word = self._wording[at]
@@ -185,5 +187,5 @@ def _is_asset(words: str) -> bool:
     try:
         require_kind(words)
     except NotFound:
-        return False
+        return any(singular(words) in names for names in CLASSES.values())
     return True

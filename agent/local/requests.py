@@ -16,9 +16,10 @@ from tools.run import Run
 
 MAX_WORDS = 60
 # A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
-# it must itself have given to the tool's name, and to the whole of a second try.
-_LEAST_FOR_TOOL = 0.002
+# it must itself have given to an editing tool: at all, on a second try, and with an amount that nobody asked for.
+_LEAST = 0.002
 _LEAST_FOR_REPAIR = 0.02
+_LEAST_FOR_GUESS = 0.08
 
 _TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the sofa?".'
 _ELSEWHERE = "or choose a more capable model in the settings"
@@ -55,7 +56,7 @@ class _Attempt:
             if may_end and not offered:
                 break
             text, reply = self._ask([*offered, *([""] if may_end else _DECLINED)])
-            if text not in offered or not self._is_meant(offered[text], reply):
+            if text not in offered or not _is_meant(offered[text], reply, _LEAST):
                 if may_end:
                     break
                 return Verdict("refused", _DECLINED.get(text, _DECLINED[REFUSE]))
@@ -72,9 +73,6 @@ class _Attempt:
         reply = self._model.choose(request, self._written, (text and lead + text for text in texts), self._run.cancel)
         return reply.text.strip(), reply
 
-    def _is_meant(self, choice: Choice, reply: Reply) -> bool:
-        return not TOOLS[choice.tool].edits or reply.probability(reply.text.index("(")) >= _LEAST_FOR_TOOL
-
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
         """Makes a call. The first to fail gets a second try, from the calls that are left."""
         choice = offered[text]
@@ -89,13 +87,19 @@ class _Attempt:
             return failure
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])
-        if text not in others or reply.probability() < _LEAST_FOR_REPAIR:
+        if text not in others or not _is_meant(others[text], reply, _LEAST_FOR_REPAIR):
             return failure
         second = self._make(text, others)
         return failure if isinstance(second, Verdict) and second.status != "question" else second
 
 
+def _is_meant(choice: Choice, reply: Reply, least: float) -> bool:
+    probability = reply.probability(reply.text.index("("))
+    return not TOOLS[choice.tool].edits or probability >= (_LEAST_FOR_GUESS if choice.guessed else least)
+
+
 def _could_mend(other: Choice, failed: Choice) -> bool:
     """It is about all the same words, so nothing stands in for what is missing, and does not do the opposite."""
     one, another = (each.arguments.get("factor", 1) - 1 for each in (other, failed))
-    return other.words >= failed.words and TOOLS[other.tool].edits == TOOLS[failed.tool].edits and one * another >= 0
+    alike = TOOLS[other.tool].edits == TOOLS[failed.tool].edits and one * another >= 0
+    return alike and other.present and other.words >= failed.words
