@@ -108,9 +108,8 @@ class _Attempt:
         if call.name == "refuse":
             return Verdict("refused", f"The model declined. {UNCHANGED}", words)
         unclear = [failure.error for failure in self._failures if isinstance(failure.error, Ambiguous)]
-        return Verdict(
-            "question", f"{words} {UNCHANGED}", None, list(unclear[-1].extra["candidates"]) if unclear else []
-        )
+        candidates = list(unclear[-1].extra["candidates"]) if unclear else []
+        return Verdict("question", f"{words} {UNCHANGED}", None, candidates)
 
     def conclude(self, text: str, prose: str) -> Verdict:
         note, edited = prose or None, any(map(_edits, self._worked))

@@ -45,23 +45,24 @@ class Passage:
         things = {at for phrase in self.simple if phrase.needed for at in phrase.words}
         return frozenset(values | things | (self.find({"on", "off"}) if self.is_switching else set()))
 
-    @cached_property
+    @property
     def is_switching(self) -> bool:
-        """As in "turn on the lamp" or "lamp off", but not "turn the lamp on the desk"."""
-        starts = {phrase.start for phrase in self.simple}
-        return any(self.wording[at - 1] in _SWITCHING or at + 1 not in starts for at in self.find({"on", "off"})) and (
-            not self.find({"left", "right", "top", "middle"})
-        )
+        """As in "turn on the lamp" or "lamp off", but not "turn the lamp on the desk" or "put it on the left"."""
+        wording, starts = self.wording, {phrase.start for phrase in self.simple}
+        switches = (wording[at - 1] in _SWITCHING or at + 1 not in starts for at in self.find({"on", "off"}))
+        return any(switches) and not self.find({"left", "right", "top", "middle"})
 
-    @cached_property
+    @property
+    def opening(self) -> tuple[str, str]:
+        first = min(self.positions, default=0)
+        return self.wording[first], self.wording[first + 1]
+
+    @property
     def is_question(self) -> bool:
-        first = min(self.positions)
-        proposes = self.wording[first + 1] in ("about", "not", "don't")
-        return (
-            not proposes
-            and (self.wording[first] in lexicon.QUESTIONS or self.wording.text([first]) == "do")
-            and (self.wording[first] != "do" or self.wording[first + 1] in ("you", "we", "i"))
-        )
+        first, second = self.opening
+        if first == "do":
+            return second in ("you", "we", "i")
+        return first in lexicon.QUESTIONS and second not in ("about", "not", "don't")  # Those propose something.
 
 
 class Clauses:

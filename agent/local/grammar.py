@@ -8,7 +8,7 @@ from typing import Any
 from agent.local import lexicon
 from agent.local.clauses import Clauses, Passage
 from agent.local.offers import Offer, offers
-from agent.local.prompt import LOCAL_TOOLS, written
+from agent.local.prompt import CHAT, LOCAL_TOOLS, REFUSE, written
 from scenewright.core.errors import InvalidInput
 from tools.registry import Tool
 
@@ -37,12 +37,20 @@ def choices(clauses: Clauses, first: int) -> dict[str, Choice]:
     return found
 
 
+def ways_to_decline(passage: Passage) -> list[str]:
+    """A question about something known, or a tool's name said of it, is no request for what the tools cannot do."""
+    is_plain = passage.is_question or passage.opening[0] in LOCAL_TOOLS
+    return [CHAT] if is_plain and any(phrase.familiar for phrase in passage.simple) else [CHAT, REFUSE]
+
+
 def _calls(tool: Tool, passage: Passage) -> list[Offer]:
     cues = lexicon.CUES.get(tool.name)
     if (tool.edits and passage.is_question) or (cues and not passage.find(cues)):
         return []
     needed = passage.needed
-    if tool.name in {"undo", "redo"} & passage.said:  # "undo the rotation"
+    if not tool.edits:  # "is the sofa blue?"
+        needed -= passage.loose
+    elif tool.name in {"undo", "redo"} & passage.said:  # "undo the rotation"
         needed = needed.difference(*(each.words for each in passage.simple if not each.present))
     combined = _combinations(Offer({}), offers(tool, passage), needed)
     calls = [call for call in itertools.islice(combined, _MOST_FOR_A_TOOL) if _makes_sense(tool, call, passage)]

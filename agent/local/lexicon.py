@@ -59,6 +59,7 @@ DIRECTIONS = {
 TOWARDS = _set("towards toward closer nearer")
 AWAY = _set("away further farther from")
 FACING = _set("face faces facing towards toward at to")
+LESSENING = _set("smaller shorter narrower lower dimmer darker less shrink reduce decrease shorten dim darken down")
 AIMING = _set("point aim turn rotate angle")
 ANTICLOCKWISE = _set("left anticlockwise counterclockwise anti-clockwise counter-clockwise")
 SIDES = {
@@ -78,7 +79,7 @@ ARRANGEMENTS = {"row": _set("row line"), "grid": _set("grid"), "ring": _set("rin
 # A tool that needs no more than a name, or not even that, would otherwise do for any remark at all.
 CUES = {
     "describe": QUESTIONS | _set("describe tell list count measure know many much any there about distance size"),
-    "find_assets": _set("kinds types sorts assets catalogue catalog available can could have got offer find search"),
+    "find_assets": _set("kinds types sorts assets catalogue catalog available can could you offer find search"),
     "undo": _set("undo revert reverse back cancel mistake oops scratch restore before previous nevermind mind"),
     "redo": _set("redo reapply again restore"),
     "simulate": _set("physics gravity simulate simulation settle fall"),

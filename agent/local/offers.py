@@ -39,7 +39,9 @@ def _things(tool: Tool, passage: Passage) -> Iterator[Offer]:
     # "The lamp" is there already and "a lamp" is new, unless it is "move a lamp" or "remove a lamp".
     could_be_new = tool.name in ("move", "drop") and "move" not in passage.said
     for phrase in passage.phrases:
-        if not (phrase.indefinite and could_be_new):
+        # The "it" of "make it darker" is no thing, unless that was a lamp.
+        is_idle = phrase.pronoun and tool.name == "light" and not (phrase.shines or passage.follows_a_call)
+        if not (phrase.indefinite and could_be_new) and not is_idle:
             target = phrase.asset if phrase.asset and not tool.edits else phrase.reference
             yield Offer({"target": target}, phrase.words, phrase.present or phrase.pronoun)
         if phrase.asset:
@@ -97,15 +99,15 @@ def _ways_to(tool: Tool, passage: Passage, lead: list[str]) -> Iterator[dict[str
             yield {}
     elif relation:
         yield {"relation": relation}
-    elif lexicon.TOWARDS & set(lead) and tool.name == "move":
-        yield {"direction": "towards"}
-    elif lead[-1:] == ["from"]:
-        if lexicon.AWAY & set(lead[:-1]) or passage.find({"back"}):
-            yield {"direction": "away"}
-    elif tool.name == "add" or (
-        lead[-1:] in (["to"], ["at"], ["of"], ["atop"]) and not passage.find(lexicon.AIMING)
-    ):  # Even with no word before it, as in "the desk needs a lamp".
+    elif tool.name == "add":  # Even with no word before it, as in "the desk needs a lamp".
         yield {}
+    elif not passage.find(lexicon.AIMING):
+        if lexicon.TOWARDS & set(lead):
+            yield {"direction": "towards"}
+        elif lead[-1:] == ["from"] and passage.find(lexicon.AWAY - {"from"} | {"back"}):
+            yield {"direction": "away"}
+        elif lead[-1:] in (["to"], ["at"], ["of"]):
+            yield {}
 
 
 def _relation_ending(lead: list[str]) -> str | None:
@@ -137,6 +139,7 @@ def _named_values(passage: Passage) -> Iterator[Offer]:
 def _amounts(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[Offer]:
     wording, value, measure = passage.wording, quantity.value, quantity.measure
     before, after = wording[quantity.span.start - 1], wording[quantity.span.stop]
+    lessens = passage.find(lexicon.LESSENING)
     options: list[dict[str, Any]] = []
     if measure == "length":
         options += [{"distance": quantity.text}, {"gap": quantity.text}]
@@ -145,16 +148,17 @@ def _amounts(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[Offer
             options += [{name: quantity.text} for name in names]
     elif measure == "percent":
         share = value / 100
-        factors = [share] if before == "to" else [1 + share, 1 - share, *([share] if before != "by" else [])]
-        options += _factors(passage, factors)
+        change = [1 - share] if lessens else [1 + share]
+        is_change = before == "by" or after.endswith("er") or after in ("more", "less")
+        options += _factors(passage, change if is_change else [share] if before == "to" else [share, *change])
     elif measure == "hour" or (measure is None and before in ("at", "to")):
         options.append({"time": quantity.text})
     if measure in ("times", None):
-        options += _factors(passage, [value, 1 / value] if value > 1 and after.endswith("er") else [value])
+        options += _factors(passage, [1 / value if lessens and value > 1 else value])
         options.append({"steps": _plain(value)})
     if measure in ("degrees", None):
         options.append({"degrees": _plain(_sense(passage) * value * (360 if not measure and 0 < value < 1 else 1))})
-    if measure is None and not quantity.text.isalpha():
+    if measure is None:
         options += [{"distance": _plain(value)}] if tool.name == "move" else [{"seconds": _plain(value)}]
     if name := {"seconds": "seconds", "kelvin": "temperature", "lumens": "intensity"}.get(measure or ""):
         options.append({name: _plain(value)})

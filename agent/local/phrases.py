@@ -26,8 +26,10 @@ class Phrase:
     count: float = 1
     indefinite: bool = False  # "a lamp" or "two lamps"
     present: bool = False  # whether the scene has such a thing
+    familiar: bool = False  # whether the scene or the catalogue has
     needed: bool = True  # whether a call that leaves it out would miss the point
     pronoun: bool = False
+    shines: bool = False  # of a pronoun: whether it stands for a light
 
 
 class Phrases:
@@ -54,7 +56,8 @@ class Phrases:
         if end == head:
             if wording[start] in lexicon.PRONOUNS and wording[start + 1] not in ("is", "are", "'s"):
                 word = wording[start]
-                self.simple.append(Phrase(start, start + 1, frozenset([start]), word, needed=False, pronoun=True))
+                phrase = Phrase(start, start + 1, frozenset([start]), word, needed=False, pronoun=True)
+                self.simple.append(replace(phrase, shines=self._shines(word)))
                 return start + 1
             return max(head, start + 1)
         if head == start and self._is_verb(start, end):
@@ -111,7 +114,13 @@ class Phrases:
         if before >= 0 and wording[before] not in lexicon.JOINERS:
             return False
         known = self._longest_known(at, at, end)
-        return not known or wording[known.end] in lexicon.DEFINITE | lexicon.INDEFINITE | {"it", "them", "up"}
+        return not known or wording[known.end] in lexicon.DEFINITE | lexicon.INDEFINITE | {
+            "it",
+            "them",
+            "me",
+            "us",
+            "up",
+        }
 
     def _names_nothing(self, at: int) -> bool:
         word = self._wording[at]
@@ -138,7 +147,8 @@ class Phrases:
         reference = wording.text(words) if numbers else wording.text(words).removeprefix("the ")
         present = self._present(reference)
         uncountable = "some" in determiners and singular(noun) == noun
-        needed = present or _is_asset(noun) or head > start or wording[start - 1] in lexicon.PLACES
+        familiar = present or _is_asset(noun)
+        needed = familiar or head > start or wording[start - 1] in lexicon.PLACES
         return Phrase(
             start,
             end,
@@ -148,19 +158,21 @@ class Phrases:
             count=numbers[0].value if numbers and not uncountable else 1,
             indefinite=head > start and not definite,
             present=present,
+            familiar=familiar,
             needed=needed and (present or wording[start - 1] != "for"),  # "for the guests"
         )
 
     def _qualified(self) -> Iterator[Phrase]:
         """Such as "the lamp on the left", or "the mug on the desk by the window"."""
         wording = self._wording
+        destinations = _DESTINATIONS | ({"at"} if lexicon.AIMING & set(wording.words) else set())
         for index, first in enumerate(self.simple):
             if first.pronoun:
                 continue
             ends, end = [], first.end
             for other in self.simple[index + 1 : index + 3]:
                 link = [wording[at] for at in range(end, other.start)]
-                if not link or not set(link) <= _LINKS or link[0] in _DESTINATIONS:
+                if not link or not set(link) <= _LINKS or link[0] in destinations:
                     break
                 ends.append(end := other.end)
             after = wording.text(range(first.end, min(first.end + 3, len(wording.words))))
@@ -172,6 +184,9 @@ class Phrases:
                 yield replace(
                     first, end=end, words=words, reference=reference, asset=None, present=self._present(reference)
                 )
+
+    def _shines(self, pronoun: str) -> bool:
+        return self._present(pronoun) and any(actor.lights for actor in self._resolver.fitting(pronoun))
 
     def _resolves(self, words: str) -> bool:
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from agent.local.answers import Request, request_of
 from agent.local.clauses import Clauses
 from agent.local.decoding import Reply
-from agent.local.grammar import Choice, choices
+from agent.local.grammar import Choice, choices, ways_to_decline
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
 from agent.local.wording import Wording
@@ -25,10 +25,8 @@ _TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the so
 _ELSEWHERE = "or choose a more capable model in the settings"
 _FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, {_ELSEWHERE}."
 _TOO_LONG = f"More than {MAX_WORDS} words are beyond the local model. {UNCHANGED} Ask for less at once, {_ELSEWHERE}."
-_DECLINED = {
-    CHAT: f"That asks for no change, so none was made. {_TRY}",
-    REFUSE: f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}",
-}
+_NO_REQUEST = f"That asks for no change, so none was made. {_TRY}"
+_NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}"
 
 
 def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
@@ -52,14 +50,14 @@ class _Attempt:
         answered = 0
         while True:
             offered = choices(self._clauses, answered)
-            may_end = bool(self._written) and not self._clauses.passage(answered, len(self._clauses)).needed
-            if may_end and not offered:
-                break
-            text, reply = self._ask([*offered, *([""] if may_end else _DECLINED)])
+            rest = self._clauses.passage(answered, len(self._clauses))
+            may_end = bool(self._written) and not rest.needed
+            text, reply = self._ask([*offered, *([""] if may_end else ways_to_decline(rest))])
             if text not in offered or not _is_meant(offered[text], reply, _LEAST):
                 if may_end:
                     break
-                return Verdict("refused", _DECLINED.get(text, _DECLINED[REFUSE]))
+                is_remark = text == CHAT and reply.decisions and reply.probability(len(CHAT)) >= _LEAST_FOR_GUESS
+                return Verdict("refused", _NO_REQUEST if is_remark else _NO_WAY)
             made = self._make(text, offered)
             if isinstance(made, Verdict):
                 return made
