@@ -85,6 +85,5 @@ def _picked(context: Context, candidates: list[str], answer: str) -> list[str]:
             ids = [actor.id for actor in resolver.fitting(attempt) if actor.id in candidates]
         except (NotFound, Ambiguous):
             continue
-        if len(ids) == 1 or (ids and several):
-            return ids
+        return ids if len(ids) == 1 or several else []
     return []

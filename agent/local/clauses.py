@@ -31,7 +31,7 @@ class Passage:
     @cached_property
     def loose(self) -> frozenset[int]:
         """The words that are no part of a thing's name."""
-        return self.positions.difference(*(phrase.words for phrase in self.simple))
+        return self.positions.difference(*(phrase.words for phrase in self.simple if phrase.needed or phrase.pronoun))
 
     def find(self, words: frozenset[str] | set[str]) -> frozenset[int]:
         return frozenset(at for at in self.loose if self.wording[at] in words)

@@ -68,8 +68,9 @@ class LocalModel:
 
         def next_token(written: str, grammar: str) -> Token:
             self._check_open()
+            cancel.check()  # Between tokens: within one, a stop would end the process, which takes seconds to load.
             arguments = (request, begun + written, grammar)
-            token: Token = worker.call("next_token", *arguments, timeout=_REPLY_SECONDS, cancel=cancel)
+            token: Token = worker.call("next_token", *arguments, timeout=_REPLY_SECONDS, cancel=self._closing)
             return token
 
         try:

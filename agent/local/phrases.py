@@ -78,7 +78,9 @@ class Phrases:
         ):
             end += 1  # "chair 2"
         known, last = self._longest_known(start, head, end), end
-        while last > (known.end if known else head) and self._names_nothing(last - 1):
+        # A rock is a thing, though "rock" is a material too.
+        least = known.end if known else head + (head > start and bool(kind_named(wording[head])))
+        while last > least and self._names_nothing(last - 1):
             last -= 1
         if known and last > known.end and not kind_named(wording[last - 1]):
             self.simple.append(known)  # Only the model can tell "make the lamp glow" from "remove the lamp shade".

@@ -51,7 +51,7 @@ def quantities(words: Sequence[str]) -> Iterator[Quantity]:
             continue
         if re.fullmatch(r"\d{1,2}:\d\d", word):
             value, digits = 0.0, word
-        elif re.fullmatch(r"-?\d*\.?\d{1,15}", plain := re.sub(r",(?=\d{3}(?!\d))", "", word).replace(",", ".")):
+        elif re.fullmatch(r"-?\d{0,15}\.?\d{1,15}", plain := re.sub(r",(?=\d{3}(?!\d))", "", word).replace(",", ".")):
             value, digits = float(plain), word
         elif word in _NUMBERS:
             value, at = _spelt_out(padded, start)

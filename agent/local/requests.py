@@ -14,7 +14,7 @@ from scenewright.core.errors import Ambiguous, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
 
-MAX_WORDS = 60
+_MOST_CHARACTERS = 300
 # A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
 # it must itself have given to an editing tool: at all, on a second try, and with an amount that nobody asked for.
 _LEAST = 0.002
@@ -24,7 +24,7 @@ _LEAST_FOR_GUESS = 0.08
 _TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the sofa?".'
 _ELSEWHERE = "or choose a more capable model in the settings"
 _FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, {_ELSEWHERE}."
-_TOO_LONG = f"More than {MAX_WORDS} words are beyond the local model. {UNCHANGED} Ask for less at once, {_ELSEWHERE}."
+_TOO_LONG = f"So long a request is beyond the local model. {UNCHANGED} Ask for less at once, {_ELSEWHERE}."
 _NO_REQUEST = f"That asks for no change, so none was made. {_TRY}"
 _NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}"
 
@@ -34,7 +34,7 @@ def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn
     wording = Wording(request.text)
     if wording.is_foreign:
         return Verdict("refused", _FOREIGN)
-    if len(wording.words) > MAX_WORDS:
+    if len(request.text) > _MOST_CHARACTERS:
         return Verdict("refused", _TOO_LONG)
     model.wait(run.cancel, run.progress)
     return _Attempt(model, run, request, Clauses(wording, run.context.resolver)).verdict()

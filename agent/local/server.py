@@ -31,7 +31,7 @@ class Token:
     probability: float  # as the model gave it, before the grammar had its say
 
 
-def start_llama(gguf: Path, context: int, key: str, slots: Path | None = None) -> Any:
+def _start_llama(gguf: Path, context: int, key: str, slots: Path) -> Any:
     """A server for one request at a time, on a loopback port that wants `key`."""
     import xllamacpp
 
@@ -44,8 +44,7 @@ def start_llama(gguf: Path, context: int, key: str, slots: Path | None = None) -
     params.verbosity = 1
     params.warmup = False
     params.fit_params = False
-    if slots:
-        params.slot_save_path = f"{slots}{os.sep}"
+    params.slot_save_path = f"{slots}{os.sep}"
     # On a CPU these three are quicker, and keep second copies of the weights and the prefix out of memory.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
@@ -96,7 +95,7 @@ class Llama:
 
     def next_token(self, request: str, begun: str, grammar: str) -> Token:
         """The likeliest that `grammar` allows, in a reply to `request` that has `begun` so."""
-        if self._server is None and not self.load():  # This process replaces one that crashed or was stopped.
+        if self._server is None and not self.load():  # This process replaces one that crashed.
             self._start()
         prompt = self._before + request + self._after + begun
         reply = self._post("/completion", prompt=prompt, grammar=grammar, temperature=0, n_predict=1, n_probs=1)
@@ -113,7 +112,7 @@ class Llama:
             return
         # Memory is set aside before the tokenizer can be asked, so the prefix's length is estimated from above.
         estimate = sum(len(message["content"]) // 3 + 6 for message in self._prefix)
-        self._server = start_llama(self._gguf, estimate + _ROOM_AFTER_PREFIX, self._key, self._cache_dir)
+        self._server = _start_llama(self._gguf, estimate + _ROOM_AFTER_PREFIX, self._key, self._cache_dir)
         chat = [*self._prefix, {"role": "user", "content": _REQUEST_MARK}]
         text = self._post("/apply-template", messages=chat, chat_template_kwargs={"enable_thinking": False})["prompt"]
         self._before, _, self._after = text.partition(_REQUEST_MARK)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from agent.local import lexicon
 from agent.local.quantities import quantities
 from scenewright.assets.names import is_color, material_named
+from tools.catalog import TOOLS
 from tools.lighting import HOURS, KELVINS
 
 _WORD = re.compile(
@@ -45,7 +46,8 @@ class Wording:
 
     @property
     def is_foreign(self) -> bool:
-        english = sum(word in lexicon.FUNCTION_WORDS and word.isalpha() and len(word) > 1 for word in self.words)
+        known = [word for word in self.words if word in lexicon.FUNCTION_WORDS or word in TOOLS]
+        english = sum(word.isalpha() and len(word) > 1 for word in known)
         foreign = sum(word in lexicon.FOREIGN for word in self.words)
         letters = [unicodedata.name(letter, "") for word in self.words for letter in word if letter.isalpha()]
         other_script = not all(name.startswith("LATIN") for name in letters)
@@ -57,8 +59,9 @@ class Wording:
         while at < len(self.words):
             spans = (range(at, at + size) for size in (3, 2, 1) if at + size <= len(self.words))
             span = next((span for span in spans if test(self.text(span))), None)
-            # Not the verb of "clear the desk", nor the time of "good morning".
+            # Not the verb of "clear the desk", nor the times in "good morning" and "time of day".
             is_verb = self.starts_clause(at) and self[at + 1] in lexicon.DEFINITE | lexicon.PRONOUNS
-            if span and not (is_verb and self[at] not in KELVINS) and self[at - 1] != "good":
+            is_idiom = self[at - 1] == "good" or (self[at - 2], self[at - 1]) == ("time", "of")
+            if span and not (is_verb and self[at] not in KELVINS) and not is_idiom:
                 yield span
             at += len(span or [at])

@@ -2,6 +2,7 @@ import pytest
 
 from agent.loop import PastTurn, answer
 from agent.models import Models
+from api.settings import load_settings
 from scenewright.session.workspace import Workspace
 from tools.run import Run
 
@@ -38,6 +39,12 @@ class Chat:
 def workspace(tmp_path_factory):
     with Workspace(tmp_path_factory.mktemp("대화 data")) as opened:
         yield opened
+
+
+@pytest.fixture(scope="session")
+def model_cache():
+    """The service's own, so that a model is downloaded once."""
+    return load_settings().cache_dir / "models"
 
 
 @pytest.fixture

@@ -1,0 +1,208 @@
+"""What the local model is allowed to write, and what is done with it. A stand-in chooses, wrongly where it helps."""
+
+import random
+
+import pytest
+
+from agent.local.clauses import Clauses
+from agent.local.decoding import Reply, choose
+from agent.local.grammar import choices
+from agent.local.model import LocalModel
+from agent.local.prompt import CHAT, REFUSE, examples
+from agent.local.quantities import quantities
+from agent.local.server import Token
+from agent.local.wording import Wording
+from tools.context import Viewpoint
+
+
+class Chooser(LocalModel):
+    """Writes the first allowed text that begins as its next wish does, with the given probability."""
+
+    def __init__(self, *wishes, probability=1.0):
+        self.wishes, self.probability = list(wishes), probability
+
+    def backend(self):
+        return self
+
+    def wait(self, cancel, progress):
+        pass
+
+    def choose(self, request, begun, texts, cancel):
+        texts, wish = list(texts), self.wishes.pop(0) if self.wishes else REFUSE
+        text = next((each for each in texts if each.strip().startswith(wish)), texts[-1])
+        return Reply(text, [(0, self.probability)])
+
+
+def allowed(chat, text, first=0):
+    return choices(Clauses(Wording(text), chat.context.resolver), first)
+
+
+@pytest.mark.parametrize(("text", "reply"), [each for each in examples() if each[1] not in (CHAT, REFUSE)])
+def test_every_worked_example_is_one_that_the_grammar_allows(chat, text, reply):
+    answered = 0
+    for call in reply.splitlines():
+        offered = allowed(chat, text, answered)
+        assert call in offered
+        answered = offered[call].clauses
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("put the books on the sofa", 'move(target="books", relation="on", anchor="sofa")', "add("),
+        ("put a cushion on the armchair", 'add(asset="cushion", relation="on", anchor="armchair")', "move("),
+        ("remove the piano from the rug", 'remove(target="piano from the rug")', 'remove(target="rug")'),
+        ("remove the green sofa", 'remove(target="green sofa")', 'remove(target="sofa")'),
+        ("add a pool table", 'add(asset="pool table")', 'add(asset="table")'),
+        ("put a vase on the piano", 'add(asset="vase", relation="on", anchor="piano")', 'add(asset="vase")'),
+        ("turn off the floor lamp", 'light(target="floor lamp", on=false)', "turn("),
+        ("make the rug 20% smaller", 'resize(target="rug", factor=0.8)', 'resize(target="rug", factor=1'),
+        ("make the plant 10 cm taller", "", "resize("),
+        ("turn the tv 15° to the left", 'turn(target="tv", degrees=-15)', 'turn(target="tv", degrees=1'),
+        ("take the books and put them on the sofa", 'move(target="books", relation="on"', 'move(target="them"'),
+        ("why did you remove the rug?", 'describe(target="rug")', "remove("),
+        ("don't remove the rug", "", "remove("),
+        ("thanks, that looks great", "", "undo("),
+        ("good night", "", "light(time"),
+        ("clean the sofa", "", "remove("),
+    ],
+)
+def test_the_words_narrow_the_calls(chat, text, right, wrong):
+    offered = allowed(chat, text)
+    assert not right or any(each.startswith(right) for each in offered)
+    assert not any(each.startswith(wrong) for each in offered)
+
+
+def test_the_model_and_not_the_words_chooses_the_tool(chat):
+    text = "drop a ball on the sofa"
+    for tool in ("add", "drop"):
+        chat.say(Chooser(tool), text)
+        assert [step.tool for step in chat.steps] == [tool]
+    assert chat.say(Chooser(CHAT), text).status == "refused"
+
+
+def test_any_jumble_of_words_gives_calls_made_of_them(chat):
+    generator = random.Random(3)
+    words = [word for text, _ in examples() for word in text.split()]
+    words += ["sofa", "lamp", "0", "-3", "1,500", "1e9", "9" * 400, "%", '"', "\\", "소파", "<|im_end|>", "12:99"]
+    made = 0
+    for _ in range(150):
+        text = " ".join(generator.choices(words, k=generator.randint(1, 25)))
+        for choice in allowed(chat, text).values():
+            named = [choice.arguments.get(name, "") for name in ("asset", "target", "anchor", "color", "material")]
+            said = {*Wording(text).words, "viewer"}
+            assert all(set(Wording(each).words) <= said for each in named if isinstance(each, str)), text
+            made += 1
+    assert made > 100
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "measure"),
+    [
+        ("forty-five degrees", 45, "degrees"),
+        ("half a dozen", 6, None),
+        ("two and a half metres", 2.5, "length"),
+        ("30cm", 30, "length"),
+        ("1,5 m", 1.5, "length"),
+        ("1,000", 1000, None),
+        ("a foot", 1, "length"),
+        ("3 in the box", 3, None),
+        ("twice", 2, "times"),
+    ],
+)
+def test_quantities(text, value, measure):
+    assert [(each.value, each.measure) for each in quantities(Wording(text).words)] == [(value, measure)]
+
+
+@pytest.mark.parametrize("wanted", ["", "redo()", 'remove(target="lamp")', 'remove(target="lamp 2")', "refuse()"])
+def test_decoding_asks_only_where_texts_part(wanted):
+    asked = []
+
+    def next_token(written, grammar):
+        asked.append(written)
+        return Token(wanted[len(written) : len(written) + 2], 0.5)
+
+    reply = choose(["", "redo()", "refuse()", 'remove(target="lamp")', 'remove(target="lamp 2")'], next_token)
+    assert reply.text == wanted
+    assert set(asked) <= {"", "re", 'remove(target="lamp'}
+    assert reply.probability(99) == 0.5 ** len(asked)
+
+
+def test_a_call_that_the_grammar_forced_is_not_made(chat):
+    assert chat.say(Chooser("paint", probability=1e-4), "I hate that the rug is red").status == "refused"
+    assert chat.say(Chooser("turn", probability=0.03), "open the ottoman").status == "refused"
+    assert not chat.steps
+
+
+def test_a_second_step_cannot_be_dropped(chat):
+    assert chat.say(Chooser("remove", CHAT), "remove the ottoman and paint the rug green").status == "refused"
+
+
+def test_things_of_two_kinds_share_their_place(chat):
+    verdict = chat.say(Chooser("add", "add"), "put a mug and two apples on the coffee table")
+    assert verdict.reply == "Added a mug on the coffee table. Added 2 apples on the coffee table."
+
+
+def test_one_repair_follows_a_failure(chat):
+    double, less = (f'resize(target="plant", factor={factor})' for factor in (2, 1.2))
+    assert chat.say(Chooser(double, less), "make the plant bigger").status == "done"
+    assert [step.ok for step in chat.steps] == [False, True]
+    verdict = chat.say(Chooser(double, 'resize(target="plant", factor=1.5)', less), "make the plant bigger")
+    assert (verdict.status, len(chat.steps)) == ("refused", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("make the plant bigger", 'resize(target="plant", factor=2)', 'resize(target="plant", factor=0.5)'),
+        ("remove the sofa cover", 'remove(target="sofa cover")', 'remove(target="sofa")'),
+    ],
+)
+def test_a_repair_does_not_do_something_else(chat, text, first, second):
+    assert {first, second} <= allowed(chat, text).keys()
+    assert chat.say(Chooser(first, second), text).status == "refused"
+
+
+@pytest.mark.parametrize(
+    ("reply", "gone"),
+    [
+        ("the green one", {"table lamp"}),
+        ("floor lamp, please", {"floor lamp"}),
+        ("The one on the side table.", {"table lamp"}),
+        ("taller", {"floor lamp"}),
+        ("2", {"floor lamp"}),
+        ("both", {"table lamp", "floor lamp"}),
+        ("this one", set()),
+        ("the sofa", set()),
+        ("never mind", set()),
+    ],
+)
+def test_an_answer_completes_the_request(chat, reply, gone):
+    before = chat.actors.keys()
+    verdict = chat.say(Chooser("remove"), "remove the lamp")
+    assert verdict.status == "question"
+    assert [each["label"] for each in verdict.candidates] == ["table lamp", "floor lamp"]
+    chat.say(Chooser("remove"), reply)
+    assert before - chat.actors.keys() == gone
+
+
+@pytest.mark.parametrize("by_clicking", [False, True])
+def test_two_questions_about_one_request(chat, by_clicking):
+    text = "put the cushion next to the lamp"
+    verdict = chat.say(Chooser("move"), text)
+    for label in ("white cushion", "floor lamp"):
+        assert verdict.status == "question"
+        answer = (text, Viewpoint(selection=[chat.actors[label].id])) if by_clicking else (label,)
+        verdict = chat.say(Chooser("move"), *answer)
+    assert verdict.reply.startswith("Moved the white cushion")
+    assert "near the floor lamp" in verdict.reply
+
+
+@pytest.mark.parametrize("text", ["소파를 지워줘", "удали диван", "pon un jarrón en la mesa", "Mach das Sofa rot"])
+def test_other_languages_are_said_to_be_beyond_it(chat, text):
+    assert "beyond the local model" in chat.say(Chooser("remove"), text).reply
+
+
+def test_a_label_may_be_in_any_language(chat):
+    chat.say(Chooser("rename"), "rename the sofa to 파란 소파")
+    assert "파란 소파" in chat.actors

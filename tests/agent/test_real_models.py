@@ -1,0 +1,86 @@
+"""Real models: one behind llama.cpp's OpenAI-compatible server, and one as the local model."""
+
+import contextlib
+
+import psutil
+import pytest
+
+from agent.local import weights
+from agent.models import Models
+from scenewright.core.cancel import CancelToken
+from scenewright.core.errors import Unavailable
+from scenewright.core.workers import Worker
+from tests.support import ROOT, require
+
+# The smallest that can follow worked examples.
+MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
+
+
+@pytest.fixture(scope="module")
+def gguf(model_cache):
+    try:
+        list(weights.obtain(MODEL, model_cache))
+    except Unavailable as error:
+        require(False, str(error))
+    return weights.gguf_path(MODEL, model_cache)
+
+
+@pytest.fixture(scope="module")
+def local(gguf, model_cache, tmp_path_factory):
+    settings = tmp_path_factory.mktemp("settings") / "settings.json"
+    models = Models(settings_file=settings, cache_dir=model_cache, base_url=None, api_key=None, model=MODEL)
+    with contextlib.closing(models):
+        yield models
+
+
+def test_native_tool_calls_through_the_sdk(gguf, chat, make_models):
+    hosted = ("tests.agent.llama_endpoint:LlamaEndpoint", gguf, "test-key")
+    with contextlib.closing(Worker("test endpoint", *hosted, environment={"PYTHONPATH": str(ROOT)})) as server:
+        url = server.call("url")
+        assert "refused the key" in chat.say(make_models(url, "wrong", "any"), "remove the ottoman").reply
+        verdict = chat.say(make_models(url, "test-key"), "remove the ottoman")
+    assert (verdict.status, verdict.reply) == ("done", "Removed the ottoman.")
+    assert "ottoman" not in chat.actors
+
+
+def test_add_drop_and_undo(local, chat):
+    assert chat.say(local, "put a red vase on the coffee table").reply == "Added a red vase on the coffee table."
+    assert chat.box("vase")[0, 2] == pytest.approx(chat.box("coffee table")[1, 2], abs=0.2)
+    assert local.status().ready
+    before = chat.actors
+    chat.say(local, "Drop five balls on the sofa")
+    assert [step.tool for step in chat.steps] == ["drop"]
+    assert len(chat.actors) == len(before) + 5
+    chat.say(local, "Undo that")
+    assert chat.actors == before
+
+
+def test_two_steps_are_one_revision(local, chat):
+    revision = chat.session.head.revision
+    verdict = chat.say(local, "remove the ottoman and paint the rug green")
+    assert verdict.reply == "Removed the ottoman. Painted the rug green."
+    assert chat.session.head.revision == revision + 1
+
+
+@pytest.mark.parametrize("text", ["thanks, that looks great", "order me a pizza", "remove the piano", "소파를 지워줘"])
+def test_what_is_no_request_changes_nothing(local, chat, text):
+    chat.say(local, "remove the ottoman")
+    before = chat.session.head
+    assert chat.say(local, text).status == "refused"
+    assert chat.session.head is before
+
+
+def test_a_stop_keeps_nothing_and_the_model_goes_on(local, chat):
+    cancel = CancelToken()
+    text = "remove the ottoman and paint the rug green"
+    assert chat.say(local, text, cancel=cancel, on_step=lambda _: cancel.cancel()).status == "failed"
+    assert [step.ok for step in chat.steps] == [True]
+    assert chat.say(local, text).status == "done"
+
+
+def test_a_process_that_has_died_is_replaced(local, chat):
+    chat.say(local, "remove the ottoman")
+    process = psutil.Process(local.backend()._worker.pid)
+    process.kill()
+    process.wait()
+    assert chat.say(local, "remove the clock").status == "done"
