@@ -109,6 +109,7 @@ class Clauses:
         spans = [range(group[0].start, group[-1].end) for group in self._lists]
         spans += [range(each.start, each.end) for each in (*self._phrases.simple, *self._phrases.longer)]
         within = {at for span in (*spans, *(each.span for each in wording.quantities)) for at in span}
+        within |= {at for at, word in enumerate(wording.words) if word == "so" and wording[at + 1] in ("that", "it")}
         clause: list[int] = []
         for at in range(len(wording.words) + 1):
             if wording[at] and (wording[at] not in lexicon.JOINERS or at in within):
@@ -120,7 +121,7 @@ class Clauses:
                 clause = []
 
     def _distributed(self, clause: frozenset[int]) -> Sequence[frozenset[int]]:
-        """ "Put a mug and a plate on the desk" is a clause for each, since a call makes things of one kind."""
+        """In "put a mug and a plate on the desk" there is a clause for each, as a call makes one kind of thing."""
         for group in self._lists:
             if group[0].start in clause and group[0].indefinite and self._wording[group[0].start - 1] != "between":
                 shared = clause - set(range(group[0].start, group[-1].end))

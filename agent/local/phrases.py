@@ -150,13 +150,14 @@ class Phrases:
         present = self._present(reference)
         uncountable = "some" in determiners and singular(noun) == noun
         familiar = present or _is_asset(noun)
+        is_label = present and head == start and not _is_asset(noun)
         needed = familiar or head > start or wording[start - 1] in lexicon.PLACES
         return Phrase(
             start,
             end,
             words,
             reference,
-            asset=None if definite else noun,
+            asset=None if definite or is_label else noun,
             count=numbers[0].value if numbers and not uncountable else 1,
             indefinite=head > start and not definite,
             present=present,
