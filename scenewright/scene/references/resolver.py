@@ -7,42 +7,13 @@ from functools import cached_property
 
 from scenewright.assets.names import kind_named
 from scenewright.core.errors import Ambiguous, NotFound, near_matches, quoted
-from scenewright.core.words import folded, is_slip_of, listed, plural, singular, tokens
+from scenewright.core.words import folded, is_slip_of, listed, plural, singular, stems, tokens
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
-from scenewright.scene.references import nouns, qualifiers
+from scenewright.scene.references import grammar, nouns, qualifiers
+from scenewright.scene.references.grammar import NounPhrase
 from scenewright.scene.whereabouts import telling_description
 
-_ARTICLES = {"the", "my", "our", "that", "this", "those", "these", "of", "hand", "most", "colored", "coloured"}
-_ANY_ONE = {"a", "an", "any", "either", "one"}
-_EVERY = {"all", "every", "each", "everything"}
-_COUNTS = {
-    word: number
-    for number, word in enumerate(["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 2)
-} | {"both": 2}
-_RECALLED = {"it", "them", "they", "itself", "both", "both of them", "all of them", "each", "each of them", "the same"}
-_POINTED_AT = re.compile(r"(this|that|these|those)( ones?| things?| objects?| two)?|(the )?(selection|selected( \w+)?)")
-_OTHERS = {"other", "rest", "remaining", "another", "else"}
-_EXCEPT = re.compile(r" (?:except for|except|but not|but|apart from|other than|besides) ")
-_PLACES = {
-    "left": r"(?:to|on|at) the left of|left of",
-    "right": r"(?:to|on|at) the right of|right of",
-    "front": r"in front of",
-    "behind": r"behind",
-    "far": r"(?:far|farthest|furthest|farther|further)(?: away)? from",
-    "near": r"(?:nearest|closest|nearer|closer|close|next|near) to|nearest|near|beside|by|around|against|at",
-    "on": r"on top of|on|from|off",
-    "in": r"inside of|inside|in",
-    "under": r"underneath|under|beneath|below",
-    "above": r"above|over",
-    "with": r"with|holding",
-}
-_PLACE = re.compile(
-    r"(?: (?:that|which) (?:is|are))?(?: standing| sitting| lying| hanging)? (?:"
-    + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _PLACES.items())
-    + ") "
-)
-_SIDE = re.compile(r" (?:on|at|in|to) (?:the )?(left|right|middle|centre|center|front|back|top|bottom)(?: side)?$")
 _MOST_CANDIDATES = 12
 
 
@@ -101,42 +72,46 @@ class Resolver:
         if actor := self._geometry.snapshot.get(words.strip()):
             return _Found([actor])
         text = folded(words).strip("\"'“”‘’.?!")
-        if (
-            labelled := self._labelled(folded(words))
-            or self._labelled(text)
-            or self._labelled(text.removeprefix("the "))
-        ):
-            exact = [actor for actor in labelled if actor.label == words]
-            return _Found(
-                exact if exact and all(folded(each.label) == folded(words) for each in labelled) else labelled
-            )
-        if text in _RECALLED or _POINTED_AT.fullmatch(text):
+        for label in (folded(words), text, text.removeprefix("the ")):
+            if labelled := self._labelled(label):
+                alike = all(folded(actor.label) == label for actor in labelled)  # They differ only in case.
+                exact = [actor for actor in labelled if alike and actor.label == words]
+                return _Found(exact or [actor for actor in labelled if actor in self._selection] or labelled)
+        if text in grammar.RECALLED or grammar.POINTED_AT.fullmatch(text):
             return self._pronoun(text)
-        if len(parts := _EXCEPT.split(text, maxsplit=1)) == 2:
-            spared = {actor.id for actor in self.many(parts[1])}
-            whole = self._read(parts[0] if parts[0] != "all" else "everything")
-            return self._some(text, [actor for actor in whole.actors if actor.id not in spared], whole.count)
+        if len(parts := grammar.EXCEPT.split(text, maxsplit=1)) == 2:
+            return self._excepting(text, *parts)
         if len(parts := [part for part in re.split(r", and |, ?| and | & ", text) if part]) > 1:
             return self._list(parts)
-        if side := _SIDE.search(text):
+        if side := grammar.SIDE.search(text):
             return self._phrase(text, [side[1], *tokens(text[: side.start()])])
-        for place in _PLACE.finditer(text):
-            if set(said := tokens(text[: place.start()])) - _ARTICLES:
+        for place in grammar.PLACE.finditer(text):
+            if set(said := tokens(text[: place.start()])) - grammar.ARTICLES:
                 assert place.lastgroup
                 return self._phrase(text, said, (place.lastgroup, self.fitting(text[place.end() :])))
         return self._phrase(text, tokens(text))
 
+    def _excepting(self, text: str, whole: str, exception: str) -> _Found:
+        found = self._read("everything" if whole == "all" else whole)
+        spared = self._read(exception)
+        among = [actor for actor in spared.actors if actor in found.actors]
+        if spared.count is not None and len(among) > spared.count:
+            raise self.ambiguity(exception, among)
+        if not (rest := [actor for actor in found.actors if actor not in among]):
+            raise NotFound(f"Nothing in the scene fits {quoted(text)}.")
+        return _Found(rest, found.count)
+
     def _labelled(self, label: str) -> list[Actor]:
         """Beside "chair 2", the label "chair" is only the name of their kind, and "chair 1" is the first."""
         found = self._by_label.get(label, [])
-        if found and all(kind_named(label) == self._geometry.kind(actor) != None for actor in found):  # noqa: E711
+        if found and all(stems(label) == stems(self._geometry.kind(actor) or "") for actor in found):
             return [
                 each for other, actors in self._by_label.items() if nouns.unnumbered(other) == label for each in actors
             ]
         return found or (self._by_label.get(label[:-2], []) if label.endswith(" 1") else [])
 
     def _pronoun(self, text: str) -> _Found:
-        if text in _RECALLED:
+        if text in grammar.RECALLED:
             actors = self._subjects or self._selection
         else:
             actors = self._selection or ([] if "select" in text else self._subjects)
@@ -160,44 +135,30 @@ class Resolver:
         return _Found(list(actors.values()), None)
 
     def _phrase(self, text: str, said: list[str], place: tuple[str, list[Actor]] | None = None) -> _Found:
-        counts = [
-            _COUNTS.get(word) or int(word) for word in said[:-1] if word in _COUNTS or re.fullmatch("[0-9]{1,6}", word)
-        ]
-        words = [self._mended(word) for word in said if word not in _ARTICLES | {","}]
-        any_one = bool(words[1:]) and words[0] in _ANY_ONE
-        several = bool(_EVERY & set(said)) or (bool(words) and singular(words[-1]) != words[-1]) or "rest" in words
-        count = counts[0] if counts else None if several and not any_one else 1
-        words = [
-            word
-            for word in words[any_one:]
-            if word == "everything" or not (word in _EVERY or word in _COUNTS or (counts and word == str(count)))
-        ]
-        if not words or singular(words[-1]) in _OTHERS:
-            words.append("one")
-        stemmed = [singular(word) for word in words]
-        for start in range(len(words)):
-            close, loose = nouns.named(self._geometry, tuple(stemmed[start:]))
-            if stemmed[start:] == ["one"] and self._subjects:  # "the red one" is of the kind just spoken of
-                kinds = {self._geometry.kind(actor) for actor in self._subjects}
-                close = [actor for actor in self._geometry.snapshot if self._geometry.kind(actor) in kinds]
-            for pool in (close, close + loose) if count == 1 or len(close) > 1 else (close + loose,):
-                if actors := self._narrowed(pool, words[:start], place, count):
-                    pointed = (
-                        [actor for actor in actors if actor in self._selection]
-                        if count == 1 or said[0] in ("these", "those")
-                        else []
-                    )
-                    recalled = (
-                        [actor for actor in actors if actor in self._subjects]
-                        if said[0] in ("that", "those", "this", "these")
-                        else []
-                    )
-                    actors = pointed or recalled or actors
-                    if counts and len(actors) < counts[0]:
-                        raise NotFound(f"{quoted(text)} asks for {count}, but the scene has only {len(actors)}.")
-                    indefinite = any_one or (bool(counts) and said[0] not in ("the", "both", "all"))
-                    return _Found(actors[:count] if indefinite else actors, count)
+        phrase = NounPhrase.of([self._mended(word) for word in said])
+        stemmed = [singular(word) for word in phrase.words]
+        for start in range(len(stemmed)):
+            for pool in self._pools(tuple(stemmed[start:]), phrase.count):
+                if actors := self._narrowed(pool, phrase.words[:start], place, phrase.count):
+                    return self._counted(text, phrase, actors)
         raise self._missing(text, stemmed)
+
+    def _pools(self, noun: tuple[str, ...], count: int | None) -> list[list[Actor]]:
+        """Where to look, in turn: those that the noun fits closely, then also those that it fits loosely."""
+        close, loose = nouns.named(self._geometry, noun)
+        if noun == ("one",):  # "The red one" is of the kind just spoken of.
+            kinds = {self._geometry.kind(actor) for actor in self._subjects or self._selection}
+            close = [actor for actor in loose if self._geometry.kind(actor) in kinds]
+            return [close, loose]
+        return [close, close + loose] if count == 1 or len(close) > 1 else [close + loose]
+
+    def _counted(self, text: str, phrase: NounPhrase, actors: list[Actor]) -> _Found:
+        if phrase.count == 1 or phrase.pointing:
+            selected = [actor for actor in actors if actor in self._selection]
+            actors = selected or [actor for actor in actors if phrase.pointing and actor in self._subjects] or actors
+        if phrase.count and len(actors) < phrase.count:
+            raise NotFound(f"{quoted(text)} asks for {phrase.count}, but the scene has only {len(actors)}.")
+        return _Found(actors if phrase.definite else actors[: phrase.count], phrase.count)
 
     def _narrowed(
         self, actors: list[Actor], adjectives: list[str], place: tuple[str, list[Actor]] | None, count: int | None
@@ -209,7 +170,7 @@ class Resolver:
             by_name = [actor for actor in actors if word in nouns.names_of(geometry, actor).words]
             if pair is not None:
                 actors, words = pair, words[1:]
-            elif word in _OTHERS:
+            elif word in grammar.OTHERS:
                 actors = [actor for actor in actors if actor not in (self._subjects or self._selection)]
             elif word == "selected":
                 actors = [actor for actor in actors if actor in self._selection]
@@ -246,17 +207,12 @@ class Resolver:
         """A slip for a word of this scene's names, put right. A word that means something stays as it is."""
         stem = singular(word)
         known = stem in self._vocabulary or stem in qualifiers.EXTREMES or stem in nouns.ANY_THING or kind_named(word)
-        if known or qualifiers.of_look(self._geometry, [], word) is not None:
+        if known or word in grammar.ARTICLES or qualifiers.of_look(self._geometry, [], word) is not None:
             return word
         meant = [each for each in self._vocabulary if is_slip_of(stem, each) or is_slip_of(word, each)]
         if len(meant) != 1:
             return word
         return plural(meant[0]) if stem != word and not is_slip_of(word, meant[0]) else meant[0]
-
-    def _some(self, text: str, actors: list[Actor], count: int | None) -> _Found:
-        if not actors:
-            raise NotFound(f"Nothing in the scene fits {quoted(text)}.")
-        return _Found(actors, count)
 
     def _missing(self, text: str, stemmed: list[str]) -> NotFound:
         close, loose = ([], []) if stemmed[-1] in nouns.ANY_THING else nouns.named(self._geometry, (stemmed[-1],))
