@@ -34,7 +34,10 @@ export function mountComposer(editor, busy, say) {
   write(input.value || (sessionStorage.getItem(draftKey) ?? ""));
   watchAll([busy, editor.stream.connection], refresh);
   watchAll([editor.selection, editor.point, editor.actors], () => showContext(editor));
-  input.oninput = () => write(input.value);
+  input.oninput = () => {
+    input.toggleAttribute("data-typed", true);
+    write(input.value);
+  };
   input.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
     event.preventDefault();
@@ -43,8 +46,10 @@ export function mountComposer(editor, busy, say) {
   form.onsubmit = (event) => {
     event.preventDefault();
     const text = input.value.trim();
-    if (text && say(text)) write("");
     input.focus();
+    if (!text || !say(text)) return;
+    input.toggleAttribute("data-typed", false);
+    write("");
   };
   stop.onclick = () => {
     editor.stream.send({ type: "cancel" });

@@ -16,7 +16,15 @@ export function stepView(step) {
     icon("chevron"),
   );
   const details = el("details", { className: step.ok ? "step" : "step failed" }, summary);
-  details.addEventListener("toggle", () => details.append(stepBody(step)), { once: true });
+  summary.onclick = (event) => {
+    event.preventDefault();
+    const before = summary.getBoundingClientRect().top;
+    if (details.childElementCount === 1) details.append(stepBody(step));
+    details.open = !details.open;
+    // The conversation grows upwards, which would carry the row away from the pointer.
+    details.closest("#conversation")?.scrollBy(0, summary.getBoundingClientRect().top - before);
+    details.scrollIntoView({ block: "nearest" });
+  };
   return details;
 }
 

@@ -16,7 +16,12 @@ const BY_TEMPLATE = {
     "Paint the sofa dark green",
     "Make it evening",
   ],
-  tabletop: ["Put a blue mug on the table", "Drop five cubes on the table", "Add a red ball", "Make it evening"],
+  tabletop: [
+    "Put the red cube on the blue cube",
+    "Drop five balls on the table",
+    "Put the apple in the bowl",
+    "Make it evening",
+  ],
 };
 
 /**

@@ -230,13 +230,13 @@ export interface Rotator {
 
 /** A request. `view` defaults to this viewer's camera. */
 export interface Say {
-  text: string;
   /** What left and right refer to; by default the scene's saved view. */
   view?: View | null;
   /** The actor ids that "this" refers to. */
   selection?: string[];
   /** The place that "there" refers to. */
   point?: Vector | null;
+  text: string;
   type: "message";
 }
 
@@ -247,6 +247,7 @@ export interface Scene {
   revision: number;
   view: View;
   actors: Actor[];
+  actor_count: number;
   can_undo: boolean;
   can_redo: boolean;
 }

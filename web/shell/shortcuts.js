@@ -30,7 +30,7 @@ export function mountShortcuts(editor, camera) {
   document.addEventListener("keydown", (event) => {
     const chord = chordOf(event);
     // Just after a request, the empty box has the focus and nothing of its own to undo.
-    const inEmptyRequest = event.target === request && !request.value && chord.startsWith("mod+");
+    const inEmptyRequest = event.target === request && !request.hasAttribute("data-typed") && chord.startsWith("mod+");
     const action = actions[chord];
     if (!action || event.defaultPrevented || event.altKey || (isTyping(event) && !inEmptyRequest)) return;
     if (document.querySelector(":popover-open")) return;
