@@ -19,6 +19,7 @@ _SHAPES = (
     {"target", "property"},
 )
 _MAX_DEPTH = 16
+_CONTAINERS = (dict, list, tuple)
 
 
 class CheckedCall(NamedTuple):
@@ -63,12 +64,12 @@ def uses_results(value: Any, depth: int = 0) -> bool:
         if "result" in value:
             return True
         value = value.values()
-    elif not isinstance(value, list | tuple):
+    elif not isinstance(value, _CONTAINERS):
         return False
     if depth > _MAX_DEPTH:
         raise InvalidInput(f"A call is nested more than {_MAX_DEPTH} levels deep, which no type is.")
     for item in value:  # noqa: SIM110 - a generator here costs a tenth of a whole call
-        if isinstance(item, dict | list | tuple) and uses_results(item, depth + 1):
+        if isinstance(item, _CONTAINERS) and uses_results(item, depth + 1):
             return True
     return False
 

@@ -151,14 +151,22 @@ class Struct(ValueType):
     def check(self, value: Any, where: str, objects: ObjectCheck) -> dict[str, Any]:
         if not isinstance(value, dict):
             raise self._mismatch(value, where, f"an object with {', '.join(self.fields) or 'no keys'}")
-        for name in value:
-            if name not in self.fields:
-                hint = did_you_mean(str(name), self.fields, f"It takes {', '.join(self.fields) or 'nothing'}.")
-                raise InvalidInput(f"{where} has no {quoted(name)}.{hint}")
+        if not value.keys() <= self.fields.keys():
+            name = next(name for name in value if name not in self.fields)
+            hint = did_you_mean(str(name), self.fields, f"It takes {', '.join(self.fields) or 'nothing'}.")
+            raise InvalidInput(f"{where} has no {quoted(name)}.{hint}")
         checked = {}
         for name, kind in self.fields.items():
             if name in value:
-                checked[name] = kind.check(value[name], f"{where}.{name}", objects)
+                given = value[name]
+                # Most values are the floats of vectors, which need no call and no name.
+                plain = (
+                    type(given) is float
+                    and type(kind) is Number
+                    and kind.name == "float"
+                    and kind.minimum <= given <= kind.maximum
+                )
+                checked[name] = given if plain else kind.check(given, f"{where}.{name}", objects)
             elif name in self.defaults:
                 checked[name] = self.defaults[name]
             else:

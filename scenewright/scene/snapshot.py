@@ -57,7 +57,7 @@ class Snapshot:
 
     def descendants(self, actor_id: str) -> list[Actor]:
         """Actors attached to this one at any depth, parents first."""
-        found = self.children(actor_id)
+        found = self.children(actor_id) if actor_id in self._children else []
         for actor in found:
             found.extend(self.children(actor.id))
         return found

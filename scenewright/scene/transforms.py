@@ -16,7 +16,8 @@ def check_transform(transform: Transform) -> Transform:
     for factor in transform.scale:
         if not MIN_SCALE <= abs(factor) <= MAX_SCALE:
             raise InvalidInput(f"A scale of {factor:g} is unusable. Keep each axis from {MIN_SCALE} to {MAX_SCALE:,g}.")
-    if not max(map(abs, transform.location)) <= MAX_LENGTH_CM:
+    x, y, z = transform.location
+    if not (abs(x) <= MAX_LENGTH_CM and abs(y) <= MAX_LENGTH_CM and abs(z) <= MAX_LENGTH_CM):
         raise InvalidInput("That lies more than 100 km from the origin. Choose a nearer place.")
     return transform
 

@@ -5,7 +5,7 @@ from typing import Annotated, TypedDict
 from scenewright.core.arrays import Floats, vec3
 from scenewright.engines.stage.reflect import Object
 from scenewright.reflection.structs import Vector, vector
-from scenewright.scene.records import ZERO, Actor
+from scenewright.scene.records import Actor
 
 
 class HitResult(TypedDict):
@@ -25,10 +25,10 @@ def no_hit() -> HitResult:
         "bBlockingHit": False,
         "Time": 1.0,
         "Distance": 0.0,
-        "Location": vector(ZERO),
-        "ImpactPoint": vector(ZERO),
-        "Normal": vector(ZERO),
-        "ImpactNormal": vector(ZERO),
+        "Location": {"X": 0.0, "Y": 0.0, "Z": 0.0},
+        "ImpactPoint": {"X": 0.0, "Y": 0.0, "Z": 0.0},
+        "Normal": {"X": 0.0, "Y": 0.0, "Z": 0.0},
+        "ImpactNormal": {"X": 0.0, "Y": 0.0, "Z": 0.0},
         "Item": 0,
         "Component": None,
     }

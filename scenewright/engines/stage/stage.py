@@ -55,6 +55,8 @@ class Stage(Engine):
         return self._world.snapshot
 
     def identify(self, path: str) -> Target:
+        if actor := self._world.snapshot.get(path):
+            return Target(actor.class_name, False)
         found = self._find(path)
         return Target(type(found).__name__, is_class=not found.path)
 
@@ -123,14 +125,18 @@ class Stage(Engine):
 
     def _invoke(self, target: Object, function: Function, args: dict[str, Any]) -> Any:
         references, out_names = _special_params(function.owner, function.name)
-        outs: dict[str, Out[Any]] = {name: Out() for name in out_names}
-        if references:
-            args = args | {name: self._to_objects(kind, args[name]) for name, kind in references}
-        returned = _to_paths(getattr(target, function.name)(**args, **outs))
-        if not outs:
+        args = args.copy()
+        for name, kind in references:
+            args[name] = self._to_objects(kind, args[name])
+        for name in out_names:
+            args[name] = Out()
+        returned = _to_paths(getattr(target, function.name)(**args))
+        if not out_names:
             return returned
-        result = {name: _to_paths(out.value) for name, out in outs.items()}
-        return {**result, "ReturnValue": returned} if function.returns else result
+        result = {name: _to_paths(args[name].value) for name in out_names}
+        if function.returns:
+            result["ReturnValue"] = returned
+        return result
 
     def _to_objects(self, kind: types.ValueType, value: Any) -> Any:
         if isinstance(kind, types.Array):
