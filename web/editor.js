@@ -1,6 +1,6 @@
 /** @import { Actor, Catalogue, ChangesEvent, ModelStatus, Scene, Vector } from "./service/types.js" */
 import { Signal } from "./lib/signal.js";
-import { toastError } from "./lib/toast.js";
+import { toast, toastError } from "./lib/toast.js";
 import * as api from "./service/api.js";
 import { Stream } from "./service/stream.js";
 
@@ -75,8 +75,10 @@ export class Editor {
   }
 
   removeSelected() {
-    const ids = this.selection.value;
-    for (const target of ids) this.edit("remove", { target }).catch(toastError);
+    const target = this.selection.value;
+    if (!target.length) return;
+    this.select([]);
+    this.edit("remove", { target }).then(({ summary }) => toast(summary), toastError);
   }
 
   /**

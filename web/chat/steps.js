@@ -44,8 +44,8 @@ function stepBody({ arguments: args, reflected }) {
 function callView({ target, function: name, property, args, value }) {
   const owner = el("span", {}, `${typeof target === "string" ? target : brief(target)}.`);
   const member = el("b", {}, String(name ?? property));
-  if (name) return el("li", {}, owner, member, `(${fields(args ?? {}, ", ")})`);
-  return el("li", {}, owner, member, value !== undefined && ` = ${brief(value)}`);
+  if (name) return el("li", {}, owner, el("wbr"), member, "(", el("wbr"), `${fields(args ?? {}, ", ")})`);
+  return el("li", {}, owner, el("wbr"), member, value !== undefined && ` = ${brief(value)}`);
 }
 
 /** @param {unknown} value A model's malformed arguments may be anything. */

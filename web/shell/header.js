@@ -33,7 +33,7 @@ export function mountHeader(editor) {
   });
 
   // A wide window shows the objects beside the viewport, and has no tab for them.
-  matchMedia("(width >= 1180px)").onchange = ({ matches }) => {
+  matchMedia("(width >= 1240px)").onchange = ({ matches }) => {
     if (matches && byId("tab-objects", HTMLInputElement).checked) byId("tab-chat", HTMLInputElement).checked = true;
   };
 }

@@ -21,7 +21,7 @@ function providerOf(url) {
 function destinationOf(url) {
   if (url === null) return "Text and pictures stay on the computer that runs Scenewright.";
   const host = URL.canParse(url) && new URL(url).host;
-  return `Requests, scene descriptions and pictures go to ${host || "the endpoint that you enter"}.`;
+  return `Requests and descriptions of the scene go to ${host || "the endpoint that you enter"}. No pictures are sent.`;
 }
 
 /**

@@ -1,7 +1,7 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { Orbit } from "./orbit.js" */
 import { Signal } from "../lib/signal.js";
-import { framed, orbitFrom } from "./orbit.js";
+import { framed, orbitFrom, widened } from "./orbit.js";
 
 /** This viewer's camera. It follows the scene's saved view until it is moved, and again when that view changes. */
 export class Camera {
@@ -16,14 +16,27 @@ export class Camera {
     editor.stream.on("changes", ({ view }) => view && this.reset());
   }
 
+  /** As a scene saves it, for a picture of any shape. */
   get view() {
     return this.moved.value?.view ?? this.#editor.scene.value?.view ?? null;
+  }
+
+  /** As this viewport draws it. */
+  get fittedView() {
+    return this.view && widened(this.view, this.#aspect);
+  }
+
+  get #aspect() {
+    return this.size.value.width / this.size.value.height;
   }
 
   /** @param {(orbit: Orbit) => Orbit} change */
   move(change) {
     const { view } = this;
-    if (view) this.moved.value = change(this.moved.value ?? orbitFrom(view, this.#editor.actors.value.values()));
+    if (!view) return;
+    const { distance } = this.moved.value ?? orbitFrom(view, this.#editor.actors.value.values());
+    const next = change({ view: widened(view, this.#aspect), distance });
+    this.moved.value = { ...next, view: { ...next.view, fov: view.fov } };
   }
 
   reset() {
@@ -32,7 +45,6 @@ export class Camera {
 
   focusSelection() {
     const boxes = this.#editor.selected.map(({ bounds, location }) => bounds ?? { min: location, max: location });
-    const { width, height } = this.size.value;
-    if (boxes.length) this.move((orbit) => framed(orbit, boxes, width / height));
+    if (boxes.length) this.move((orbit) => framed(orbit, boxes, this.#aspect));
   }
 }

@@ -10,6 +10,9 @@ const NEAREST_CM = 5;
 const FARTHEST_CM = 200_000;
 const USUAL_CM = 500;
 const FRAMING_MARGIN = 1.25;
+const VIEW_ASPECT = 1.25;
+const VIEW_MARGIN = 1.06;
+const WIDEST_FOV = 170;
 
 /** @type {(value: number, low: number, high: number) => number} */
 export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -43,6 +46,15 @@ function axes({ Pitch, Yaw, Roll }) {
     right: { X: sr * sp * cy - cr * sy, Y: sr * sp * sy + cr * cy, Z: -sr * cp },
     up: { X: -(cr * sp * cy + sr * sy), Y: cy * sr - cr * sp * sy, Z: cr * cp },
   };
+}
+
+/**
+ * A field of view is horizontal, so a low picture would crop the scene. This widens it until a 5:4 picture fits inside.
+ * @type {(view: View, aspect: number) => View}
+ */
+export function widened(view, aspect) {
+  const fov = (2 * Math.atan(spread(view) * VIEW_MARGIN * Math.max(aspect / VIEW_ASPECT, 1))) / RADIANS;
+  return { ...view, fov: Math.min(fov, WIDEST_FOV) };
 }
 
 /**

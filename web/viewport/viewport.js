@@ -8,9 +8,11 @@ import * as api from "../service/api.js";
 import { drawFrames } from "./frames.js";
 import { listenForGestures } from "./gestures.js";
 import { mountMarkers } from "./markers.js";
+import { clamp } from "./orbit.js";
 
 const SHORTEST_SIDE = 16;
-const LONGEST_SIDE = { software: 1280, accelerated: 2560 };
+const LONGEST_SIDE = 4096;
+const MOST_PIXELS = { software: 960 * 540, accelerated: 2560 * 1440 };
 
 /**
  * @param {Editor} editor
@@ -27,21 +29,24 @@ export function mountViewport(editor, camera) {
   mountActivity(editor);
 
   // Watching the connection too is what restores the camera and the outlines after it was lost.
-  watchAll([stream.connection, camera.moved, camera.size], () => {
-    stream.send({ type: "camera", view: camera.moved.value?.view ?? null, ...camera.size.value });
+  watchAll([stream.connection, editor.scene, camera.moved, camera.size], () => {
+    if (camera.view) stream.send({ type: "camera", view: camera.fittedView, ...camera.size.value });
   });
   watchAll([stream.connection, editor.selection, editor.candidates], () => {
     const ids = editor.candidates.value.length ? editor.candidates.value : editor.selection.value;
     stream.send({ type: "select", ids: ids.slice(0, MOST_IDS) });
   });
 
+  // The first frame may be drawn before the service knows this viewport's shape, and would make the picture jump.
+  let begun = false;
   watchAll([stream.connection, shown], () => {
+    begun ||= shown.value !== null && shown.value.view.fov === camera.fittedView?.fov;
     const missing = stream.connection.value === "missing";
-    byId("curtain", HTMLElement).hidden = shown.value !== null || missing;
+    byId("curtain", HTMLElement).hidden = begun || missing;
     byId("missing", HTMLElement).hidden = !missing;
   });
   stream.on("error", ({ detail }) => {
-    if (!shown.value) byId("curtain-text", HTMLElement).textContent = detail;
+    if (!begun) byId("curtain-text", HTMLElement).textContent = detail;
   });
 }
 
@@ -53,10 +58,10 @@ function fitFrames(editor, camera, canvas) {
   let accelerated = false;
   function fit() {
     const { clientWidth, clientHeight } = canvas;
-    const longest = accelerated ? LONGEST_SIDE.accelerated : LONGEST_SIDE.software;
-    const scale = Math.min(accelerated ? devicePixelRatio : 1, longest / Math.max(clientWidth, clientHeight));
-    const width = Math.max(Math.round(clientWidth * scale), SHORTEST_SIDE);
-    const height = Math.max(Math.round(clientHeight * scale), SHORTEST_SIDE);
+    const most = accelerated ? MOST_PIXELS.accelerated : MOST_PIXELS.software;
+    const scale = Math.min(devicePixelRatio, Math.sqrt(most / (clientWidth * clientHeight)));
+    const width = clamp(Math.floor(clientWidth * scale), SHORTEST_SIDE, LONGEST_SIDE);
+    const height = clamp(Math.floor(clientHeight * scale), SHORTEST_SIDE, LONGEST_SIDE);
     if (width !== camera.size.value.width || height !== camera.size.value.height) camera.size.value = { width, height };
   }
   fit();
@@ -117,7 +122,7 @@ function mountButtons(editor, camera) {
   const save = byId("save-view", HTMLButtonElement);
   focus.onclick = () => camera.focusSelection();
   reset.onclick = () => camera.reset();
-  save.onclick = () => editor.edit("look", { ...camera.view }).then(() => toast("View saved"), toastError);
+  save.onclick = () => editor.edit("look", { view: camera.view }).then(() => toast("View saved"), toastError);
   editor.selection.watch((ids) => {
     focus.disabled = !ids.length;
   });
