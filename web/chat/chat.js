@@ -32,6 +32,7 @@ export function mountChat(editor, camera) {
   /** @param {string} text */
   function say(text, selection = editor.selection.value) {
     if (stream.connection.value !== "live") toast("Not sent: the service is not connected yet.", "alert");
+    else if (busy.value) toast("Not sent: a request is still running. Wait for it, or press Stop.", "alert");
     if (stream.connection.value !== "live" || busy.value) return false;
     stream.send({ type: "message", text, view: camera.view, selection, point: editor.point.value });
     sent = { text, begun: false };
@@ -78,6 +79,11 @@ export function mountChat(editor, camera) {
     const interrupted = sent;
     running.clear();
     const turns = await api.conversation(editor.id, RESTORED_TURNS).catch(toastError);
+    const last = turns?.at(-1);
+    // A question that was open when the page was left is still open, unless the scene has moved on.
+    if (last && !finished.has(last.id) && !running.size && last.reply.revision === editor.scene.value?.revision) {
+      editor.candidates.value = last.reply.candidates.map(({ id }) => id);
+    }
     for (const turn of turns ?? []) finish(turn);
     const stillRunning = [...running.values()].some((view) => view.text === sent?.text);
     if (sent && sent === interrupted && !stillRunning) {
@@ -106,6 +112,8 @@ export function mountChat(editor, camera) {
     refresh();
   });
   editor.selection.watch(() => {
-    if (editor.candidates.value.length) editor.candidates.value = [];
+    if (!editor.candidates.value.length) return;
+    editor.candidates.value = [];
+    refresh();
   });
 }

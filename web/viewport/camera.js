@@ -7,6 +7,7 @@ import { framed, orbitFrom, widened } from "./orbit.js";
 export class Camera {
   /** Null while following. */
   moved = new Signal(/** @type {Orbit | null} */ (null));
+  /** The viewport's, in CSS pixels. */
   size = new Signal({ width: 960, height: 540 });
   #editor;
 

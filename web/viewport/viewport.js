@@ -4,15 +4,10 @@ import { MOST_IDS } from "../editor.js";
 import { byId, showFraction } from "../lib/dom.js";
 import { watchAll } from "../lib/signal.js";
 import { toast, toastError } from "../lib/toast.js";
-import * as api from "../service/api.js";
 import { drawFrames } from "./frames.js";
 import { listenForGestures } from "./gestures.js";
 import { mountMarkers } from "./markers.js";
-import { clamp } from "./orbit.js";
-
-const SHORTEST_SIDE = 16;
-const LONGEST_SIDE = 4096;
-const MOST_PIXELS = { software: 960 * 540, accelerated: 2560 * 1440 };
+import { frameSize } from "./resolution.js";
 
 /**
  * @param {Editor} editor
@@ -22,15 +17,15 @@ export function mountViewport(editor, camera) {
   const { stream } = editor;
   const canvas = byId("picture", HTMLCanvasElement);
   const shown = drawFrames(stream, canvas);
-  fitFrames(editor, camera, canvas);
+  const size = frameSize(editor, camera, canvas, shown);
   pickOnClick(editor, camera, canvas);
   mountMarkers(editor, shown);
   mountButtons(editor, camera);
   mountActivity(editor);
 
   // Watching the connection too is what restores the camera and the outlines after it was lost.
-  watchAll([stream.connection, editor.scene, camera.moved, camera.size], () => {
-    if (camera.view) stream.send({ type: "camera", view: camera.fittedView, ...camera.size.value });
+  watchAll([stream.connection, editor.scene, camera.moved, camera.size, size], () => {
+    if (camera.view) stream.send({ type: "camera", view: camera.fittedView, ...size.value });
   });
   watchAll([stream.connection, editor.selection, editor.candidates], () => {
     const ids = editor.candidates.value.length ? editor.candidates.value : editor.selection.value;
@@ -47,35 +42,6 @@ export function mountViewport(editor, camera) {
   });
   stream.on("error", ({ detail }) => {
     if (!begun) byId("curtain-text", HTMLElement).textContent = detail;
-  });
-}
-
-/**
- * Asks for frames at the canvas's size, within what the service's graphics can keep up with.
- * @type {(editor: Editor, camera: Camera, canvas: HTMLCanvasElement) => void}
- */
-function fitFrames(editor, camera, canvas) {
-  let accelerated = false;
-  function fit() {
-    const { clientWidth, clientHeight } = canvas;
-    const most = accelerated ? MOST_PIXELS.accelerated : MOST_PIXELS.software;
-    const scale = Math.min(devicePixelRatio, Math.sqrt(most / (clientWidth * clientHeight)));
-    const width = clamp(Math.floor(clientWidth * scale), SHORTEST_SIDE, LONGEST_SIDE);
-    const height = clamp(Math.floor(clientHeight * scale), SHORTEST_SIDE, LONGEST_SIDE);
-    if (width !== camera.size.value.width || height !== camera.size.value.height) camera.size.value = { width, height };
-  }
-  fit();
-  new ResizeObserver(fit).observe(canvas);
-
-  const advice = byId("advice", HTMLElement);
-  byId("dismiss-advice", HTMLButtonElement).onclick = () => advice.remove();
-  editor.stream.on("scene", () => {
-    api.graphics().then((graphics) => {
-      accelerated = graphics.accelerated;
-      advice.hidden = !graphics.advice;
-      advice.querySelector("span")?.replaceChildren(graphics.advice ?? "");
-      fit();
-    }, toastError);
   });
 }
 
