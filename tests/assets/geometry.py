@@ -13,34 +13,44 @@ def triangles_of(asset):
     return np.concatenate([part.mesh.positions[part.mesh.triangles] for part in asset.parts]).astype(float)
 
 
+_TURNS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+_CIRCLE = np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1)
+_TILTS = np.linspace(-np.pi / 2, np.pi / 2, 13)
+_UNIT_POINTS = {
+    "box": np.array(list(itertools.product((-1, 1), repeat=3))),
+    "cylinder": np.array([(*point, z) for point in _CIRCLE for z in (-1, 1)]),
+    "sphere": np.array([(*(point * np.cos(tilt)), np.sin(tilt)) for point in _CIRCLE for tilt in _TILTS]),
+}
+
+
 def shape_points(shape):
     """Points whose convex hull is the shape, to within 1% for round ones."""
-    turns = np.linspace(0, 2 * np.pi, 32, endpoint=False)
-    circle = np.stack([np.cos(turns), np.sin(turns)], axis=1)
-    half = np.array(shape.size) / 2
-    if shape.kind == "hull":
-        local = shape.points.astype(float)
-    elif shape.kind == "box":
-        local = np.array(list(itertools.product((-1, 1), repeat=3))) * half
-    elif shape.kind == "cylinder":
-        local = np.array([(*point, z) for point in circle for z in (-1, 1)]) * half
-    else:
-        tilts = np.linspace(-np.pi / 2, np.pi / 2, 13)
-        local = np.array([(*(point * np.cos(tilt)), np.sin(tilt)) for point in circle for tilt in tilts]) * half
+    local = shape.points.astype(float) if shape.kind == "hull" else _UNIT_POINTS[shape.kind] * shape.size / 2
     return local @ rotator_to_matrix(shape.rotation).T + shape.center
 
 
+def collider_hulls(asset):
+    return [ConvexHull(shape_points(shape)) for shape in asset.colliders]
+
+
+def triangles_of_hulls(hulls):
+    return np.concatenate([hull.points[hull.simplices] for hull in hulls])
+
+
 def collider_triangles(asset):
-    return np.concatenate([points[ConvexHull(points).simplices] for points in map(shape_points, asset.colliders)])
+    return triangles_of_hulls(collider_hulls(asset))
 
 
-def first_hit(triangles, origin, direction):
-    """The distance along a ray to the nearest triangle, or infinity."""
+def first_hit(triangles, origins, direction):
+    """The distance to the nearest triangle, or infinity, along a ray from one origin or from each of many."""
     a, ab, ac = triangles[:, 0], triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]
-    systems = np.stack([ab, ac, np.broadcast_to(-np.asarray(direction, dtype=float), ab.shape)], axis=2)
-    solvable = np.abs(np.linalg.det(systems)) > 1e-9
-    u, v, t = np.linalg.solve(systems[solvable], (origin - a)[solvable][..., None])[..., 0].T
-    return t[(u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9) & (t >= 0)].min(initial=np.inf)
+    # Cramer's rule for origin - a = u ab + v ac - t direction.
+    rows = np.stack([np.cross(direction, ac), np.cross(ab, direction), np.cross(ab, ac)])
+    determinants = np.sum(rows[0] * ab, axis=1)
+    solvable = np.abs(determinants) > 1e-9
+    rows = rows[:, solvable] / determinants[solvable, None]
+    u, v, t = (np.einsum("...k,nk->...n", origins, row) - np.sum(a[solvable] * row, axis=1) for row in rows)
+    return t.min(axis=-1, where=(u >= -1e-9) & (v >= -1e-9) & (u + v <= 1 + 1e-9) & (t >= 0), initial=np.inf)
 
 
 def overlap(first, second):

@@ -11,10 +11,19 @@ from scipy.spatial import ConvexHull
 
 from scenewright.assets import files
 from scenewright.assets.catalogue import KINDS
-from tests.assets.geometry import collider_triangles, first_hit, shape_points, triangles_of
+from tests.assets.containers import OPEN_CONTAINERS
+from tests.assets.geometry import (
+    collider_hulls,
+    collider_triangles,
+    first_hit,
+    shape_points,
+    triangles_of,
+    triangles_of_hulls,
+)
 from tests.support import shared_data
 
 every_kind = pytest.mark.parametrize("name", KINDS)
+every_adjustable_kind = pytest.mark.parametrize("name", [name for name, kind in KINDS.items() if kind.params])
 DOWN = (0, 0, -1)
 
 
@@ -35,15 +44,14 @@ def check_meshes(asset):
     assert np.allclose(asset.bounds, [corners.min(axis=(0, 1)), corners.max(axis=(0, 1))], atol=1e-3)
 
 
-def check_pivot_and_colliders(asset):
+def check_pivot_and_colliders(asset, hulls):
     low, high = np.array(asset.bounds)
     assert (high if asset.role in ("ground", "floor") else low)[2] == pytest.approx(0, abs=1e-4)
     assert (np.abs(low + high)[:2] / 2 <= 0.2 * (high - low)[:2]).all(), "the pivot is off centre"
     assert 0 < len(asset.colliders) <= 40
-    clouds = [shape_points(shape) for shape in asset.colliders]
-    for shape, cloud in zip(asset.colliders, clouds, strict=True):
-        assert shape.kind != "hull" or len(cloud) <= 40
-        assert ConvexHull(cloud).volume > 1e-3
+    clouds, volumes = [hull.points for hull in hulls], [hull.volume for hull in hulls]
+    assert all(len(shape.points) <= 40 for shape in asset.colliders if shape.kind == "hull")
+    assert min(volumes) > 1e-3
     points = np.concatenate(clouds)
     assert (points >= low - 0.05).all() and (points <= high + 0.05).all(), "colliders leave the bounds"
     slack = max(1.2, 0.02 * (high - low).max())
@@ -52,32 +60,35 @@ def check_pivot_and_colliders(asset):
         assert points[:, 2].min() == pytest.approx(0, abs=1e-4)
         if asset.name != "ball":
             footing = ConvexHull(points[points[:, 2] < 1e-4, :2])
-            volumes = [ConvexHull(cloud).volume for cloud in clouds]
             balance = np.average([cloud.mean(axis=0)[:2] for cloud in clouds], axis=0, weights=volumes)
             assert (footing.equations @ (*balance, 1) < 0).all(), "it would topple"
 
 
-def check_surfaces(asset, steps):
-    visible, solid = triangles_of(asset), collider_triangles(asset)
+def check_surfaces(asset, hulls, steps):
+    visible, solid = triangles_of(asset), triangles_of_hulls(hulls)
     for surface in asset.surfaces:
         assert min(surface.size) > 0
-        gaps = []
-        for u, v in itertools.product(np.linspace(-0.98, 0.97, steps), repeat=2):
-            if surface.round:
-                u, v = u * np.sqrt(1 - v * v / 2), v * np.sqrt(1 - u * u / 2)
-            above = np.add(surface.center, (u * surface.size[0] / 2, v * surface.size[1] / 2, 3))
-            assert first_hit(solid, above, DOWN) == pytest.approx(3, abs=1e-3), f"{surface.name} at {above}"
-            gaps.append(first_hit(visible, above, DOWN) - 3)
+        u, v = np.array(list(itertools.product(np.linspace(-0.98, 0.97, steps), repeat=2))).T
+        if surface.round:
+            u, v = u * np.sqrt(1 - v * v / 2), v * np.sqrt(1 - u * u / 2)
+        above = np.c_[u * surface.size[0] / 2, v * surface.size[1] / 2, np.full_like(u, 3)] + surface.center
+        assert first_hit(solid, above, DOWN) == pytest.approx(3, abs=1e-3), surface.name
+        gaps = first_hit(visible, above, DOWN) - 3
         # Seams between cushions and slats dip, but most of what one sees is where things will stand.
         assert min(gaps) > -1 and np.median(np.abs(gaps)) < 1, surface.name
+
+
+def check_form(asset, steps):
+    hulls = collider_hulls(asset)
+    check_meshes(asset)
+    check_pivot_and_colliders(asset, hulls)
+    check_surfaces(asset, hulls, steps)
 
 
 @every_kind
 def test_a_kind_is_well_formed(library, name):
     asset = library.mesh(library.build(name))
-    check_meshes(asset)
-    check_pivot_and_colliders(asset)
-    check_surfaces(asset, steps=5)
+    check_form(asset, steps=5)
     assert len(triangles_of(asset)) <= 4500
     assert asset.mass > 0
     assert asset.proxy and all(shape.kind != "hull" for shape in asset.proxy)
@@ -87,15 +98,13 @@ def test_a_kind_is_well_formed(library, name):
     assert asset.has_front or asset.mount != "wall"
 
 
-@every_kind
+@every_adjustable_kind
 def test_a_kind_holds_at_the_ends_of_its_ranges(library, name):
     kind = KINDS[name]
     corners = list(itertools.product(*kind.limits.values()))
     for values in corners[:: 1 if len(corners) <= 8 else 3]:
         asset = kind.build(library.build_material, dict(zip(kind.limits, values, strict=True)))
-        check_meshes(asset)
-        check_pivot_and_colliders(asset)
-        check_surfaces(asset, steps=3)
+        check_form(asset, steps=3)
 
 
 @every_kind
@@ -105,7 +114,7 @@ def test_a_rebuild_and_a_reload_give_the_same_content(library, name, tmp_path):
     assert pinned.endswith(files.save(tmp_path, library.mesh(pinned)))
 
 
-@every_kind
+@every_adjustable_kind
 def test_dimensions_mean_what_they_say(library, name):
     low, high = np.array(library.mesh(library.build(name)).bounds)
     # Flaps, handles and leaves may stand out from a named size.
@@ -180,7 +189,7 @@ def test_each_phrase_names_one_kind():
     assert all(low <= kind.params[name] <= high for kind in KINDS.values() for name, (low, high) in kind.limits.items())
 
 
-@pytest.mark.parametrize("name", ["bowl", "mug", "glass", "basket", "bin", "cardboard_box", "crate"])
+@pytest.mark.parametrize("name", OPEN_CONTAINERS)
 def test_a_container_is_open_above_and_closed_all_round(library, name):
     asset = library.mesh(library.build(name))
     solid, floor = collider_triangles(asset), asset.surfaces[0]
@@ -223,8 +232,15 @@ def test_no_two_finishes_fight_over_one_visible_plane(library, name):
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-12)
     centers = corners.mean(axis=1)
-    for center, normal, slot in zip(centers, normals, slots, strict=True):
-        rivals = (slots != slot) & (normals @ normal > 0.9999) & (np.abs((centers - center) @ normal) < 0.02)
-        start = center + normal * 0.025
-        if rivals.any() and start[2] > 0 and first_hit(corners[rivals], start, -normal) < np.inf:
-            assert first_hit(corners, start, normal) < np.inf, f"slot {slot} at {center}"
+    # Only triangles that face the same way can fight, so each is compared with those alone.
+    _, ways = np.unique(normals.round(2) + 0.0, axis=0, return_inverse=True)
+    for way in np.flatnonzero(np.bincount(np.unique(np.c_[ways, slots], axis=0)[:, 0]) > 1):
+        alike = np.flatnonzero(ways == way)
+        normal = normals[alike[0]]
+        for slot in np.unique(slots[alike]):
+            own, others = alike[slots[alike] == slot], alike[slots[alike] != slot]
+            starts = centers[own] + normal * 0.025
+            fighting = (starts[:, 2] > 0) & (first_hit(corners[others], starts, -normal) < 0.045)
+            if fighting.any():
+                seen = first_hit(corners, starts[fighting], normal) == np.inf
+                assert not seen.any(), f"slot {slot} at {centers[own][fighting][seen][0]}"

@@ -10,6 +10,7 @@ from scenewright.scene.actors import mesh_actor
 from scenewright.scene.records import Transform
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
+from tests.assets.containers import OPEN_CONTAINERS
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +44,7 @@ def test_every_kind_lands_upright_from_a_small_drop(library, settle):
     assert fallen == []
 
 
-@pytest.mark.parametrize("name", ["bowl", "mug", "glass", "basket", "bin", "cardboard_box", "crate"])
+@pytest.mark.parametrize("name", OPEN_CONTAINERS)
 def test_a_ball_dropped_off_centre_stays_in_a_container(library, settle, name):
     container = put(library, "container", name, (0, 0, 0))
     asset = library.mesh(container.mesh.mesh)

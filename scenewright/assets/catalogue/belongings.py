@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.assets.kit import Kit, Solid, box, curve, join, kind, lathe, sphere, tube
+from scenewright.assets.kit import Kit, Solid, box, join, kind, sphere
 
 
 def _book(depth: float, width: float, thickness: float) -> tuple[Solid, Solid]:
@@ -42,34 +42,6 @@ def book_stack(kit: Kit) -> None:
         kit.add("paper", pages)
         z += size[2]
     kit.surface("top", 11.5, 19, z)
-
-
-@kind("fruit", mass=0.18, uniform=True)
-def apple(kit: Kit, diameter: Annotated[float, 5, 12] = 8) -> None:
-    """A red apple with a stalk."""
-    cheek = curve((1.4, 0), (4.2, 0.6), (5.3, 7), (1.9, 7.2), steps=8)
-    body = lathe([(0, 0.5), *cheek, (0.9, 6.9), (0, 6.3)], sides=20).as_hull()
-    kit.add("plastic", body.scaled(diameter / 8), color="#b92c26", roughness=0.3)
-    stalk = tube(curve((0, 0, 6.2), (0, 0, 7.6), (0.3, 0.5, 8.1), steps=3), 0.14, sides=5)
-    kit.add("bark", stalk.as_hull().scaled(diameter / 8))
-
-
-@kind("tangerine, mandarin, clementine", mass=0.17, uniform=True)
-def orange(kit: Kit, diameter: Annotated[float, 5, 11] = 7.6) -> None:
-    """An orange."""
-    radius = diameter / 2
-    kit.add("leather", sphere(radius, sides=20).at(z=radius * 0.95).flattened().as_hull(), color="#f08a1c")
-    kit.add("foliage", sphere(0.4).stretched(z=0.4).at(z=radius * 1.95).trim())
-
-
-@kind("plantain", mass=0.13)
-def banana(kit: Kit) -> None:
-    """A banana, lying on its side."""
-    path = curve((-2.2, -9.5, 1.05), (3.6, -5, 1.05), (3.6, 5, 1.05), (-2.8, 9.5, 1.05), steps=10)
-    radii = [0.3, 1.1, 1.55, 1.7, 1.75, 1.75, 1.7, 1.55, 1.1, 0.45, 0.4]
-    halves = [tube(path[part], radii[part]).flattened().as_hull() for part in (slice(0, 6), slice(5, 11))]
-    kit.add("plastic", tube(path, radii).flattened().shaped_like(join(halves)), color="#eccb3e", roughness=0.55)
-    kit.add("bark", *(sphere(0.45).at(*end).trim() for end in path[[0, -1]]))
 
 
 @kind("teddy, bear, stuffed animal, soft toy, plush toy, toy", mass=0.4, uniform=True, front=True)

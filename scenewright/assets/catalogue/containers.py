@@ -45,7 +45,7 @@ def crate(
     kit.surface("inside", depth - 6.5, width - 6.5, 1.5, inside=True)
 
 
-@kind("wicker basket, laundry basket, hamper", mass=1)
+@kind("wicker basket, woven basket", mass=1)
 def basket(kit: Kit, diameter: Annotated[float, 20, 70] = 40, height: Annotated[float, 12, 70] = 32) -> None:
     """A round woven basket with two handles."""
     radius = diameter / 2 - 0.4
@@ -59,7 +59,8 @@ def basket(kit: Kit, diameter: Annotated[float, 20, 70] = 40, height: Annotated[
 
 
 @kind(
-    "trash can, garbage can, rubbish bin, waste bin, wastebasket, dustbin, trash bin, bucket, pail",
+    "trash can, garbage can, rubbish bin, waste bin, wastebasket, dustbin, trash bin, trash, "
+    "garbage, garbage bin, recycling bin, bucket, pail",
     mass=1.2,
     mount="floor",
 )

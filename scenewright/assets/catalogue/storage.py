@@ -5,7 +5,23 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.kit import Kit, box, frame, join, kind, leg, rod, sphere
+from scenewright.assets.kit import (
+    Kit,
+    box,
+    carcass,
+    dial,
+    frame,
+    glazed,
+    hoop,
+    join,
+    kind,
+    leg,
+    panelled,
+    plaque,
+    rod,
+    shelves,
+    sphere,
+)
 
 _PALE_SPINE = "#e8e0cf"
 _SPINES = ("#a85a40", "#2f4c55", _PALE_SPINE, "#7d9488", "#cfae72", _PALE_SPINE)
@@ -92,29 +108,39 @@ def cabinet(
     depth: Annotated[float, 30, 60] = 42,
     height: Annotated[float, 55, 130] = 78,
 ) -> None:
-    """A sideboard with two cane doors."""
+    """A sideboard with two glass doors."""
     x, y = depth / 2, width / 2
-    surround = frame((x - 3, x), width, (16, height), 2.2)
-    doors = frame((x - 3, x - 0.8), (0.2, y - 2.4), (18.4, height - 2.4), 5).pair()
-    kit.add("oak", (box((-x, x - 3), width, (16, height)) + surround + doors).as_box())
-    _on_legs(kit, "oak", width, depth, 16)
-    kit.add("wicker", box((x - 3, x - 2), width - 6, (20, height - 4), 0).trim(), color="#e0c592")
-    kit.add("brass", sphere(1.1).at(x - 0.1, 2.7, height / 2 + 12).trim().pair())
+    door, pane = glazed(x - 2.8, (0.2, y - 2.4), (14.4, height - 2.4), 4)
+    kit.add("oak", carcass(depth, width, (12, height), 2.2), door.pair())
+    _on_legs(kit, "oak", width, depth, 12)
+    kit.add("glass", pane.pair())
+    kit.add("brass", sphere(1.1).at(x - 0.1, 2.3, height / 2 + 12).trim().pair())
     kit.surface("top", depth - 1, width - 1, height)
+    levels = np.linspace(14.2, height - 1, max(1, int((height - 15) / 28)), endpoint=False).tolist()
+    shelves(kit, "oak", (2.2 - x, x - 3), width - 4.4, levels, first=len(levels))
 
 
-def _drawers(kit: Kit, width: float, depth: float, height: float, rise: float, count: int) -> None:
+def _drawer_front(kit: Kit, x: float, width: float, z: tuple[float, float]) -> None:
+    """A front whose face is at `x`, with one knob or two."""
+    kit.add("plastic", box((x - 1.5, x), width - 4.8, (z[0] + 0.35, z[1] - 0.35)), color=_FRONTS)
+    knob = sphere(1.1).at(x + 0.4, 0, sum(z) / 2).trim()
+    kit.add("brass", knob.at(y=width / 4).pair() if width > 65 else knob)
+
+
+def _chest(kit: Kit, width: float, depth: float, z: tuple[float, float]) -> None:
+    """A hollow walnut case on legs."""
+    kit.add("walnut", carcass(depth, width, z, 2))
+    _on_legs(kit, "walnut", width, depth, z[0])
+
+
+def _closed_drawer(kit: Kit, name: str, width: float, depth: float, z: tuple[float, float]) -> None:
     x = depth / 2
-    kit.add("walnut", (box((-x, x - 2), width, (rise, height)) + frame((x - 2, x), width, (rise, height), 2)).as_box())
-    _on_legs(kit, "walnut", width, depth, rise)
-    for low, high in itertools.pairwise(np.linspace(rise + 2, height - 2, count + 1).tolist()):
-        kit.add("plastic", box((x - 2, x - 0.5), width - 4.8, (low + 0.35, high - 0.35)).trim(), color=_FRONTS)
-        knob = sphere(1.1).at(x - 0.1, 0, (low + high) / 2).trim()
-        kit.add("brass", knob.at(y=width / 4).pair() if width > 65 else knob)
-    kit.surface("top", depth - 1, width - 1, height)
+    kit.add("walnut", box((2 - x, x - 2), width - 4, (z[0], z[0] + 0.6), 0))
+    _drawer_front(kit, x - 0.5, width, z)
+    kit.surface(name, (2.5 - x, x - 2.5), width - 5, z[0] + 0.6, inside=True)
 
 
-@kind("chest of drawers, drawer, commode, bureau", mass=40, front=True, mount="floor")
+@kind("chest of drawers, commode, bureau", mass=40, front=True, mount="floor")
 def dresser(
     kit: Kit,
     width: Annotated[float, 50, 180] = 95,
@@ -122,26 +148,59 @@ def dresser(
     height: Annotated[float, 60, 140] = 86,
 ) -> None:
     """A chest of drawers."""
-    _drawers(kit, width, depth, height, 15, round((height - 15) / 22))
+    _chest(kit, width, depth, (12, height))
+    kit.surface("top", depth - 1, width - 1, height)
+    levels = np.linspace(14, height - 2, round((height - 16) / 23) + 1).tolist()
+    for number, z in reversed(list(enumerate(itertools.pairwise(levels), 1))):
+        _closed_drawer(kit, f"drawer {number}", width, depth, z)
 
 
 @kind("bedside table, night stand, night table, bedside cabinet", mass=11, front=True, mount="floor")
-def nightstand(kit: Kit, width: Annotated[float, 35, 65] = 46, height: Annotated[float, 42, 70] = 52) -> None:
-    """A bedside table with two drawers."""
-    _drawers(kit, width, 40, height, 18, 2)
+def nightstand(kit: Kit, width: Annotated[float, 35, 65] = 46, height: Annotated[float, 42, 70] = 55) -> None:
+    """A bedside table with a drawer above an open shelf."""
+    _chest(kit, width, 40, (13, height))
+    kit.surface("top", 39, width - 1, height)
+    shelves(kit, "walnut", (-18, 19.5), width - 4, (15,))
+    _closed_drawer(kit, "drawer", width, 40, (height - 15, height - 2))
+
+
+@kind("drawer unit, open drawer", mass=16, front=True, mount="floor")
+def drawer(kit: Kit) -> None:
+    """A small chest with its top drawer pulled open."""
+    case = box((-32, 12), 56, (10, 44), 0) + carcass((-32, 14), 56, (44, 66), 2) + frame((12, 14), 56, (10, 44), 2)
+    kit.add("walnut", case, leg((19, 23, 0), (17, 20, 10), 1.4, 2.3).four().at(-9))
+    _drawer_front(kit, 13.5, 56, (12, 42))
+    sides = box((2, 44.5), (24, 25.2), (46.5, 60), 0.2).pair() + box((2, 3.2), 48, (47.5, 60), 0)
+    kit.add("pine", sides, box((2, 44.5), 48, (46.5, 47.5), 0))
+    _drawer_front(kit, 46, 56, (46, 64))
+    kit.surface("inside", (14.5, 44), 47, 47.5, inside=True)
+    kit.surface("top", (-31.5, 13.5), 55, 66)
 
 
 @kind("closet, armoire", mass=80, front=True, mount="floor")
 def wardrobe(kit: Kit, width: Annotated[float, 70, 220] = 110, height: Annotated[float, 160, 240] = 200) -> None:
     """A tall wardrobe with two panelled doors."""
-    y = width / 2
-    doors = frame((26, 28.6), (0.2, y - 2.5), (16.4, height - 2.6), 8).pair()
-    kit.add(
-        "oak", (box((-29, 26.8), width, (14, height)) + frame((26.8, 29), width, (14, height), 2.2) + doors).as_box()
-    )
+    doors = panelled(26.6, (0.2, width / 2 - 2.4), (16.4, height - 2.4), 8).pair()
+    kit.add("oak", carcass(58, width, (14, height), 2.2), doors)
     _on_legs(kit, "oak", width, 58, 14, radius=3.6)
     kit.add("black_metal", box((28.6, 30), (3.5, 4.7), (92, 116)).trim().pair())
     kit.surface("top", 57, width - 1, height)
+    shelves(kit, "oak", (-26.8, 26), width - 4.4, (16.2, 70, height - 45), first=2)
+
+
+@kind("strongbox, vault, lockbox", mass=38, front=True, mount="floor")
+def safe(kit: Kit) -> None:
+    """A steel safe with a combination dial."""
+    hinges = join(rod((21.4, -17.8, z), (21.4, -17.8, z + 6), 1) for z in (11, 41))
+    door = box((18, 21.6), 35.4, (6.3, 51.7), 0.6)
+    kit.add("plastic", carcass(42, 44, (2, 56), 4), door, box((14, 19), (15, 20), 2, 0).four(), color="#34463f")
+    spokes = rod((0, 0, 0), (6, 0, 0), 0.5) + sphere(0.9).at(6)
+    wheel = (spokes.ring(3) + hoop(3.6, 0.4)).turned(-90).at(24, 0, 21).as_box()
+    kit.add("brass", hinges.trim(), wheel, dial(21.6, 0, 21, 1.4, 3), dial(21.6, 0, 38, 5.2, 0.6))
+    kit.add("black_metal", dial(22.2, 0, 38, 3.6, 1.6))
+    kit.add("brass", plaque(23.8, 0.5, (38.5, 41)), plaque(21.6, 12, (46.5, 49)))
+    kit.surface("top", 41, 43, 56)
+    shelves(kit, "black_metal", (-17, 17.5), 36, (6, 34))
 
 
 @kind("television stand, tv unit, tv cabinet, tv table, media console, media unit", mass=28, front=True, mount="floor")

@@ -65,8 +65,9 @@ def desk(
     """A writing desk with two shallow drawers."""
     x, y, under = depth / 2, width / 2, height - 11
     legs = leg((x - 4, y - 4, 0), (x - 8, y - 8, under), 1.4, 2.4).four()
-    body = box(depth, width, (height - 2.5, height), 0.6) + box(depth - 4, width - 6, (under, height - 2.5))
-    kit.add("oak", body, legs)
+    case = tray(depth - 4, width - 6, (under, height - 2.5), 1.5) + box(depth - 7, width - 9, (under, under + 0.8), 0)
+    kit.add("oak", box(depth, width, (height - 2.5, height), 0.6), case, legs)
     kit.add("plastic", box((x - 2.2, x - 1.2), (0.5, y - 5), (under + 1, height - 3.3)).trim().pair(), color="#efece4")
     kit.add("brass", sphere(1.0).at(x - 0.9, y / 2 - 2, height - 6.6).trim().pair())
     kit.surface("top", depth - 2, width - 2, height)
+    kit.surface("drawer", depth - 8, width - 10, under + 0.8, inside=True)

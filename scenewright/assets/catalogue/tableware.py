@@ -5,7 +5,7 @@ from typing import Annotated
 from scenewright.assets.kit import Kit, curve, disc, hoop, kind, lathe, tube, vessel
 
 
-@kind("fruit bowl, salad bowl, cereal bowl, basin", mass=0.7)
+@kind("fruit bowl, salad bowl, cereal bowl, soup bowl, mixing bowl", mass=0.7)
 def bowl(kit: Kit, diameter: Annotated[float, 12, 60] = 28, height: Annotated[float, 5, 25] = 10) -> None:
     """A glazed bowl."""
     radius = diameter / 2
@@ -23,7 +23,7 @@ def plate(kit: Kit, diameter: Annotated[float, 12, 40] = 26) -> None:
     kit.surface("top", diameter * 0.66, diameter * 0.66, 0.7, round=True)
 
 
-@kind("cup, coffee cup, coffee mug, teacup, tea cup", mass=0.32)
+@kind("coffee cup, coffee mug", mass=0.32)
 def mug(kit: Kit, diameter: Annotated[float, 6, 12] = 8.6, height: Annotated[float, 6, 14] = 9.6) -> None:
     """A mug with a handle."""
     radius = diameter / 2
@@ -49,18 +49,28 @@ def wine_glass(kit: Kit) -> None:
     kit.add("glass", lathe([*foot, *cup, *(cup[:0:-1] - (0.15, 0)), (0, 9.4)], sides=20))
 
 
-@kind("wine bottle, water bottle, beer bottle, flask", mass=1.1, uniform=True)
-def bottle(kit: Kit, height: Annotated[float, 15, 40] = 30) -> None:
-    """A labelled wine bottle."""
-    shoulder = curve((3.8, 17.5), (3.8, 21), (1.5, 20.5), (1.4, 24), steps=5)
-    unit = height / 30
-    body = lathe([(0, 0), (3.4, 0), (3.8, 0.5), *shoulder, (1.4, 29.5), (0, 29.5)], sides=20)
-    kit.add("ceramic", body.scaled(unit), color="#25482c", roughness=0.08)
-    kit.add("paper", lathe([(3.85, 5), (3.85, 14)], sides=20).scaled(unit).trim())
-    kit.add("copper", disc(1.5, (25, 30), 0.2).scaled(unit))
+@kind("glass bottle, water bottle, water, flask", mass=1.1, uniform=True)
+def bottle(kit: Kit, height: Annotated[float, 15, 40] = 26) -> None:
+    """A bottle of water with a screw cap."""
+    shoulder = curve((3.8, 14), (3.8, 18), (1.6, 19), (1.4, 24), steps=5)
+    unit = height / 26
+    body = lathe([(0, 0), (3.4, 0), (3.8, 0.5), *shoulder, (0, 24)], sides=20)
+    kit.add("ceramic", body.scaled(unit), color="#7dbba8", roughness=0.08)
+    kit.add("paper", lathe([(3.85, 6), (3.85, 12)], sides=20).scaled(unit).trim())
+    kit.add("steel", disc(1.6, (24, 26), 0.2).scaled(unit))
 
 
-@kind("tea pot, kettle", mass=0.9, front=True)
+@kind("teacup, tea cup, espresso cup", mass=0.18)
+def cup(kit: Kit) -> None:
+    """A china cup with a gilt rim."""
+    side = curve((2.6, 0), (4.4, 1), (4.7, 7), steps=6)
+    handle = tube(curve((0, 4.4, 5.8), (0, 8.2, 6.8), (0, 7.2, 2.4), (0, 3.8, 2.2), steps=10), 0.38).as_hull()
+    kit.add("ceramic", vessel(side, 0.35, 0.7, sides=24), handle)
+    kit.add("gold", hoop(4.53, 0.22, sides=24).at(z=6.85))
+    kit.surface("inside", 5.2, 5.2, 0.7, round=True, inside=True)
+
+
+@kind("tea pot", mass=0.9, front=True)
 def teapot(kit: Kit) -> None:
     """A round teapot, with its spout at the front."""
     belly = curve((5, 0), (10.5, 2.5), (9.5, 10.5), (4.4, 12), steps=7)

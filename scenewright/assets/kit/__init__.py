@@ -1,19 +1,24 @@
 """What the catalogue's builders are written with; docs/assets.md is its manual."""
 
 from scenewright.assets.kit.assembly import Kit
-from scenewright.assets.kit.boxes import box, frame, pad, tray
+from scenewright.assets.kit.boxes import box, carcass, frame, pad, prism, tray
+from scenewright.assets.kit.fittings import dial, glazed, panelled, plaque, pull, shelves, tap
 from scenewright.assets.kit.kinds import kind
 from scenewright.assets.kit.sheets import curve, grid, leaf, pillow, sheet, tube
 from scenewright.assets.kit.solid import Solid, join
-from scenewright.assets.kit.turned import disc, hoop, lathe, leg, lump, rod, shade, slab, sphere, vessel
+from scenewright.assets.kit.turned import basin, disc, hoop, lathe, leg, lump, oblong, rod, shade, slab, sphere, vessel
 
 __all__ = [
     "Kit",
     "Solid",
+    "basin",
     "box",
+    "carcass",
     "curve",
+    "dial",
     "disc",
     "frame",
+    "glazed",
     "grid",
     "hoop",
     "join",
@@ -22,13 +27,20 @@ __all__ = [
     "leaf",
     "leg",
     "lump",
+    "oblong",
     "pad",
+    "panelled",
     "pillow",
+    "plaque",
+    "prism",
+    "pull",
     "rod",
     "shade",
     "sheet",
+    "shelves",
     "slab",
     "sphere",
+    "tap",
     "tray",
     "tube",
     "vessel",

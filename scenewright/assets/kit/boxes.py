@@ -8,6 +8,7 @@ import itertools
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scenewright.assets.kit.sheets import grid
 from scenewright.assets.kit.solid import Solid, face_normals, join, unit
@@ -101,3 +102,27 @@ def tray(depth: float, width: float, z: Span, wall: float, bevel: float = 0.2) -
     sides = box(depth, (width / 2 - wall, width / 2), z, bevel).pair()
     front = box((depth / 2 - wall, depth / 2), width - 2 * wall, z, bevel)
     return sides + front.ring(2)
+
+
+def carcass(x: Span, y: Span, z: tuple[float, float], wall: float = 1.8, *, lid: bool = True) -> Solid:
+    """A cupboard's boards: two sides, a back, a floor and perhaps a lid. It is open towards +X."""
+    (back, _), (left, right), (bottom, top) = ends(x), ends(y), z
+    between = (left + wall, right - wall)
+    levels = [(bottom, bottom + wall), (top - wall, top)][: 1 + lid]
+    return join(
+        [
+            *(box(x, side, z) for side in ((left, left + wall), (right - wall, right))),
+            *(box(x, between, level) for level in levels),
+            box((back, back + wall), between, (bottom + wall, top - wall * lid), 0),
+        ]
+    )
+
+
+def prism(outline: ArrayLike, z: Span) -> Solid:
+    """A convex outline of (x, y), turning from +X towards +Y, given a thickness. Collides as a hull."""
+    corners = np.asarray(outline, dtype=float)
+    closed = np.vstack([corners, corners[0]])
+    low, high = (np.c_[closed, np.full(len(closed), level)] for level in (z if isinstance(z, tuple) else (0, z)))
+    walls = [grid(np.stack([low[at : at + 2], high[at : at + 2]], axis=1)) for at in range(len(corners))]
+    caps = [grid(np.stack([ring, 0 * ring + ring.mean(axis=0)], axis=1)) for ring in (low[::-1], high)]
+    return join(walls + caps).projected().as_hull()

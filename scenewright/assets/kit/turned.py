@@ -31,7 +31,15 @@ def _turns(sides: int) -> Floats:
     return np.linspace(0, 2 * np.pi, sides + 1)
 
 
-def _revolved(profile: Floats, sides: int | None) -> Solid:
+def _quarters(sides: int, apart: Floats) -> tuple[Floats, Floats]:
+    """The turns of a circle whose quarters are moved out by `apart` (X, Y), and the offset (N, 1, 3) at each."""
+    steps = sides // 4
+    turns = (np.arange(4)[:, None] + np.linspace(0, 1, steps + 1)).ravel() * np.pi / 2
+    offsets = np.repeat([(1, 1, 0), (-1, 1, 0), (-1, -1, 0), (1, -1, 0)], steps + 1, axis=0) * np.append(apart, 0)
+    return np.append(turns, 2 * np.pi), np.vstack([offsets, offsets[0]])[:, None]
+
+
+def _revolved(profile: Floats, sides: int | None, apart: Floats | None = None) -> Solid:
     profile = profile[np.append(True, np.abs(np.diff(profile, axis=0)).max(axis=1) > 1e-6)]
     # Left as long as their edges, so that a bevel takes the curvature and the flat beside it stays flat.
     edges = np.diff(profile, axis=0)[:, ::-1] * (1, -1)
@@ -44,8 +52,9 @@ def _revolved(profile: Floats, sides: int | None) -> Solid:
         else:
             rows += [(point, before), (point, after)]
     points, normals = np.array(rows).transpose(1, 0, 2)
-    turns = _turns(sides or _sides_for(profile[:, 0].max()))
-    return grid(_swept(points, turns), _swept(normals, turns))
+    sides = sides or _sides_for(profile[:, 0].max())
+    turns, offsets = (_turns(sides), np.zeros(3)) if apart is None else _quarters(sides, apart)
+    return grid(_swept(points, turns) + offsets * (points[:, :1] > 0), _swept(normals, turns))
 
 
 def _simplified(line: Floats) -> Floats:
@@ -87,20 +96,55 @@ def lathe(profile: ArrayLike, sides: int | None = None) -> Solid:
     return replace(_revolved(points, sides), colliders=tuple(colliders), proxy=tuple(map(_cylinder_around, runs)))
 
 
-def vessel(outside: ArrayLike, wall: float, floor: float, sides: int | None = None) -> Solid:
-    """An open container, from the profile of its outside. It collides as a floor, `floor` high, in a ring of walls."""
-    outer = np.asarray(outside, dtype=float)
+def _hollowed(outer: Floats, wall: float, floor: float) -> tuple[Floats, Floats]:
+    """A container's whole profile, and the part of its outside that is above its floor."""
     above = np.vstack([(np.interp(floor, outer[:, 1], outer[:, 0]), floor), outer[outer[:, 1] > floor + 0.05]])
     inner = above - (wall, 0)
     lip = outer[-1] - (wall / 2, 0)
     rounded = [outer[-1] - (0, wall * 0.3), lip, inner[-1] - (0, wall * 0.3)]
-    mesh = _revolved(np.vstack([(0, 0), outer[:-1], *rounded, inner[-2::-1], (0, floor)]), sides)
+    return np.vstack([(0, 0), outer[:-1], *rounded, inner[-2::-1], (0, floor)]), above
+
+
+def vessel(outside: ArrayLike, wall: float, floor: float, sides: int | None = None) -> Solid:
+    """An open container, from the profile of its outside. It collides as a floor, `floor` high, in a ring of walls."""
+    outer = np.asarray(outside, dtype=float)
+    profile, above = _hollowed(outer, wall, floor)
+    mesh = _revolved(profile, sides)
     staves = 8 if outer[:, 0].max() < 14 else 12
     colliders = [hull_of(_swept(np.array([outer[0], above[0]]), _turns(16)))]
     for band, stave in itertools.product(itertools.pairwise(_simplified(above)), range(staves)):
         turns = (stave + np.array([0.0, 0.5, 1.0])) * 2 * np.pi / staves
         colliders.append(hull_of([*_swept(np.array(band), turns), *_swept(np.array(band) - (wall, 0), turns[::2])]))
     return replace(mesh, colliders=tuple(colliders), proxy=(_cylinder_around(outer),))
+
+
+def _rings(profile: ArrayLike, apart: Floats) -> Floats:
+    """A profile at 13 coarse stations around a rounded rectangle, the last being the first."""
+    turns, offsets = _quarters(8, apart)
+    return _swept(np.asarray(profile), turns) + offsets
+
+
+def oblong(profile: ArrayLike, depth: float, width: float) -> Solid:
+    """A `lathe` drawn out to `depth` by `width`, so that its largest radius rounds the corners. Collides as a hull."""
+    points = np.asarray(profile, dtype=float)
+    apart = np.array([depth, width]) / 2 - points[:, 0].max()
+    base, top = (max(points[points[:, 1] == z].tolist()) for z in (points[:, 1].min(), points[:, 1].max()))
+    mesh = _revolved(points, 16 if points[:, 0].max() < 8 else 32, apart).projected()
+    hull = hull_of(_rings([base, max(points.tolist()), top], apart))
+    return replace(mesh, colliders=(hull,), proxy=(box_around(mesh.positions),))
+
+
+def basin(outside: ArrayLike, depth: float, width: float, wall: float, floor: float) -> Solid:
+    """A `vessel` drawn out as `oblong` draws out a lathe."""
+    outer = np.asarray(outside, dtype=float)
+    profile, above = _hollowed(outer, wall, floor)
+    apart = np.array([depth, width]) / 2 - outer[:, 0].max()
+    mesh = _revolved(profile, 16 if outer[:, 0].max() < 8 else 32, apart).projected()
+    colliders = [hull_of(_rings([outer[0], above[0]], apart))]
+    for band in itertools.pairwise(_simplified(above)):
+        stations = _rings(np.vstack([band, np.subtract(band, (wall, 0))]), apart)
+        colliders += [hull_of(ends) for ends in itertools.pairwise(stations) if not np.allclose(*ends)]
+    return replace(mesh, colliders=tuple(colliders), proxy=(box_around(mesh.positions),))
 
 
 def shade(profile: ArrayLike) -> Solid:
