@@ -28,7 +28,7 @@ def _facing_front(radius: float, x: tuple[float, float], y: float, z: float, sid
     return disc(radius, x, bevel=0, sides=sides).turned(pitch=-90).at(y=y, z=z)
 
 
-@kind("urn, flower vase, jar, jug, pitcher", mass=0.9)
+@kind("urn, flower vase, jug, pitcher", mass=0.9)
 def vase(kit: Kit, diameter: Annotated[float, 8, 50] = 16, height: Annotated[float, 12, 100] = 28) -> None:
     """A glazed vase with a narrow neck."""
     belly = curve((0.52, 0), (1.3, 0.25), (1.08, 0.55), (0.48, 0.74), steps=8)

@@ -88,7 +88,7 @@ def chair(kit: Kit, width: Annotated[float, 38, 55] = 44, height: Annotated[floa
     kit.surface("seat", (-14, 19), width - 5, 45)
 
 
-@kind("bar stool, barstool, step stool", mass=3, mount="floor")
+@kind("step stool", mass=3, mount="floor")
 def stool(kit: Kit, diameter: Annotated[float, 28, 45] = 34, height: Annotated[float, 30, 85] = 46) -> None:
     """A round wooden stool."""
     foot, top = diameter * 0.37, diameter * 0.24
