@@ -15,6 +15,7 @@ from scenewright.reflection.calls import Call, invoke, result_of
 from scenewright.reflection.structs import linear_color, rotator, vector
 from scenewright.scene.records import Actor, AnyComponent
 from tools.context import Context
+from tools.openings import recut, repainting, seated
 
 _MOST_WARNINGS = 3
 
@@ -69,6 +70,10 @@ def settling(context: Context) -> Generator[None, None, None]:
     before = context.geometry
     with context.engine.transaction() as journal:
         yield
+    set_poses(context, seated(before, context.geometry, context.engine.diff(journal)))
+    for wall, mesh in recut(before, context.geometry, context.engine.diff(journal)):
+        context.engine.submit(while_movable(wall, [invoke(path_of(wall), "SetStaticMesh", NewMesh=mesh)]))
+        context.engine.submit(repainting(context.geometry, path_of(wall), wall))
     for item in aftermath(before, context.geometry, context.engine.diff(journal)):
         context.cancel.check()
         set_poses(context, [item])

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scenewright.assets.catalogue.architecture import FITTINGS
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
 from scenewright.placement.goal import Task, snapped
 from scenewright.placement.items import Item, Outline, box_along, heading, level_axes
-from scenewright.placement.patches import Patch, floor_under, with_role
+from scenewright.placement.patches import FLOORS, Patch, floor_under, with_role
 from scenewright.placement.patterns import slot
-from scenewright.placement.standing import lattice
+from scenewright.placement.standing import DOORWAY, lattice
 from scenewright.scene.geometry import TOUCH, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
@@ -18,6 +19,7 @@ EYE_LEVEL = 150.0
 _WALL_MARGIN = 6.0
 _IN_PLAIN_SIGHT = 45.0  # nothing stands this close in front of a picture
 _TRIES = 60
+_PIER = 10.0  # the least wall that is left beside and above an opening
 
 
 def walls_in_sight(task: Task, walls: Sequence[Actor] = ()) -> list[Actor]:
@@ -25,6 +27,12 @@ def walls_in_sight(task: Task, walls: Sequence[Actor] = ()) -> list[Actor]:
     towards = heading(task.viewer_yaw)
     walls = walls or with_role(task.geometry, "wall")
     return sorted(walls, key=lambda wall: -round(float(heading(wall.transform.rotation[1]) @ towards), 3))
+
+
+def is_set_in_wall(geometry: Geometry, actor: Actor) -> bool:
+    """Whether it is a door or a window whose opening goes wherever it does, so that its wall is never in its way."""
+    wall = geometry.snapshot.get(actor.parent or "")
+    return wall is not None and geometry.kind(actor) in FITTINGS and geometry.kind(wall) == "wall"
 
 
 def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
@@ -44,14 +52,21 @@ def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
 def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Floats | None = None) -> Item | None:
     """Fixes the item to a wall's inner face, with its middle near `wanted` and its box within `limits`.
 
-    Both are measured along the wall's axes, without the first: across, then up.
+    Both are measured along the wall's axes, without the first: across, then up. A door or a window goes into the
+    wall, whose opening has yet to be cut.
     """
     geometry, yaw = task.geometry, wall.transform.rotation[1]
     outline, axes = task.item.outline((0.0, yaw, 0.0)), level_axes(yaw)
     solid = np.array(geometry.body(wall).extent(axes))
     half = outline.size[1:] / 2
-    area = solid[:, 1:] if limits is None else np.clip(limits, solid[0, 1:], solid[1, 1:])
+    set_in = geometry.kind(task.item.actor) in FITTINGS and geometry.kind(wall) == "wall"
+    is_door = set_in and geometry.kind(task.item.actor) == "door"
+    whole = solid[:, 1:] + (np.array([[_PIER, 0], [-_PIER, -_PIER / 2]]) if set_in else 0)
+    area = whole if limits is None else np.clip(limits, *whole)
     low, high = area[0] + half, area[1] - half
+    if is_door:
+        low[1] = whole[0, 1] + half[1]
+        high[1] = min(low[1], whole[1, 1] - half[1])
     if (low > high).any():
         return None
     if wanted is None:
@@ -64,17 +79,19 @@ def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Float
         np.clip(np.clip(wanted, low, high) + steps * np.maximum(4, (high - low) / 150), low, high), axis=0
     )
     middles = middles[np.argsort((np.abs(middles - wanted) * [1, 3]).sum(1), kind="stable")]
-    room = geometry.meshes_near(geometry.box(wall), _IN_PLAIN_SIGHT + outline.size[0])
+    room = geometry.meshes_near(geometry.box(wall), DOORWAY + outline.size[0])
+    room = [each for each in room if not (is_door and geometry.role(each) in (*FLOORS, "covering"))]
     others = np.array([box_along(geometry, each, axes) for each in room if each is not wall]).reshape(-1, 2, 3)
     face = solid[1, 0]
-    for ahead, margin in ((_IN_PLAIN_SIGHT, _WALL_MARGIN), (0.0, -TOUCH)):
+    for ahead, margin in ((DOORWAY, 2.0),) if is_door else ((_IN_PLAIN_SIGHT, _WALL_MARGIN), (0.0, -TOUCH)):
         boxes = np.empty((len(middles), 2, 3))
         boxes[:, :, 0] = face - 3, face + outline.size[0] + ahead  # Reaching into the wall finds doors and windows.
         boxes[:, 0, 1:], boxes[:, 1, 1:] = middles - half - margin, middles + half + margin
         for middle in middles[~boxes_overlap(boxes[:, None], others).any(1)][:_TRIES]:
             back = outline.body.extent(axes)[0][0] if outline.body.solids else outline.box[0, 0]
-            location = np.array([face - back, *(middle - outline.box[:, 1:].mean(0))]) @ axes
-            if _is_free(geometry, outline, location) and _is_backed(geometry, outline, location, wall):
+            out = solid[:, 0].mean() if set_in else face - back
+            location = np.array([out, *(middle - outline.box[:, 1:].mean(0))]) @ axes
+            if set_in or (_is_free(geometry, outline, location) and _is_backed(geometry, outline, location, wall)):
                 return task.item.standing(location, outline.rotation, wall)
     return None
 

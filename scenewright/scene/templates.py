@@ -1,13 +1,13 @@
 """The scenes that a new one can start from."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 
 import numpy as np
 from msgspec import structs
 
-from scenewright.assets.catalogue.architecture import WALL_THICKNESS
+from scenewright.assets.catalogue.architecture import WALL_THICKNESS, Opening, pierced_wall
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
@@ -35,9 +35,13 @@ class _Layout:
         label: str = "",
         color: str = "",
         parent: Actor | None = None,
+        holes: Sequence[Opening] = (),
         **params: float,
     ) -> Actor:
-        mesh = self._library.build(kind, **params)
+        if holes:
+            mesh = self._library.add_mesh(pierced_wall(self._library.build_material, holes=holes, **params))
+        else:
+            mesh = self._library.build(kind, **params)
         fixed = self._library.mesh(mesh).role in ("ground", "floor", "wall", "ceiling")
         transform = Transform(vec3(location), vec3((0, yaw, 0)))
         label = label or kind.replace("_", " ")
@@ -88,16 +92,8 @@ def _living_room(layout: _Layout) -> View:
     back = layout.put("wall", (-x - half, 0, 0), label="back wall", color="#c5cbbd", width=width, height=height)
     layout.put("wall", (x + half, 0, 0), 180, label="front wall", width=2 * y, height=height)
     side_wall = functools.partial(layout.put, "wall", width=2 * x + WALL_THICKNESS, height=height)
-    left = side_wall((half, y + half, 0), -90, label="left wall", opening_width=92, opening_offset=114)
-    right = side_wall(
-        (half, -y - half, 0),
-        90,
-        label="right wall",
-        opening_width=170,
-        opening_height=165,
-        opening_sill=55,
-        opening_offset=81,
-    )
+    left = side_wall((half, y + half, 0), -90, label="left wall", holes=[Opening(68, 160, 0, 205)])
+    right = side_wall((half, -y - half, 0), 90, label="right wall", holes=[Opening(-4, 166, 55, 220)])
     layout.put("ceiling", (0, 0, height), width=width, depth=depth)
     layout.put("door", (120, y + half, 0), -90, parent=left)
     layout.put("window", (-75, -y - half, 55), 90, parent=right, width=170, height=165)

@@ -1,11 +1,26 @@
 """The ground, and what rooms are made of."""
 
-from typing import Annotated
+import itertools
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, NamedTuple
 
+from scenewright.assets.form import Asset
 from scenewright.assets.kit import Kit, box, frame, join, kind, rod
 
 WALL_THICKNESS = 12.0
+FITTINGS = ("door", "window")  # the kinds that are set into a wall
 _JOINERY = "#f4f2ec"
+_SKIRTING = 10.0
+_WALL_KG_PER_CM2 = 900 / (400 * 260)
+
+
+class Opening(NamedTuple):
+    """A hole through a wall, along the wall's own Y and Z."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
 
 
 @kind("terrain, land, ground plane", mass=1e6, mount="floor", role="ground")
@@ -16,9 +31,14 @@ def ground(kit: Kit, width: Annotated[float, 100, 1e6] = 20_000, depth: Annotate
 
 
 @kind("flooring", mass=2000, mount="floor", role="floor")
-def floor(kit: Kit, width: Annotated[float, 50, 5000] = 500, depth: Annotated[float, 50, 5000] = 500) -> None:
+def floor(
+    kit: Kit,
+    width: Annotated[float, 50, 5000] = 500,
+    depth: Annotated[float, 50, 5000] = 500,
+    thickness: Annotated[float, 1, 30] = 14,
+) -> None:
     """A boarded floor, with its top at the pivot."""
-    kit.add("floorboards", box(depth, width, (-14, 0), bevel=0, grain=1))
+    kit.add("floorboards", box(depth, width, (-thickness, 0), bevel=0, grain=1))
     kit.surface("top", depth, width, 0)
 
 
@@ -39,16 +59,38 @@ def wall(
     opening_offset: Annotated[float, -2500, 2500] = 0,
 ) -> None:
     """A plastered wall with skirting, and perhaps an opening for a door or window."""
+    left, right = (
+        min(max(opening_offset + side * opening_width / 2, 5 - width / 2), width / 2 - 5) for side in (-1, 1)
+    )
+    hole = Opening(left, right, min(opening_sill, height - 25), min(opening_sill + opening_height, height - 5))
+    _masonry(kit, width, height, [hole] if right > left else [])
+
+
+def pierced_wall(pin_material: Callable[[str], str], width: float, height: float, holes: Iterable[Opening]) -> Asset:
+    """A wall with any number of openings. The same openings always give the same content."""
+    kit = Kit(pin_material, round(_WALL_KG_PER_CM2 * width * height, 3))
+    _masonry(kit, width, height, [Opening(*(round(edge, 2) + 0.0 for edge in hole)) for hole in holes])
+    return kit.finish("wall", True, "floor", "wall")
+
+
+def _masonry(kit: Kit, width: float, height: float, holes: Sequence[Opening]) -> None:
     half, face = width / 2, WALL_THICKNESS / 2
-    left, right = (min(max(opening_offset + side * opening_width / 2, 5 - half), half - 5) for side in (-1, 1))
-    sill, head = min(opening_sill, height - 25), min(opening_sill + opening_height, height - 5)
-    runs = [(-half, left), (right, half)] if right > left else [(-half, half)]
-    pieces = [(run, (0.0, height)) for run in runs]
-    if right > left:
-        pieces += [((left, right), rise) for rise in ((0.0, sill), (head, height)) if rise[1] > rise[0]]
-    kit.add("plaster", *(box(WALL_THICKNESS, run, rise, bevel=0, grain=1) for run, rise in pieces))
-    skirted = runs if sill < 10 else [(-half, half)]
-    kit.add("plastic", *(box((face, face + 0.8), run, 10, bevel=0).trim() for run in skirted), color=_JOINERY)
+    edges = sorted({-half, half, *(edge for hole in holes for edge in hole[:2] if abs(edge) < half)})
+    for run in itertools.pairwise(edges):
+        cuts = [(hole.bottom, hole.top) for hole in holes if hole.left < sum(run) / 2 < hole.right]
+        kit.add("plaster", *(box(WALL_THICKNESS, run, rise, bevel=0, grain=1) for rise in _left_of(0.0, height, cuts)))
+    skirted = _left_of(-half, half, [(hole.left, hole.right) for hole in holes if hole.bottom < _SKIRTING])
+    kit.add("plastic", *(box((face, face + 0.8), run, _SKIRTING, bevel=0).trim() for run in skirted), color=_JOINERY)
+
+
+def _left_of(start: float, end: float, cuts: Iterable[tuple[float, float]]) -> list[tuple[float, float]]:
+    """What remains of a span once these are cut from it."""
+    spans = []
+    for low, high in [*sorted(cuts), (end, end)]:
+        if min(low, end) > start:
+            spans.append((start, min(low, end)))
+        start = max(start, high)
+    return spans
 
 
 @kind("window frame, windowpane", mass=30, front=True, mount="wall")
