@@ -124,6 +124,9 @@ export function actorForm(editor, actor) {
     ...(actor.light ? lightRows(actor.light) : []),
     problem,
   );
+  element.onkeydown = ({ key }) => {
+    if (key === "Escape" && !element.querySelector("[aria-invalid]")) problem.textContent = "";
+  };
   return {
     element,
     show(latest) {
