@@ -8,7 +8,7 @@ import pytest
 from tests.assets.geometry import overlap, shape_points
 
 KEPT_IN = {
-    "cabinet": "plate bowl spray_bottle",
+    "cabinet": "plate bowl spray_bottle plunger",
     "wall_cabinet": "plate bowl mug",
     "counter": "pan pot spray_bottle",
     "kitchen_island": "pot bowl",

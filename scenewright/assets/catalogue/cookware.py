@@ -35,7 +35,7 @@ def _stem(start: float, end: float, rise: float) -> Solid:
 
 
 @kind("cooking pot, stockpot, casserole, saucepan, stew pot, dutch oven", mass=2.2)
-def pot(kit: Kit, diameter: Annotated[float, 16, 36] = 26, height: Annotated[float, 8, 30] = 13) -> None:
+def pot(kit: Kit, diameter: Annotated[float, 16, 36] = 28, height: Annotated[float, 8, 30] = 13) -> None:
     """An open cooking pot with two handles."""
     radius, z = diameter / 2, height - 2.2
     y = (radius**2 - 16) ** 0.5 - 0.1
@@ -133,11 +133,9 @@ def whisk(kit: Kit) -> None:
     loop = tube(
         curve((0.5, 0, 0), (2, 0, 6), (9, 0, 19), (-9, 0, 19), (-2, 0, 6), (-0.5, 0, 0), steps=16), 0.1, sides=5
     )
-    wires, grip = (part.turned(roll=-81).at(y=2, z=1.6) for part in (loop.ring(5), disc(1, (-10.5, 0.5))))
-    lowest = (wires + grip).positions[:, 2].min()
-    wires, grip = wires.at(z=-lowest), grip.at(z=-lowest)
-    kit.add("chrome", wires.shaped_like((wires + grip).as_box()))
-    kit.add("rubber", grip, color="#b8382f")
+    wires, grip = (part.turned(roll=-85).at(y=2).grounded() for part in (loop.ring(5), disc(1, (-10.5, 1.5))))
+    kit.add("chrome", wires.as_box())
+    kit.add("rubber", grip.as_box(), color="#b8382f")
 
 
 @kind("pastry roller", mass=0.5)

@@ -211,7 +211,7 @@ def cheese(kit: Kit) -> None:
         disc(radius, (4.9, 5.05), 0, 12).at(x, y) for x, y, radius in ((1.5, 3.5, 1), (-1.6, 2, 0.7), (0.2, -1.8, 0.8))
     ]
     side = join(dial(0, y, z, radius, 0.05) for y, z, radius in ((4.5, 2.4, 0.7), (8, 3.1, 1.05), (11.4, 1.6, 0.7)))
-    kit.add("wax", join([*top, side.turned(yaw=-19.09).at(y=-7.5).pair()]).trim(), color="#cf9c2e")
+    kit.add("wax", join([*top, side.turned(yaw=-19.09).at(y=-7.5)]).trim(), color="#cf9c2e")
 
 
 @kind("birthday cake, gateau, sponge cake", mass=1.3)

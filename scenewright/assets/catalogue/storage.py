@@ -117,7 +117,10 @@ def cabinet(
     kit.add("brass", sphere(1.1).at(x - 0.1, 2.3, height / 2 + 12).trim().pair())
     kit.surface("top", depth - 1, width - 1, height)
     levels = np.linspace(14.2, height - 1, max(1, int((height - 15) / 28)), endpoint=False).tolist()
-    shelves(kit, "oak", (2.2 - x, x - 3), width - 4.4, levels, first=len(levels))
+    # One bay has shelves, and the other is left open for tall things.
+    kit.add("oak", box((2.2 - x, x - 3), 1.6, (14.2, height - 2.2), 0))
+    shelves(kit, "oak", (2.2 - x, x - 3), (0.8, y - 2.2), levels, first=len(levels))
+    shelves(kit, "oak", (2.2 - x, x - 3), (2.2 - y, -0.8), levels[:1])
 
 
 def _drawer_front(kit: Kit, x: float, width: float, z: tuple[float, float]) -> None:
