@@ -21,6 +21,7 @@ _FAMILIES = {
     "rubber": (1.0, 0.7),
     "paper": (0.6, 0.05),
     "nature": (0.8, 0.05),
+    "water": (0.05, 0.05),
 }
 
 
@@ -72,7 +73,8 @@ _RECIPES = (
     Recipe("leather", "leather", "hide, faux leather", "#a5612f", 0.48, textures.hide, 40),
     Recipe("marble", "stone", "quartz", "#f0eeea", 0.2, textures.veins, 90),
     Recipe("granite", "stone", "stone, rock, slate", "#94908a", 0.75, textures.speckle, 60),
-    Recipe("concrete", "stone", "cement, asphalt", "#aeaca7", 0.9, textures.mottle, 220),
+    Recipe("concrete", "stone", "cement", "#aeaca7", 0.9, textures.mottle, 220),
+    Recipe("asphalt", "stone", "tarmac, blacktop, bitumen", "#4b4c4f", 0.92, textures.pile, 110),
     Recipe("paving", "stone", "pavement, flagstone, paving slab", "#a19e97", 0.9, textures.slabs, 200),
     Recipe("brick", "stone", "brickwork, masonry", "#ac5f45", 0.9, textures.bricks, 90),
     Recipe("plaster", "stone", "stucco, drywall, wall paint", "#ece7de", 0.92),
@@ -97,5 +99,8 @@ _RECIPES = (
     Recipe("foliage", "nature", "leaf, leafy", "#477a3c", 0.5, textures.mottle, 30),
     Recipe("soil", "nature", "dirt, earth, mud", "#48362a", 1.0, textures.speckle, 30),
     Recipe("sand", "nature", "sandy", "#dcc79c", 1.0, textures.pile, 70),
+    Recipe("snow", "nature", "snowy, frost", "#fbfcff", 0.85, textures.drifts, 120),
+    Recipe("water", "water", "watery, liquid", "#3f7f96", 0.07, textures.ripples, 160),
+    Recipe("ice", "water", "icy, frozen", "#cfe8f5", 0.12, textures.veins, 140, opacity=0.7),
 )
 MATERIALS: Mapping[str, Recipe] = MappingProxyType({recipe.name: recipe for recipe in _RECIPES})

@@ -127,3 +127,12 @@ def basketwork() -> Pattern:
 def furrows() -> Pattern:
     ridges = _noise(256, 3, 22, 22)
     return Pattern(0.86 + 0.12 * ridges, 1.3 * ridges)
+
+
+def drifts() -> Pattern:
+    return Pattern(0.97 + 0.014 * _noise(256, 90, 90, 25), 1.6 * _noise(256, 5, 5, 26))
+
+
+def ripples() -> Pattern:
+    waves = _noise(256, 5, 10, 27)
+    return Pattern(0.9 + 0.045 * waves, 0.6 * waves)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from scenewright.assets.catalogue._forms import add_as_one, egg, extruded, patch, smoothed, wire
 from scenewright.assets.kit import (
     Kit,
     Solid,
@@ -21,6 +22,7 @@ from scenewright.assets.kit import (
     sheet,
     sphere,
     tray,
+    tube,
 )
 
 
@@ -81,7 +83,7 @@ def blanket(kit: Kit, width: Annotated[float, 30, 80] = 46, depth: Annotated[flo
     kit.surface("top", depth - 8, width - 8, 8)
 
 
-@kind("painting, artwork, art, poster, print, photo, photograph, picture frame", mass=2.5, front=True, mount="wall")
+@kind("painting, artwork, art, poster, print, picture frame", mass=2.5, front=True, mount="wall")
 def picture(kit: Kit, width: Annotated[float, 20, 220] = 110, height: Annotated[float, 20, 160] = 76) -> None:
     """A framed print of hills under a low sun."""
     kit.add("oak", frame(3, width, height, 2).as_box())
@@ -135,3 +137,46 @@ def curtain(kit: Kit, width: Annotated[float, 140, 450] = 240, height: Annotated
     z = height - 2
     fittings = sphere(2).at(1, width / 2 - 2, z) + rod((-6, width / 2 - 8, z), (1, width / 2 - 8, z), 0.7)
     kit.add("black_metal", rod((1, 2 - width / 2, z), (1, width / 2 - 2, z), 1.1), fittings.pair())
+
+
+@kind("photo, photograph, framed photo, framed photograph", mass=0.35, front=True)
+def photo_frame(kit: Kit) -> None:
+    """A standing frame with a picture of a sailing boat."""
+    sails = extruded([(-14.6, 0), (-9, 0), (-9, 3)], (0.3, 0.4)) + extruded(
+        [(-13.6, -0.3), (-9, -0.3), (-9, -2.4)], (0.3, 0.4)
+    )
+    layers = (
+        (None, patch((-19.6, -1.4), 13.2, (-0.6, 0.2)) + sails),
+        ("#9ccbe6", patch((-17.6, -8), 9.6, (0.2, 0.3))),
+        ("#2f6c94", patch((-8, -3.4), 9.6, (0.2, 0.3))),
+        ("#b8433a", extruded([(-8.7, 3), (-8.7, -3), (-7.6, -2), (-7.6, 2.3)], (0.3, 0.4))),
+    )
+    wood = frame(1.6, 16, 21, 1.5).turned(pitch=14) + box(0.4, 5, 14).turned(pitch=-18).at(-8.6)
+    add_as_one(kit, ("walnut", None, wood), *(("paper", color, layer.turned(pitch=-76)) for color, layer in layers))
+
+
+@kind("sculpture, statuette, figurine, bust, ornament", mass=3.5, uniform=True, front=True)
+def statue(kit: Kit, height: Annotated[float, 12, 300] = 34) -> None:
+    """A bronze cat, sitting on a marble plinth."""
+    spine = smoothed([(-2.2, 0, 2), (-3.4, 0, 10), (1, 0, 17), (1.4, 0, 22), (1.6, 0, 27)])
+    girth = np.interp(spine[:, 2], (3, 7, 13, 19, 23, 27), (4.4, 5.4, 4.6, 3.9, 2.6, 2.2))
+    ear = lathe([(1.5, 0), (1.1, 2), (0, 4.4)], 8).stretched(x=0.6).turned(roll=14).at(1.6, 1.8, 29.7)
+    foreleg = tube([(4.4, 1.5, 3), (3.9, 1.6, 10), (2.4, 1.9, 19)], [0.9, 1.15, 1.8]) + egg(1.7, 1.2, 1).at(5, 1.5, 3.7)
+    haunch = egg(4.6, 2.6, 4.4).at(-1.4, 3.4, 6.8) + egg(2.6, 1.2, 1).at(2, 4.2, 3.7)
+    head = egg(3.5, 3.4, 3.1, 16).at(2.4, 0, 28) + egg(1.9, 1.7, 1.4).at(4.9, 0, 27)
+    tail = wire(0.75, (-6, 0, 4), (-7.4, 6, 3.8), (0, 7, 3.8), (6.4, 5.4, 3.8)) + egg(0.8, 0.8, 0.8, 8).at(
+        6.4, 5.4, 3.8
+    )
+    cat = tube(spine, girth, 16) + (ear + foreleg + haunch).pair() + head + tail
+    gilding = egg(0.3, 0.6, 0.4, 8).at(5.3, 1.4, 28.8).pair() + disc(2.9, (23, 23.8)).at(1.45)
+    parts = ("brass", "#8a6a44", cat), ("gold", None, gilding), ("marble", None, box(17, 16, 3))
+    add_as_one(kit, *((material, color, solid.scaled(height / 34)) for material, color, solid in parts), flat_below=0)
+
+
+@kind("award, prize, trophy cup", mass=1.2)
+def trophy(kit: Kit) -> None:
+    """A golden cup with two handles."""
+    outside = smoothed([(4, 6), (1, 8), (0.9, 13), (5.6, 16), (6.4, 26), (7.2, 28)])
+    handle = wire(0.45, (0, 6, 25), (0, 11.5, 26.5), (0, 10.5, 19), (0, 4.4, 16.5))
+    cup = lathe([*outside, (6.7, 28), (5.4, 20), (0, 16)], 24) + handle.pair() + patch((5.5, 5.6), 7, (1.8, 4.2))
+    add_as_one(kit, ("gold", None, cup), ("walnut", None, box(11, 11, 6, 0.5)))

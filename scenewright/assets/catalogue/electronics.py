@@ -30,7 +30,7 @@ def monitor(kit: Kit, width: Annotated[float, 40, 90] = 56) -> None:
     kit.add("steel", box(18, 22, 1, 0.4), box((-3, -1), 6, (1, top * 0.65)))
 
 
-@kind("computer, notebook computer, laptop computer, pc", mass=1.4, uniform=True, front=True)
+@kind("notebook computer, laptop computer", mass=1.4, uniform=True, front=True)
 def laptop(kit: Kit, width: Annotated[float, 26, 40] = 32) -> None:
     """An open laptop."""
     lid = box(0.6, 32, 21.5, 0.25).turned(pitch=16).at(-10.4, 0, 1.2).as_hull()
@@ -53,7 +53,7 @@ def phone(kit: Kit) -> None:
     kit.add("plastic", slab(14.2, 6.6, (0.8, 0.85), 0.8, 0).trim(), color=_SCREEN, roughness=0.1)
 
 
-@kind("loudspeaker, stereo, hi-fi, radio", mass=5, uniform=True, front=True)
+@kind("loudspeaker, stereo, hi-fi", mass=5, uniform=True, front=True)
 def speaker(kit: Kit, height: Annotated[float, 15, 70] = 32) -> None:
     """A loudspeaker in a wooden case."""
     unit = height / 32

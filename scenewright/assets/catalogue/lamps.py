@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from scenewright.assets.catalogue._forms import egg, smoothed, snug, wire
 from scenewright.assets.kit import Kit, curve, disc, kind, lathe, leg, rod, shade, sphere
 
 _SHADE = "#f4ead6"
@@ -42,7 +43,7 @@ def desk_lamp(kit: Kit, height: Annotated[float, 35, 60] = 44) -> None:
     kit.light((12.5, 0, height - 14), 300, aim=(-65, 0, 0))
 
 
-@kind("pendant, pendant light, ceiling lamp, ceiling light, hanging lamp, chandelier", mass=1.5, mount="ceiling")
+@kind("pendant, pendant light, hanging lamp, hanging light", mass=1.5, mount="ceiling")
 def pendant_lamp(kit: Kit, diameter: Annotated[float, 20, 70] = 40, height: Annotated[float, 45, 200] = 75) -> None:
     """A dome that hangs from the ceiling by its cord."""
     radius = diameter / 2
@@ -63,3 +64,36 @@ def candle(kit: Kit, height: Annotated[float, 8, 35] = 16) -> None:
     flame = lathe(curve((0, top + 0.5), (1.4, top + 1), (0.3, top + 2.4), (0, height), steps=5))
     kit.add("wax", flame.as_hull(), color="#ffeab8", glows=True)
     kit.light((0, 0, height - 0.5), 13, kelvin=1900)
+
+
+@kind("sconce, wall light, wall sconce", mass=1, front=True, mount="wall")
+def wall_lamp(kit: Kit) -> None:
+    """A small shade on a brass arm."""
+    kit.add("linen", shade([(9.5, 16), (6.5, 31)]).at(2), color=_SHADE, glows=True)
+    arm = wire(0.6, (-10, 0, 6), (-4, 0, 1), (2, 0, 4), (2, 0, 14)) + disc(1.3, (13, 20)).at(2)
+    kit.add("brass", disc(6, 1.6, 0.5, 24).turned(pitch=-90).at(-11.5, 0, 6), snug(arm))
+    kit.light((2, 0, 24), 350)
+
+
+@kind("ceiling lamp, overhead light, flush light, light fixture", mass=1.4, mount="ceiling")
+def ceiling_light(kit: Kit, diameter: Annotated[float, 20, 70] = 38) -> None:
+    """A frosted dome that sits against the ceiling."""
+    radius = diameter / 2
+    dome = lathe(curve((0, 0), (radius - 2, 0), (radius - 1.5, 9), steps=6), 32)
+    kit.add("plastic", snug(dome), color=_SHADE, glows=True)
+    kit.add("brass", disc(radius, (9, 12), sides=32))
+    kit.light((0, 0, 2), 1500)
+
+
+@kind("candelabra, candelabrum", mass=7, mount="ceiling")
+def chandelier(kit: Kit, height: Annotated[float, 60, 200] = 80) -> None:
+    """Six shaded lamps on curved brass arms."""
+    stem = lathe(smoothed([(0, 0), (2, 2), (1, 5), (8, 11), (1.5, 18), (1.5, 28), (4.5, 34), (0.6, 42)]), 12)
+    arm = wire(0.7, (3, 0, 13), (12, 0, 19), (18, 0, 3), (32, 0, 5), (32, 0, 19)) + disc(1.2, (19, 30), 0).at(32)
+    cup = lathe([(0, 17.5), (4.5, 20), (0, 19.5)], 12).at(32)
+    kit.add(
+        "brass", snug(stem), snug(arm + cup).ring(6), disc(0.6, (41, height - 3)), disc(6.5, (height - 3, height), 1)
+    )
+    kit.add("linen", shade([(7, 27), (4.2, 38)]).at(32).ring(6), color=_SHADE, glows=True)
+    kit.add("glass", egg(1.1, 1.1, 2.4, 6).at(35.5, 0, 16.5).ring(6))
+    kit.light((0, 0, 48), 2200)

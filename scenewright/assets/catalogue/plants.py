@@ -4,8 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.kit import Kit, Solid, curve, join, kind, lathe, leaf, lump, tube
+from scenewright.assets.catalogue._forms import add_as_one
+from scenewright.assets.kit import Kit, Solid, curve, join, kind, lathe, leaf, lump, pad, sheet, sphere, tube
 from scenewright.assets.kit.solid import unit
+from scenewright.core.arrays import Floats
 
 _GOLDEN_ANGLE = 137.5
 
@@ -16,7 +18,7 @@ def _pot(kit: Kit, material: str, radius: float, height: float) -> None:
     kit.add("soil", lathe([(radius * 0.9, height * 0.9), (0, height * 0.92)], sides=24).projected().trim())
 
 
-@kind("plant, houseplant, house plant, pot plant, indoor plant, fig, ficus, palm", mass=12, uniform=True, mount="floor")
+@kind("plant, houseplant, house plant, pot plant, indoor plant, fig, ficus", mass=12, uniform=True, mount="floor")
 def potted_plant(kit: Kit, height: Annotated[float, 60, 220] = 135) -> None:
     """A tall, broad-leaved plant in a pot."""
     random, scale = np.random.default_rng(4), height / 135
@@ -61,7 +63,7 @@ def cactus(kit: Kit, height: Annotated[float, 12, 120] = 30) -> None:
     _pot(kit, "clay", height * 0.21, height * 0.3)
 
 
-@kind("flower, tulip, rose, bunch of flowers, vase of flowers", mass=0.9, uniform=True)
+@kind("tulip, rose, bunch of flowers, vase of flowers", mass=0.9, uniform=True)
 def bouquet(kit: Kit, height: Annotated[float, 20, 70] = 38) -> None:
     """Tulips in a jar."""
     bloom = lathe([*curve((0, 0), (3.1, 0.2), (2.3, 4), (1.3, 5.2), steps=4), (0, 3.8)], sides=8).trim()
@@ -77,16 +79,15 @@ def bouquet(kit: Kit, height: Annotated[float, 20, 70] = 38) -> None:
     kit.add("ceramic", jar.scaled(height / 38))
 
 
-def _leaves_over(radius: float, count: int, length: float, random: np.random.Generator) -> Solid:
-    """Small one-sided leaves scattered over a ball. Their normals lean outwards, so that they shade as one mass."""
-    out = unit(random.normal(size=(count, 3)) + np.array([0.5, 0, 0.3]))
-    facing = unit(out + random.uniform(-0.45, 0.45, (count, 3)))
-    along = unit(np.cross(facing, random.normal(size=(count, 3))))
+def _leaves(centers: Floats, out: Floats, length: float, random: np.random.Generator) -> Solid:
+    """One-sided leaves of one triangle each. Their normals lean along `out`, so that they shade as one mass."""
+    facing = unit(out + random.uniform(-0.55, 0.55, out.shape))
+    along = unit(np.cross(facing, random.normal(size=out.shape)))
     across = np.cross(facing, along) * 0.62
-    centers = out * radius * random.uniform(0.82, 1.06, (count, 1))
-    positions = (centers[:, None] + np.stack([along, across, -along, -across], axis=1) * length / 2).reshape(-1, 3)
-    triangles = (np.arange(count)[:, None] * 4 + np.array([0, 1, 2, 0, 2, 3])).reshape(-1, 3)
-    return Solid(positions, np.repeat(unit(facing + out), 4, axis=0), positions[:, :2], triangles)
+    corners = np.stack([along, across - 0.7 * along, -across - 0.35 * along], axis=1)
+    positions = (centers[:, None] + corners * length / 2).reshape(-1, 3)
+    normals = np.repeat(unit(facing + out), 3, axis=0)
+    return Solid(positions, normals, positions[:, :2], np.arange(len(positions)).reshape(-1, 3))
 
 
 def _crown(radius: float, rise: float, clumps: int, leaves: int, leaf_length: float) -> Solid:
@@ -95,7 +96,10 @@ def _crown(radius: float, rise: float, clumps: int, leaves: int, leaf_length: fl
     pieces = [lump(radius * 0.62, seed=0, sides=8).projected()]
     for index, level in enumerate(np.linspace(-0.3, 0.97, clumps)):
         size = radius * random.uniform(0.33, 0.43)
-        clump = lump(size * 0.84, index, sides=8).projected() + _leaves_over(size, leaves, leaf_length, random)
+        # Most leaves go on the side of a clump that faces out of the crown.
+        out = unit(random.normal(size=(leaves, 3)) + np.array([0.7, 0, 0.2]))
+        centers = out * size * random.uniform(0.8, 1.08, (leaves, 1))
+        clump = lump(size * 0.82, index, sides=8).projected() + _leaves(centers, out, leaf_length, random)
         reach = (radius - size) * np.sqrt(1 - level**2)
         pieces.append(
             clump.trim().turned(pitch=60 * level).at(reach, 0, rise * level).turned(yaw=index * _GOLDEN_ANGLE)
@@ -106,7 +110,7 @@ def _crown(radius: float, rise: float, clumps: int, leaves: int, leaf_length: fl
 @kind("oak tree, apple tree, maple tree, broadleaf tree", mass=600, uniform=True, mount="floor")
 def tree(kit: Kit, height: Annotated[float, 150, 1500] = 450) -> None:
     """A round-crowned tree."""
-    crown = _crown(185, 100, clumps=14, leaves=118, leaf_length=25).at(z=285)
+    crown = _crown(185, 100, clumps=14, leaves=250, leaf_length=19).at(z=285)
     kit.add("foliage", crown.as_hull().scaled(height / 450), color="#5f8c40", roughness=0.85)
     trunk = lathe([(0, 0), (24, 0), (16, 16), (13, 60), (11, 180), (8, 260)], sides=12)
     boughs = tube(curve((0, 0, 140), (15, 0, 190), (70, 0, 255), steps=3), [8, 7, 5.5, 4], 6).ring(3)
@@ -128,15 +132,99 @@ def pine_tree(kit: Kit, height: Annotated[float, 100, 2000] = 500) -> None:
     kit.add("bark", lathe([(0, 0), (19, 0), (13, 18), (11, 110)], sides=12).scaled(height / 500))
 
 
-@kind("shrub, hedge", mass=25, uniform=True, mount="floor")
+@kind("shrub", mass=25, uniform=True, mount="floor")
 def bush(kit: Kit, height: Annotated[float, 30, 250] = 80) -> None:
     """A rounded shrub."""
-    crown = _crown(58, 34, clumps=10, leaves=150, leaf_length=8.5).at(z=24).flattened()
+    crown = _crown(58, 34, clumps=10, leaves=380, leaf_length=6).at(z=24).flattened()
     kit.add("foliage", crown.as_hull().scaled(height / 80), color="#53823f", roughness=0.85)
 
 
-@kind("stone, boulder, pebble", mass=110, uniform=True, mount="floor")
+@kind("birch, silver birch, aspen, poplar", mass=300, uniform=True, mount="floor")
+def birch_tree(kit: Kit, height: Annotated[float, 150, 1500] = 600) -> None:
+    """A slender tree with white bark."""
+    scale = height / 600
+    crown = _crown(135, 200, clumps=16, leaves=190, leaf_length=16).at(z=345)
+    kit.add("foliage", crown.as_hull().scaled(scale), color="#8fae48", roughness=0.85)
+    trunk = lathe([(0, 0), (17, 0), (11.5, 22), (10, 100), (5, 480)], sides=12)
+    boughs = tube(curve((0, 0, 190), (15, 0, 230), (65, 0, 290), steps=3), [5, 4, 3, 2], 6).ring(3)
+    kit.add("plaster", (trunk + boughs).scaled(scale), color="#e9e6dc")
+    arc = np.linspace(-0.8, 0.8, 5)
+    scar = tube(np.stack([10 * np.cos(arc), 10 * np.sin(arc), 0 * arc], axis=1), [0, 1.4, 2, 1.2, 0], 4)
+    scars = (
+        scar.scaled(1.06 - z / 900).turned(yaw=index * _GOLDEN_ANGLE).at(z=z)
+        for index, z in enumerate(np.linspace(26, 250, 15))
+    )
+    kit.add("bark", join(scars).scaled(scale), color="#33302c")
+
+
+@kind("palm, coconut palm, coconut tree, date palm", mass=500, uniform=True, mount="floor")
+def palm_tree(kit: Kit, height: Annotated[float, 150, 1500] = 550) -> None:
+    """A leaning palm with feathery fronds and coconuts."""
+    scale, top = height / 550, (20.0, 0.0, 440.0)
+    rib = curve((0, 0, 0), (110, 0, 45), (195, 0, -35), steps=15)
+    tips = rib + np.outer(48 * np.sin(np.pi * np.arange(1, 17) / 18), (0.7, 1, -0.55))
+    leaflets = (sheet(np.array([rib[at : at + 2], tips[[at, at]]])) for at in range(2, 15))
+    frond = join(leaflets).pair() + tube(rib[::3], np.linspace(2.5, 0.6, 6), 3)
+    fronds = (
+        frond.scaled(1 - 0.3 * up**2).turned(-28 + 88 * up, index * _GOLDEN_ANGLE).at(*top)
+        for index, up in enumerate(np.linspace(0, 1, 26))
+    )
+    kit.add("foliage", join(fronds).as_hull().scaled(scale), color="#5b9140")
+    spine = curve((0, 0, 20), (-25, 0, 240), top, steps=35)
+    trunk = tube(spine, np.linspace(17, 10, 36) + np.arange(36) % 2 * 1.6, 10)
+    nuts = sphere(10, 8).trim().at(16, 0, -16).ring(5).at(*top)
+    foot = lathe([(0, 0), (30, 0), (17, 28)], sides=12)
+    kit.add("bark", (trunk.as_hull() + foot + nuts).scaled(scale), color="#977c5a")
+
+
+@kind("hedgerow, box hedge, privet", mass=90, mount="floor")
+def hedge(kit: Kit, width: Annotated[float, 60, 500] = 200, height: Annotated[float, 40, 250] = 100) -> None:
+    """A length of clipped hedge."""
+    random, half = np.random.default_rng(2), np.array([30, width / 2 - 3, height / 2])
+    areas = np.array([half[1] * half[2], half[0] * half[2], half[0] * half[1] / 2])
+    faces = random.choice(3, 4100, p=areas / areas.sum())
+    out = np.eye(3)[faces] * np.where(faces == 2, 1, random.choice((-1, 1), len(faces)))[:, None]
+    points = np.where(out, out, random.uniform(-1, 1, out.shape)) * half
+    inner = points.clip(9 - half * (1, 1, 2), half - 9)
+    out = unit(points - inner)
+    centers = inner + out * random.uniform(7, 11.5, (len(out), 1)) + (0, 0, height / 2)
+    leaves = _leaves(centers, out, float(np.sqrt(areas.sum())) / 11, random).flattened()
+    core = pad(55, width - 11, (-8, height - 3), 8).flattened()
+    kit.add("foliage", (leaves + core).as_box(), color="#4c7d3b", roughness=0.85)
+
+
+@kind("daisy, wildflower, blossom, bloom", mass=0.15, uniform=True, mount="floor")
+def flower(kit: Kit, height: Annotated[float, 10, 200] = 32) -> None:
+    """Three daisies that grow from a tuft of leaves."""
+    petals, hearts = [], []
+    greens = [leaf(11, 3, 60, steps=3).turned(62, index * _GOLDEN_ANGLE).at(z=0.4) for index in range(9)]
+    petal = leaf(4, 1.3, 25, steps=3).turned(pitch=16).at(0.7)
+    heart = sphere(1.2, 8).trim().stretched(z=0.55).at(z=0.3)
+    for yaw, lean, top in ((10, 2.5, 30), (115, 6, 24), (290, 6, 20)):
+        petals.append(petal.ring(12).turned(pitch=-30).at(lean, 0, top).turned(yaw=yaw))
+        hearts.append(heart.turned(pitch=-30).at(lean, 0, top).turned(yaw=yaw))
+        greens.append(tube(curve((0.4, 0, 0.3), (0, 0, top - 8), (lean, 0, top), steps=5), 0.2, 4).turned(yaw=yaw))
+    parts = ("wax", "#fbf8f0", petals), ("wax", "#f0b723", hearts), ("foliage", "#5b9048", greens)
+    scaled = ((material, color, join(solids).scaled(height / 32)) for material, color, solids in parts)
+    add_as_one(kit, *scaled, flat_below=height / 3)
+
+
+@kind("tuft, tuft of grass, grass clump, tall grass, weed, reed", mass=0.2, uniform=True, mount="floor")
+def grass_tuft(kit: Kit, height: Annotated[float, 8, 150] = 30) -> None:
+    """A clump of long grass."""
+    random = np.random.default_rng(3)
+    blades = (
+        leaf(random.uniform(24, 33), 1.1, 15 + 65 * out * random.random(), steps=3)
+        .turned(pitch=89 - 22 * out)
+        .at(1 + 4 * out)
+        .turned(yaw=index * _GOLDEN_ANGLE)
+        for index, out in enumerate(np.linspace(0, 1, 70))
+    )
+    add_as_one(kit, ("foliage", "#7aa447", join(blades).scaled(height / 32)), flat_below=height / 3)
+
+
+@kind("stone, pebble", mass=110, uniform=True, mount="floor")
 def rock(kit: Kit, width: Annotated[float, 5, 500] = 60, seed: Annotated[int, 0, 9999] = 0) -> None:
-    """A weathered boulder; each seed gives another."""
+    """A weathered stone; each seed gives another."""
     stone = lump(30, seed, sides=24, facets=16).stretched(0.85, 1.15, 0.8).at(z=12).flattened().projected().as_hull()
     kit.add("granite", stone.scaled(width / float(np.ptp(stone.positions[:, 1]))))

@@ -52,7 +52,7 @@ def armchair(
     _upholstered(kit, "leather", None, width, depth, height)
 
 
-@kind("dining chair, kitchen chair, seat, desk chair, office chair", mass=4.5, front=True, mount="floor")
+@kind("dining chair, kitchen chair, seat", mass=4.5, front=True, mount="floor")
 def chair(kit: Kit, width: Annotated[float, 38, 55] = 44, height: Annotated[float, 72, 100] = 82) -> None:
     """A wooden chair with a spindle back."""
     side = width / 2
@@ -124,7 +124,7 @@ def bench(kit: Kit, width: Annotated[float, 90, 260] = 150) -> None:
     kit.surface("seat", (-16, 23), width - 14, 45)
 
 
-@kind("double bed, single bed, queen bed, king bed, mattress", mass=70, front=True, mount="floor")
+@kind("double bed, queen bed, king bed, mattress", mass=70, front=True, mount="floor")
 def bed(kit: Kit, width: Annotated[float, 90, 210] = 160, depth: Annotated[float, 190, 230] = 210) -> None:
     """A made bed, with its headboard at the back."""
     head, foot, top = -depth / 2, depth / 2, 54.0
@@ -143,3 +143,9 @@ def bed(kit: Kit, width: Annotated[float, 90, 210] = 160, depth: Annotated[float
     legs = leg((foot - 9, width / 2 - 9, 0), (foot - 11, width / 2 - 11, 16), 2, 3).four()
     kit.add("oak", box((head + 5, foot), width - 2, (16, 29), 1), pad((head, head + 6), width + 4, (16, 102), 2), legs)
     kit.surface("top", (head + 86, foot - 9), width - 16, top)
+
+
+@kind("twin bed, cot", mass=40, front=True, mount="floor")
+def single_bed(kit: Kit) -> None:
+    """A made bed for one."""
+    bed(kit, width=95, depth=205)
