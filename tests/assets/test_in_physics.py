@@ -1,5 +1,8 @@
 """The catalogue's colliders, judged by the solver that uses them."""
 
+import itertools
+import math
+
 import numpy as np
 import pytest
 
@@ -36,7 +39,10 @@ def put(library, actor_id, name, location, **params):
 
 def test_every_kind_lands_upright_from_a_small_drop(library, settle):
     names = [name for name, kind in KINDS.items() if kind.role == "object" and kind.mount in ("floor", "surface")]
-    things = [put(library, name, name, (index // 9 * 500, index % 9 * 500, 0.5)) for index, name in enumerate(names)]
+    # A square about the origin, so that all of it is over the ground.
+    side = math.isqrt(len(names)) + 1
+    places = itertools.product((np.arange(side) - side // 2) * 700, repeat=2)
+    things = [put(library, name, name, (*at, 0.5)) for name, at in zip(names, places, strict=False)]
     scene = build_template("empty", library).changed({thing.id: thing for thing in things})
     poses = settle(scene, 1.5)
     assert set(poses) == set(names)
