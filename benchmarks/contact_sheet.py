@@ -22,7 +22,7 @@ from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
 
 FOV = 28.0
-TOWARDS_CAMERA = np.array([0.85, 0.48, 0.42])
+FROM_THE_SIDE, FROM_ABOVE = np.array([0.85, 0.48, 0.42]), np.array([0.62, 0.35, 0.8])
 
 
 def portrait(library: AssetLibrary, mesh: str, material: str | None = None) -> Snapshot:
@@ -34,7 +34,9 @@ def portrait(library: AssetLibrary, mesh: str, material: str | None = None) -> S
         actor = structs.replace(actor, components=(structs.replace(actor.mesh, slots=slots),))
     center = (low + high) / 2 - (0, 0, low[2])
     distance = np.linalg.norm(high - low) / 2 / math.tan(math.radians(FOV / 2))
-    view = View(vec3(center + TOWARDS_CAMERA * distance), look_along(-TOWARDS_CAMERA), FOV)
+    is_flat = high[2] - low[2] < 0.15 * (high - low).max()
+    towards_camera = FROM_ABOVE if is_flat else FROM_THE_SIDE
+    view = View(vec3(center + towards_camera * distance), look_along(-towards_camera), FOV)
     return build_template("empty", library).changed({actor.id: actor}, view)
 
 
@@ -57,8 +59,13 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=240, help="each picture's height in pixels")
     parser.add_argument("--out", type=Path, default=Path("contact_sheet.png"))
     args = parser.parse_args()
-    wanted = args.names or sheets[args.sheet]
-    names = [name for word in wanted for name in [k.name for k in KINDS.values() if k.category == word] or [word]]
+    known = sheets[args.sheet]
+    categories = {kind.category for kind in KINDS.values()} if args.sheet == "assets" else set()
+    names = []
+    for word in args.names or sorted(categories) or known:
+        if word not in known and word not in categories:
+            parser.error(f"{word!r} is not among the {args.sheet}")
+        names += [name for name, kind in KINDS.items() if kind.category == word] if word in categories else [word]
     height = args.size
     width = height * 16 // 9 if args.sheet == "templates" else height
     columns = math.ceil(math.sqrt(len(names) * height / width))

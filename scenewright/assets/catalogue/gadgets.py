@@ -36,7 +36,7 @@ def remote_control(kit: Kit) -> None:
     )
 
 
-@kind("controller, gamepad, joypad, joystick", mass=0.25)
+@kind("controller, gamepad, joypad", mass=0.25)
 def game_controller(kit: Kit) -> None:
     """A games console's controller."""
     half = [(-4.5, 3), (-4.5, 7), (2, 8.4), (7, 8), (6.5, 4.6), (2.4, 3.4)]

@@ -87,9 +87,9 @@ def keyboard(kit: Kit) -> None:
 def computer_mouse(kit: Kit) -> None:
     """A wireless mouse."""
     body = egg(5.6, 3.2, 2.8, 20).turned(pitch=5).at(z=0.9).flattened()
-    seam = egg(5.2, 0.06, 2.75, 20).turned(pitch=5).at(-0.45, 0, 0.92).flattened()
-    wheel = disc(0.9, (-0.3, 0.3), 0.1, 12).turned(roll=90).at(-2.8, 0, 2.6)
-    add_as_one(kit, ("plastic", "#d5d7da", body), ("rubber", None, wheel + seam), flat_below=0)
+    seam = (egg(5.5, 0.07, 2.84, 20).at(-0.25) + egg(0.07, 3.25, 2.86, 20)).turned(pitch=5).at(z=0.9).flattened()
+    wheel = disc(0.9, (-0.3, 0.3), 0.1, 12).turned(roll=90).at(-2.4, 0, 2.55)
+    add_as_one(kit, ("plastic", "#5d6672", body), ("rubber", "#17181a", wheel + seam), flat_below=0)
 
 
 @kind("pc, desktop, desktop computer, computer tower, tower pc, workstation, server", mass=8, front=True)
@@ -136,7 +136,7 @@ def globe(kit: Kit) -> None:
     def on_stand(solid: Solid) -> Solid:
         return solid.turned(yaw=25).turned(roll=23).at(z=23)
 
-    lands = []
+    lands: list[Solid] = []
     turns = np.linspace(0, 2 * np.pi, 19)
     for latitude, longitude, tall, wide in (
         *((18, 12, 15, 26), (-8, 25, 25, 13), (50, 18, 9, 24), (52, 90, 19, 52), (22, 90, 14, 20)),

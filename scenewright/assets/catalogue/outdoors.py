@@ -18,8 +18,8 @@ def add_fire(kit: Kit, at: Vec3, scale: float, lumens: float) -> None:
     rise = np.linspace(0, 1, 8)
     girth = np.array([0.5, 0.92, 1, 0.82, 0.56, 0.33, 0.14, 0])
     tongue = tube(np.stack([4 * np.sin(rise * 6), 0 * rise, 8 + 62 * rise], axis=1), 10 * girth, 8)
-    kit.add("wax", snug(tongue).scaled(scale).at(*at), color="#ffb02e", glows=True)
-    kit.add("wax", tongue.scaled(0.68).at(8).turned(yaw=30).ring(5).scaled(scale).at(*at), color="#ff6a1a", glows=True)
+    kit.add("wax", snug(tongue).scaled(scale).at(*at), color="#ffd23c", glows=True)
+    kit.add("wax", tongue.scaled(0.68).at(8).turned(yaw=30).ring(5).scaled(scale).at(*at), color="#ff9d14", glows=True)
     kit.light((at[0], at[1], at[2] + 45 * scale), lumens, kelvin=1900)
 
 
@@ -29,7 +29,7 @@ def campfire(kit: Kit) -> None:
     stones = (lump(12, seed, 8).stretched(0.9, 1.15, 0.9).at(44, 0, 5).flattened().projected() for seed in range(12))
     kit.add("granite", *(snug(stone.turned(yaw=30 * index)) for index, stone in enumerate(stones)))
     kit.add("soil", disc(42, 1), color="#2d2724")
-    add_fire(kit, (0, 0, 1), 1, 2500)
+    add_fire(kit, (0, 0, 1), 1, 1200)
 
 
 def _cut_face(radius: float) -> tuple[Solid, Solid]:

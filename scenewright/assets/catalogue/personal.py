@@ -174,11 +174,11 @@ def clothes(kit: Kit) -> None:
 @kind("jacket, overcoat, raincoat, blazer", mass=1.3, mount="surface")
 def coat(kit: Kit) -> None:
     """A coat, laid out flat."""
-    half = [(-36, 7), (-32, 22), (-10, 25), (36, 27)]
+    half = [(-36, 7), (-32, 21), (-6, 19), (44, 25)]
     body = extruded([*half, *((x, -y) for x, y in reversed(half))], 3.5, 1.4)
-    sleeve = extruded([(-32, 22), (-8, 33), (22, 29), (20, 17), (-8, 20), (-24, 14)], (1, 5.5), 1.4)
+    sleeve = extruded([(-32, 21), (-8, 35), (22, 42), (24, 31), (-6, 23), (-24, 14)], 3.8, 1.4)
     lapel = extruded([(-37, 3), (-36, 9), (-28, 13), (-26, 9), (-23, 12), (-6, 0.2)], (3, 4.6), 0.3)
-    buttons = join(disc(1.1, (3.5, 4)).at(x, 4) for x in (-2, 9, 20)).pair() + patch((-6, 35), 0.4, (3.5, 3.56))
+    buttons = join(disc(1.1, (3.5, 4)).at(x, 4) for x in (-2, 9, 20)).pair() + patch((-6, 42), 0.4, (3.5, 3.56))
     lining = extruded([(-35, -3), (-35, 3), (-7, 0)], (3.4, 3.6))
     add_as_one(kit, ("wool", "#b58b58", body + (sleeve + lapel).pair()), ("rubber", "#3d2c20", buttons + lining))
 
@@ -203,3 +203,13 @@ def coat_rack(kit: Kit) -> None:
     drape = smoothed([(-3, 88), (-3.5, 140), (-2, 157), (2, 157), (3.5, 140), (3, 102)])
     scarf = np.array([[(x + 0.02 * (x - 9) * (155 - z) * 0.5, y, z) for y, z in drape] for x in (5, 9, 13)])
     kit.add("wool", sheet(scarf), color="#b8433a")
+
+
+@kind("cigarette, pack of cigarettes, packet of cigarettes, cigarette packet", mass=0.03)
+def cigarette_pack(kit: Kit) -> None:
+    """A flip-top packet, lying flat, with a cigarette beside it."""
+    lid = box((-4.45, -2), 5.6, 2.3, 0.1) + patch((0.4, 1.4), 3.6, (2.2, 2.25))
+    tip, stick = (disc(0.4, z, 0, 10).turned(pitch=-90).at(0, 4, 0.4) for z in ((-4.2, -1.8), (-1.8, 4.2)))
+    add_as_one(
+        kit, ("paper", None, box(8.7, 5.5, 2.2, 0.1) + stick), ("paper", "#8f2d2a", lid), ("paper", "#cf9450", tip)
+    )

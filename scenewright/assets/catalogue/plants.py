@@ -183,8 +183,8 @@ def hedge(kit: Kit, width: Annotated[float, 60, 500] = 200, height: Annotated[fl
     random, half = np.random.default_rng(2), np.array([30, width / 2 - 3, height / 2])
     areas = np.array([half[1] * half[2], half[0] * half[2], half[0] * half[1] / 2])
     faces = random.choice(3, 4100, p=areas / areas.sum())
-    out = np.eye(3)[faces] * np.where(faces == 2, 1, random.choice((-1, 1), len(faces)))[:, None]
-    points = np.where(out, out, random.uniform(-1, 1, out.shape)) * half
+    sides = np.eye(3)[faces] * np.where(faces == 2, 1, random.choice((-1, 1), len(faces)))[:, None]
+    points = np.where(sides, sides, random.uniform(-1, 1, sides.shape)) * half
     inner = points.clip(9 - half * (1, 1, 2), half - 9)
     out = unit(points - inner)
     centers = inner + out * random.uniform(7, 11.5, (len(out), 1)) + (0, 0, height / 2)

@@ -120,7 +120,7 @@ def skateboard(kit: Kit) -> None:
     )
 
 
-@kind("hand weight, free weight, barbell", mass=6, mount="floor")
+@kind("hand weight, free weight", mass=6, mount="floor")
 def dumbbell(kit: Kit) -> None:
     """A dumbbell with six-sided ends."""
     ends = disc(5.6, (7, 14.5), 0.7, 6).turned(roll=90).pair()

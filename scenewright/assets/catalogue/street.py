@@ -28,13 +28,18 @@ def street_lamp(kit: Kit, height: Annotated[float, 250, 600] = 360) -> None:
     neck = height - 72
     base = lathe([(0, 0), (17, 0), (17, 10), (12, 16), (10, 70), (12, 74), (6, 86), (0, 86)], 16)
     cap = lathe([(0, 52), (29, 52), (29, 54), (8, 65), (2, 67), (3, 70), (0, 72)], 4)
-    cup = lathe([(4, -10), (7, -6), (5, -2), (16, 6), (16, 8), (0, 8)], 4)
-    bars = tube([(15, 0, 8), (25, 0, 52)], 1.2, 4).ring(4)
+    cup = lathe([(4, -10), (7, -6), (5, -2), (0, -2)], 4)
+    bars = (tube([(15, 0, 8), (25, 0, 52)], 1.2, 4) + tube([(4, 0, -4), (15, 0, 8)], 1.2, 4)).ring(4)
     lantern = snug((cap + cup + bars).trim().turned(yaw=45).at(z=neck))
     arm = snug(disc(1.4, (-26, 26)).turned(roll=90) + egg(2.6, 2.6, 2.6, 8).at(y=26).pair()).at(z=neck - 20)
     kit.add("plastic", base, disc(4.6, (86, neck - 8), sides=16), lantern, arm, color=_POLE)
-    kit.add("plastic", lathe([(14.4, 8), (24.4, 52)], 4).trim().turned(yaw=45).at(z=neck), color="#fff0cf", glows=True)
-    kit.light((0, 0, neck + 28), 6000)
+    kit.add(
+        "plastic",
+        lathe([(3, -3), (14.4, 8), (24.4, 52)], 4).trim().turned(yaw=45).at(z=neck),
+        color="#fff0cf",
+        glows=True,
+    )
+    kit.light((0, 0, neck + 38), 6000)
 
 
 @kind("road cone, safety cone, pylon", mass=3, mount="floor")

@@ -20,7 +20,7 @@ def _car_body() -> Solid:
 def _cabin(kit: Kit, paint: str) -> None:
     """Glass all round between the waist and the roof, with pillars over it."""
     waist = np.array([(108, 0, 92), (98, 76, 92), (-30, 80, 92), (-165, 76, 94), (-174, 0, 94)], dtype=float)
-    eaves = np.array([(42, 0, 139), (36, 61, 138), (-36, 64, 140), (-112, 61, 138), (-118, 0, 139)], dtype=float)
+    eaves = np.array([(38, 0, 137), (36, 61, 138), (-36, 64, 140), (-112, 61, 138), (-118, 0, 139)], dtype=float)
     panes = join(grid(np.array([waist[at : at + 2], eaves[at : at + 2]]).transpose(1, 0, 2)) for at in range(4)).pair()
     roof = side_view(smoothed([(46, 135), (36, 144), (-35, 148), (-112, 144), (-123, 135)]), 130, 4)
     pillars = join(
@@ -30,11 +30,11 @@ def _cabin(kit: Kit, paint: str) -> None:
     kit.add("ceramic", snug(panes), color="#22303c", roughness=0.08)
 
 
-@kind("automobile, auto, sedan, saloon, vehicle, motor car, taxi", mass=1300, front=True, mount="floor")
+@kind("automobile, auto, sedan, saloon, vehicle, motor car", mass=1300, front=True, mount="floor")
 def car(kit: Kit) -> None:
     """A small saloon car."""
     paint = "#b52f2a"
-    kit.add("ceramic", snug(_car_body()), snug(egg(5, 10, 6).at(84, 92, 101)).pair(), color=paint)
+    kit.add("ceramic", snug(_car_body()), snug(egg(5, 12, 6).at(84, 88, 99)).pair(), color=paint)
     _cabin(kit, paint)
     tyre = lathe([(21, -10), (_TYRE - 3, -11), (_TYRE, -7), (_TYRE, 7), (_TYRE - 3, 11), (21, 10), (20, 6), (0, 6)], 24)
     rim = hoop(20.5, 1.6, 24).at(z=9.6) + patch((0, 20), 5, (6, 10)).ring(5) + disc(5, (6, 11), 0, 12).trim()
@@ -58,7 +58,7 @@ def bicycle(kit: Kit) -> None:
     rear, front, crank = (-53, 0, 34), (55, 0, 34), (-10, 0, 28)
     seat, head, crown = (-25, 0, 79), (35, 0, 85), (40, 0, 71)
     main = join(tube(ends, 1.7) for ends in ((crank, seat), (seat, head), (crank, crown), (crown, (34, 0, 88))))
-    stays = join(tube([np.add(hub, (0, 5, 0)), to], 1) for hub, to in ((rear, seat), (rear, crank), (front, crown)))
+    stays = join(tube([(hub[0], 5, hub[2]), to], 1) for hub, to in ((rear, seat), (rear, crank), (front, crown)))
     kit.add("ceramic", snug(main + stays.pair()), color="#2a8a94")
     spokes = tube([(0, 0, 2), (30, 3, 0)], 0.14, 3).ring(10) + tube([(0, 0, -2), (30, -6, 0)], 0.14, 3).ring(10)
     for hub in (rear, front):
