@@ -4,18 +4,33 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from scenewright.core.errors import NotFound, did_you_mean, quoted
+from tools.checking import check, would_fit
+from tools.composing import compose
+from tools.copying import duplicate, replace_with, swap
 from tools.describing import describe, find_assets
-from tools.history import redo, undo
+from tools.generating import generate
+from tools.history import checkpoint, redo, restore, undo
 from tools.lighting import light
 from tools.motion import drop, simulate
-from tools.objects import add, paint, remove, rename
+from tools.objects import add, paint, remove
+from tools.organising import group, hide, lock, rename, ungroup
 from tools.poses import move, resize, turn
 from tools.reflected import call_api, describe_api, search_api
 from tools.registry import Tool
-from tools.viewing import look
+from tools.repeating import repeat
+from tools.spacing import align, distribute
+from tools.viewing import look, see
 
-_ALL = (describe, find_assets, add, move, turn, resize, paint, remove, rename, light, look, drop, simulate, undo, redo)
-TOOLS: Mapping[str, Tool] = MappingProxyType({each.name: each for each in (*_ALL, search_api, describe_api, call_api)})
+_FAMILIES = (
+    (describe, find_assets, would_fit, check, see),
+    (add, move, turn, resize, paint, remove, duplicate, replace_with, swap, align, distribute),
+    (compose, generate),
+    (rename, group, ungroup, hide, lock),
+    (light, look, drop, simulate),
+    (undo, redo, repeat, checkpoint, restore),
+    (search_api, describe_api, call_api),
+)
+TOOLS: Mapping[str, Tool] = MappingProxyType({each.name: each for family in _FAMILIES for each in family})
 
 
 def tool_named(name: str) -> Tool:

@@ -1,0 +1,1 @@
+"""Generators: seeded recipes that plan many things at once. Nothing here changes a scene."""
