@@ -86,6 +86,46 @@ def doctor(data_dir: _DataDir = None) -> None:
     raise typer.Exit(not healthy)
 
 
+@app.command("eval")
+def evaluate(
+    suite: Annotated[Path | None, typer.Option(help="A suite's file or folder.", show_default="the built-in")] = None,
+    outside: Annotated[Path | None, typer.Option(help="A file or folder of ALFRED or HuRIC sentences.")] = None,
+    given_calls: Annotated[bool, typer.Option("--given-calls", help="Run the labelled calls, with no model.")] = False,
+    raw: Annotated[bool, typer.Option("--raw-coordinates", help="Have the model write coordinates.")] = False,
+    part: Annotated[str | None, typer.Option(help="dev or held_out.", show_default="both")] = None,
+    category: Annotated[list[str] | None, typer.Option(help="May be repeated.", show_default="all")] = None,
+    placements: Annotated[bool, typer.Option("--placements", help="Only the cases of --raw-coordinates.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, help="At most so many, drawn evenly from the categories.")] = None,
+    show_held_out: Annotated[bool, typer.Option("--show-held-out", help="Give those cases' details too.")] = False,
+    json_file: Annotated[Path | None, typer.Option("--json", help="Save the report in this file.")] = None,
+    pictures: Annotated[Path | None, typer.Option(help="Draw each failure into this folder.")] = None,
+    data_dir: Annotated[Path | None, typer.Option(help="Read only for its choice of model.")] = None,
+) -> None:
+    """Score a model on a suite of requests, by the scenes that result. Your own scenes are not touched."""
+    from api.service import models_of
+    from api.settings import load_settings
+    from evaluation import command, report
+    from scenewright.core.errors import InvalidInput
+
+    if given_calls and raw:
+        raise InvalidInput("Give --given-calls or --raw-coordinates, but not both.")
+    options = command.Options(
+        mode="given calls" if given_calls else "raw coordinates" if raw else "model",
+        suite=suite,
+        outside=outside,
+        part=part,
+        categories=category or (),
+        placements=placements,
+        limit=limit,
+        show_held_out=show_held_out,
+        json_file=json_file,
+        pictures=pictures,
+    )
+    settings = load_settings(data_dir=data_dir)
+    scores = command.evaluate(options, lambda: models_of(settings), settings.cache_dir / "models", _err)
+    report.print_report(scores, _out)
+
+
 def main() -> None:
     from scenewright.core.errors import ScenewrightError
 

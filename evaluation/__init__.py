@@ -1,0 +1,1 @@
+"""Runs suites of requests against a model, and scores the scenes that result."""

@@ -1,0 +1,1 @@
+"""Cases made from sentences that people wrote for other projects."""
