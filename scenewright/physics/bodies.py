@@ -124,7 +124,7 @@ def _free_actors(geometry: Geometry, assets: dict[str, Asset], named: set[str] |
         return any(gap <= _HANGING_GAP_CM for gap in gaps)
 
     def is_free(actor: Actor, asset: Asset) -> bool:
-        if actor.parent or actor.components[0].mobility != "Movable" or _is_instanced(actor):
+        if actor.parent or actor.locked or actor.components[0].mobility != "Movable" or _is_instanced(actor):
             return False
         if named is None:
             return asset.role == "object" and not hangs(actor, asset)

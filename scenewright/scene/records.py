@@ -13,6 +13,7 @@ from scenewright.core.rotations import Rotator, rotator_to_matrix
 Mobility: TypeAlias = Literal["Static", "Stationary", "Movable"]
 LightKind: TypeAlias = Literal["point", "spot", "rect", "directional", "sky"]
 LightUnits: TypeAlias = Literal["Unitless", "Candelas", "Lumens"]
+LOCKED_TAG = "Locked"
 ZERO: Vec3 = (0.0, 0.0, 0.0)
 ONE: Vec3 = (1.0, 1.0, 1.0)
 
@@ -122,6 +123,10 @@ class Actor(Struct, frozen=True, kw_only=True):
         """The root component, if it is a mesh. No other component is one."""
         root = self.components[0]
         return root if isinstance(root, MeshComponent) else None
+
+    @property
+    def locked(self) -> bool:
+        return LOCKED_TAG in self.tags
 
     @property
     def lights(self) -> list[LightComponent]:

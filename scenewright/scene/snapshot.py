@@ -93,6 +93,14 @@ class Diff(Struct, frozen=True):
     actors: dict[str, tuple[Actor | None, Actor | None]] = {}
     view: tuple[View, View] | None = None
 
+    @classmethod
+    def between(cls, before: Snapshot, after: Snapshot, ids: Iterable[str] | None = None) -> "Diff":
+        """Given `ids`, only those actors are compared."""
+        ids = dict.fromkeys(actor.id for actor in (*before, *after)) if ids is None else ids
+        pairs = {actor_id: (before.get(actor_id), after.get(actor_id)) for actor_id in ids}
+        actors = {actor_id: pair for actor_id, pair in pairs.items() if pair[0] != pair[1]}
+        return cls(actors, None if before.view == after.view else (before.view, after.view))
+
     def __bool__(self) -> bool:
         return bool(self.actors or self.view)
 

@@ -1,6 +1,5 @@
 """A private copy of a scene, on which one request works."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
@@ -11,7 +10,9 @@ from scenewright.engines.engine import Engine
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.history import History
+from scenewright.session.past import Past
 from scenewright.store.database import Kind
+from scenewright.store.requests import ToolCall
 
 
 @dataclass(frozen=True)
@@ -21,17 +22,27 @@ class Head:
     revision: int
     snapshot: Snapshot
     history: History
-    subjects: tuple[str, ...]
 
 
 class Draft:
     """Changes made through `engine` reach the scene only if the session commits this draft."""
 
-    def __init__(self, base: Head, engine: Engine, library: AssetLibrary, load_diff: Callable[[int], Diff]) -> None:
-        self.base, self.engine, self.library = base, engine, library
-        self.subjects = base.subjects
+    def __init__(
+        self,
+        base: Head,
+        subjects: tuple[str, ...],
+        engine: Engine,
+        issued: list[str],
+        library: AssetLibrary,
+        past: Past,
+    ) -> None:
+        self.base, self.engine, self.library, self.past = base, engine, library, past
+        self.first_subjects = self.subjects = subjects  # what "it" refers to: at the start, and now
+        self.issued = issued  # the ids that the engine has given out, in order
+        self.calls: list[ToolCall] = []
+        self.assets: dict[str, str] = {}  # new ones, which the library knows by name once this is committed
+        self.checkpoints: dict[str, Snapshot] = {}
         self.history = base.history
-        self._load_diff = load_diff
         self._transaction = ExitStack()
         self._journal = self._transaction.enter_context(engine.transaction())
         self._unedited = base.snapshot  # the base, after any undo and redo
@@ -72,13 +83,10 @@ class Draft:
         self.engine.apply(own.inverse())
         history = self.history
         for _ in range(steps - bool(own)):
-            diff = self._load_diff(next(iter(history.done if kind == "undo" else history.undone)))
+            diff = self.past.diff(next(iter(history.done if kind == "undo" else history.undone)))
             self.engine.apply(diff.inverse() if kind == "undo" else diff)
             history = history.after(kind)
         self.history, self._unedited = history, self.snapshot
 
     def _own_edits(self) -> Diff:
-        before, now = self._unedited, self.snapshot
-        pairs = {actor_id: (before.get(actor_id), now.get(actor_id)) for actor_id in self._journal.actors}
-        actors = {actor_id: pair for actor_id, pair in pairs.items() if pair[0] != pair[1]}
-        return Diff(actors, None if before.view == now.view else (before.view, now.view))
+        return Diff.between(self._unedited, self.snapshot, self._journal.actors)

@@ -9,13 +9,15 @@ from typing import Protocol
 import numpy as np
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.errors import Conflict
+from scenewright.core.errors import Conflict, Refused, quoted
 from scenewright.engines.engine import Engine
 from scenewright.scene.geometry import REST, Geometry, boxes_overlap
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.draft import Draft, Head
 from scenewright.session.history import History
+from scenewright.session.past import Past
 from scenewright.store.database import RevisionRow, Store
+from scenewright.store.requests import Request
 
 
 class EngineFactory(Protocol):
@@ -34,7 +36,7 @@ class Session:
     def __init__(self, scene_id: str, store: Store, library: AssetLibrary, make_engine: EngineFactory) -> None:
         row = store.scene(scene_id)
         self.id, self.name, self.template = row.id, row.name, row.template
-        self.store, self.library = store, library
+        self.store, self.library, self.past = store, library, Past(store, scene_id)
         # Held to commit. Work that takes milliseconds may hold it throughout, and then never meets a conflict.
         self.lock = threading.RLock()
         self.listeners: list[Callable[[Commit | None], None]] = []
@@ -45,7 +47,8 @@ class Session:
         history, revisions = History(), store.revisions(scene_id)
         for revision in reversed(revisions):
             history = history.after(revision.kind, revision.number, revision.steps)
-        self.head = Head(row.revision, store.snapshot(scene_id, row.revision), history, revisions[0].subjects)
+        self.head = Head(row.revision, store.snapshot(scene_id, row.revision), history)
+        self.subjects = revisions[0].subjects  # what the latest request was about, even if it only asked
 
     def engine(self, snapshot: Snapshot) -> Engine:
         """An engine for reading or drawing a snapshot. Nothing done to it is kept."""
@@ -53,27 +56,42 @@ class Session:
 
     def draft(self, reuse_ids: Iterable[str] = ()) -> Draft:
         """`reuse_ids` are those that an abandoned draft was given, so that doing its work again gives the same ones."""
-        head, reused = self.head, iter(reuse_ids)
-        engine = self._make_engine(head.snapshot, new_id=lambda: next(reused, None) or self._new_id())
-        return Draft(head, engine, self.library, lambda number: self.store.diffs(self.id, number, number)[0])
+        head, reused, issued = self.head, iter(reuse_ids), list[str]()
 
-    def commit(self, draft: Draft, title: str) -> Commit:
+        def new_id() -> str:
+            issued.append(next(reused, None) or self._new_id())
+            return issued[-1]
+
+        engine = self._make_engine(head.snapshot, new_id=new_id)
+        return Draft(head, self.subjects, engine, issued, self.library, self.past)
+
+    def reserve_ids(self, last: int) -> None:
+        """No id up to this number is given out afresh."""
+        with self._id_lock:
+            self._last_actor = max(self._last_actor, last)
+
+    def commit(self, draft: Draft, request: Request) -> Commit:
         """Stores a draft as one revision. Raises `Conflict` if a later edit touched its actors or came near."""
         with self.lock:
             head, kind, diff = self.head, draft.kind(), draft.diff()
-            if kind is None:
-                return Commit(head, diff)
-            if head is not draft.base:
-                self._check_independent(draft, diff)
-            number = head.revision + 1
-            after = Head(
-                number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]), draft.subjects
-            )
-            row = RevisionRow(number, *kind, title, time.time(), draft.subjects)
-            self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
-            self.head = after
-            self._previews.pop(draft, None)
-            self._notify(commit := Commit(after, diff))
+            after, number = head, head.revision + 1
+            if kind:
+                if head is not draft.base:
+                    self._check_independent(draft, diff)
+                after = Head(number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]))
+            if draft.assets:
+                self.library.keep(draft.assets)
+            if kind or draft.checkpoints:
+                with self.store.together():
+                    if kind:
+                        row = RevisionRow(number, *kind, request.title, time.time(), draft.subjects)
+                        self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
+                    self.store.set_checkpoints(self.id, _checkpoint_revisions(draft, after.revision))
+                    self.store.add_request(self.id, after.revision, request)
+            self.head, self.subjects, commit = after, draft.subjects, Commit(after, diff)
+            if kind:
+                self._previews.pop(draft, None)
+                self._notify(commit)
             return commit
 
     @property
@@ -115,3 +133,12 @@ class Session:
             linked = actor.id in their_ids or (actor.parent is not None and actor.parent in their_ids)
             if linked or boxes_overlap(their_boxes, geometry.box(actor), REST).any():
                 raise Conflict(f"Another edit has changed {actor.label!r} or its surroundings meanwhile. Try again.")
+
+
+def _checkpoint_revisions(draft: Draft, made: int) -> dict[str, int]:
+    revisions = {}
+    for name, snapshot in draft.checkpoints.items():
+        if snapshot not in (draft.base.snapshot, draft.snapshot):
+            raise Refused(f"The checkpoint {quoted(name)} would lie between two edits of one request. Ask in two.")
+        revisions[name] = draft.base.revision if snapshot == draft.base.snapshot else made
+    return revisions

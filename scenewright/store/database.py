@@ -3,19 +3,21 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Generator
-from contextlib import contextmanager
+from collections.abc import Generator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import msgspec
 
 from scenewright.core.errors import NotFound, Unavailable, quoted
+from scenewright.core.words import folded
 from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.store.requests import Request
 
 FORMAT_VERSION = 1
-_CHECKPOINT_EVERY = 200
+_SNAPSHOT_EVERY = 200
 _SCHEMA = """
 CREATE TABLE scenes (
     id TEXT PRIMARY KEY, name TEXT NOT NULL, template TEXT NOT NULL, revision INTEGER NOT NULL, updated REAL NOT NULL,
@@ -25,9 +27,17 @@ CREATE TABLE revisions (
     scene TEXT NOT NULL REFERENCES scenes, number INTEGER NOT NULL, kind TEXT NOT NULL, steps INTEGER NOT NULL,
     title TEXT NOT NULL, time REAL NOT NULL, subjects TEXT NOT NULL, diff TEXT NOT NULL, PRIMARY KEY (scene, number)
 );
-CREATE TABLE checkpoints (
+CREATE TABLE snapshots (
     scene TEXT NOT NULL REFERENCES scenes, number INTEGER NOT NULL, snapshot TEXT NOT NULL, PRIMARY KEY (scene, number)
 );
+CREATE TABLE checkpoints (
+    scene TEXT NOT NULL REFERENCES scenes, key TEXT NOT NULL, name TEXT NOT NULL, revision INTEGER NOT NULL,
+    time REAL NOT NULL, PRIMARY KEY (scene, key)
+);
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY, scene TEXT NOT NULL REFERENCES scenes, revision INTEGER NOT NULL, request TEXT NOT NULL
+);
+CREATE INDEX requests_of_scene ON requests (scene, id);
 CREATE TABLE turns (
     id INTEGER PRIMARY KEY, scene TEXT NOT NULL REFERENCES scenes, time REAL NOT NULL, text TEXT NOT NULL,
     reply TEXT NOT NULL
@@ -56,6 +66,12 @@ class RevisionRow(NamedTuple):
     subjects: tuple[str, ...]  # the actors that it was about, which "it" then refers to
 
 
+class CheckpointRow(NamedTuple):
+    name: str
+    revision: int
+    time: float
+
+
 class TurnRow(NamedTuple):
     id: int
     time: float
@@ -63,13 +79,13 @@ class TurnRow(NamedTuple):
     reply: str  # JSON
 
 
-class _Checkpoint(msgspec.Struct):
+class _Whole(msgspec.Struct):
     actors: list[Actor]
     view: View
 
 
 def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+    return msgspec.json.encode(value, enc_hook=float).decode()  # The hook is for NumPy's numbers.
 
 
 class Store:
@@ -77,7 +93,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._lock = threading.RLock()
+        self._lock, self._writing = threading.RLock(), False
         self._db = sqlite3.connect(path, check_same_thread=False)
         try:
             self._prepare()
@@ -103,12 +119,21 @@ class Store:
     @contextmanager
     def _access(self) -> Generator[sqlite3.Connection, None, None]:
         try:
-            with self._lock, self._db:
-                yield self._db
+            with self._lock:
+                outermost, self._writing = not self._writing, True
+                try:
+                    with self._db if outermost else nullcontext():
+                        yield self._db
+                finally:
+                    self._writing = not outermost
         except sqlite3.DatabaseError as error:
             raise Unavailable(
                 f"The store {self._path} cannot be used ({error}). Check the disk, or restore the file."
             ) from error
+
+    def together(self) -> AbstractContextManager[object]:
+        """The writes within reach the disk at its end, all of them or none."""
+        return self._access()
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         with self._access() as db:
@@ -124,7 +149,7 @@ class Store:
         return SceneRow(*rows[0])
 
     def create(self, scene_id: str, name: str, template: str, snapshot: Snapshot, last_actor: int) -> None:
-        first = RevisionRow(0, "create", 0, f"Started from {template}", time.time(), ())
+        first = RevisionRow(0, "create", 0, f"Started from the {template.replace('_', ' ')} template", time.time(), ())
         with self._access() as db:
             db.execute(
                 "INSERT INTO scenes VALUES (?, ?, ?, 0, ?, ?)", (scene_id, name, template, first.time, last_actor)
@@ -133,9 +158,9 @@ class Store:
 
     def append(self, scene_id: str, revision: RevisionRow, diff: Diff, after: Snapshot, last_actor: int) -> None:
         with self._access() as db:
-            (checkpoint,) = db.execute("SELECT max(number) FROM checkpoints WHERE scene = ?", (scene_id,)).fetchone()
-            # Larger scenes wait longer, so that checkpoints cost each edit the same at any size.
-            due = revision.number - checkpoint >= max(_CHECKPOINT_EVERY, len(after))
+            (latest,) = db.execute("SELECT max(number) FROM snapshots WHERE scene = ?", (scene_id,)).fetchone()
+            # Larger scenes wait longer, so that snapshots cost each edit the same at any size.
+            due = revision.number - latest >= max(_SNAPSHOT_EVERY, len(after))
             self._insert(db, scene_id, revision, diff, after if due else None)
             db.execute(
                 "UPDATE scenes SET revision = ?, updated = ?, last_actor = ? WHERE id = ?",
@@ -149,8 +174,8 @@ class Store:
         row = (scene_id, *revision[:-1], _json(revision.subjects), _json(diff))
         db.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         if whole is not None:
-            content = _json(_Checkpoint(list(whole), whole.view))
-            db.execute("INSERT INTO checkpoints VALUES (?, ?, ?)", (scene_id, revision.number, content))
+            content = _json(_Whole(list(whole), whole.view))
+            db.execute("INSERT INTO snapshots VALUES (?, ?, ?)", (scene_id, revision.number, content))
 
     def revisions(self, scene_id: str, limit: int = -1) -> list[RevisionRow]:
         """The newest first."""
@@ -164,13 +189,37 @@ class Store:
         return [msgspec.json.decode(diff, type=Diff) for (diff,) in self._rows(query, scene_id, first, last)]
 
     def snapshot(self, scene_id: str, revision: int) -> Snapshot:
-        query = "SELECT number, snapshot FROM checkpoints WHERE scene = ? AND number <= ? ORDER BY number DESC LIMIT 1"
+        query = "SELECT number, snapshot FROM snapshots WHERE scene = ? AND number <= ? ORDER BY number DESC LIMIT 1"
         ((number, content),) = self._rows(query, scene_id, revision)
-        checkpoint = msgspec.json.decode(content, type=_Checkpoint)
-        snapshot = Snapshot(checkpoint.actors, checkpoint.view)
+        whole = msgspec.json.decode(content, type=_Whole)
+        snapshot = Snapshot(whole.actors, whole.view)
         for diff in self.diffs(scene_id, number + 1, revision):
             snapshot = diff.apply_to(snapshot)
         return snapshot
+
+    def set_checkpoints(self, scene_id: str, revisions: Mapping[str, int]) -> None:
+        rows = [(scene_id, folded(name), name, revision, time.time()) for name, revision in revisions.items()]
+        with self._access() as db:
+            db.executemany("INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?, ?, ?)", rows)
+
+    def checkpoints(self, scene_id: str) -> list[CheckpointRow]:
+        """The newest first."""
+        query = "SELECT name, revision, time FROM checkpoints WHERE scene = ? ORDER BY rowid DESC"
+        return [CheckpointRow(*row) for row in self._rows(query, scene_id)]
+
+    def add_request(self, scene_id: str, revision: int, request: Request) -> None:
+        with self._access() as db:
+            db.execute("INSERT INTO requests VALUES (NULL, ?, ?, ?)", (scene_id, revision, _json(request)))
+
+    def requests(self, scene_id: str, limit: int = -1) -> list[tuple[int, Request]]:
+        """The last `limit`, oldest first, each with the scene's revision after it."""
+        query = "SELECT revision, request FROM requests WHERE scene = ? ORDER BY id DESC LIMIT ?"
+        rows = reversed(self._rows(query, scene_id, limit))
+        return [(revision, msgspec.json.decode(request, type=Request)) for revision, request in rows]
+
+    def set_reply(self, turn_id: int, reply: str) -> None:
+        with self._access() as db:
+            db.execute("UPDATE turns SET reply = ? WHERE id = ?", (reply, turn_id))
 
     def add_turn(self, scene_id: str, text: str, reply: str) -> TurnRow:
         now = time.time()

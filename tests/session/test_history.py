@@ -12,7 +12,7 @@ from tests.editor import Editor
 
 @pytest.mark.parametrize("seed", range(3))
 def test_undo_and_redo_follow_a_list_of_states_across_restarts(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(database, "_CHECKPOINT_EVERY", 7)
+    monkeypatch.setattr(database, "_SNAPSHOT_EVERY", 7)
     chance, folder = random.Random(seed), tmp_path / "내 장면 folder"
     editor = Editor(Workspace(folder), "tabletop")
     states, at, used = [editor.snapshot], 0, {actor.id for actor in editor.snapshot}

@@ -1,0 +1,40 @@
+"""What a scene has been, as the store remembers it."""
+
+from collections.abc import Iterator
+
+from scenewright.core.errors import NotFound, did_you_mean, quoted
+from scenewright.core.words import folded
+from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.store.database import CheckpointRow, Store
+from scenewright.store.requests import Request
+
+
+class Past:
+    def __init__(self, store: Store, scene_id: str) -> None:
+        self._store, self._scene = store, scene_id
+
+    def diff(self, revision: int) -> Diff:
+        return self._store.diffs(self._scene, self._checked(revision), revision)[0]
+
+    def snapshot(self, revision: int) -> Snapshot:
+        return self._store.snapshot(self._scene, self._checked(revision))
+
+    def checkpoints(self) -> list[CheckpointRow]:
+        return self._store.checkpoints(self._scene)
+
+    def checkpoint(self, name: str) -> CheckpointRow:
+        rows = self.checkpoints()
+        if row := next((each for each in rows if folded(each.name) == folded(name)), None):
+            return row
+        names = [each.name for each in rows]
+        known = f"There are: {', '.join(map(quoted, names[:10]))}." if names else "None has been saved."
+        raise NotFound(f"There is no checkpoint named {quoted(name)}.{did_you_mean(name, names, known)}")
+
+    def latest_requests(self, limit: int) -> Iterator[tuple[int, Request]]:
+        """The newest first, each with the revision that the scene was at after it."""
+        return reversed(self._store.requests(self._scene, limit))
+
+    def _checked(self, revision: int) -> int:
+        if not 0 <= revision <= (latest := self._store.scene(self._scene).revision):
+            raise NotFound(f"There is no revision {revision}. The scene has revisions 0 to {latest}.")
+        return revision
