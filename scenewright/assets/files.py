@@ -1,5 +1,6 @@
 """Assets and materials as files named by the hash of their content."""
 
+import codecs
 import hashlib
 import os
 import re
@@ -49,6 +50,27 @@ def save(folder: Path, value: Asset | Material) -> str:
     if not (path := folder / f"{digest}.asset").exists():
         write_atomically(path, _MAGIC + bytes([FORMAT_VERSION]) + zlib.compress(content, 1))
     return digest
+
+
+class _Names(msgspec.Struct):
+    format: int
+    assets: dict[str, str]
+
+
+def save_names(folder: Path, assets: dict[str, str]) -> None:
+    write_atomically(folder / "names.json", msgspec.json.encode(_Names(FORMAT_VERSION, assets)))
+
+
+def load_names(folder: Path) -> dict[str, str]:
+    if not (path := folder / "names.json").exists():
+        return {}
+    try:
+        names = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8), type=_Names)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Unavailable(f"{path} is damaged ({error}). Restore it from a backup, or delete it.") from None
+    if names.format > FORMAT_VERSION:
+        raise Unavailable(f"{path} was written by a newer Scenewright. Upgrade to open it.")
+    return names.assets
 
 
 def holds(folder: Path, digest: str) -> bool:

@@ -8,7 +8,7 @@ import contextlib
 import functools
 import hashlib
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from scenewright.assets import files
@@ -56,6 +56,7 @@ class AssetLibrary:
         self.mesh = functools.lru_cache(maxsize=1024)(self._load_mesh)
         self.material = functools.lru_cache(maxsize=256)(self._load_material)
         self._built: dict[str, str] = {}
+        self._own: dict[str, str] | None = None
         self._building = threading.RLock()
 
     def build(self, name: str, /, **params: object) -> str:
@@ -74,6 +75,19 @@ class AssetLibrary:
             raise NotFound(f"There is no material named {quoted(name)}.{hint}")
         return self._once(f"material {name}", lambda: self.add_material(RECIPES[name].bake()))
 
+    def own(self) -> dict[str, str]:
+        """The pinned path of each asset that users have made, by name."""
+        with self._building:
+            if self._own is None:
+                self._own = files.load_names(self.folder)
+            return self._own
+
+    def keep(self, assets: Mapping[str, str]) -> None:
+        """Makes pinned meshes known by these names, in every scene."""
+        with self._building:
+            files.save_names(self.folder, own := self.own() | dict(assets))
+            self._own = own
+
     def pin_mesh(self, path: str) -> str:
         """The pinned path for a catalogue path, a pinned path or one of Unreal's basic shapes."""
         if "@" in path:
@@ -81,6 +95,8 @@ class AssetLibrary:
         name = name_in(package := _package(path))
         if package == MESHES + name and name in KINDS:
             return self.build(name)
+        if package == MESHES + name and name in self.own():
+            return self.own()[name]
         if package == _BASIC + name and name in BASIC_SHAPES:
             material = self.pin_material(_BASIC + BASIC_MATERIAL.name)
             return self._once(package, lambda: self.add_mesh(build_basic_shape(name, material)))

@@ -13,7 +13,7 @@ from scenewright.placement.items import Item, Outline, box_along, heading, level
 from scenewright.placement.patches import FLOORS, Patch, floor_under, is_floor, patches_of, patches_under
 from scenewright.placement.patterns import seats_around, slot
 from scenewright.placement.standing import CLIMB, MARGIN, Spots, lattice, spots_near, stand
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
 _FLUSH = 1.0  # the gap of "against", which leaves room for skirting
@@ -37,7 +37,9 @@ def at_side(task: Task) -> Item:
             for wall in hanging.walls_in_sight(task, task.goal.anchors):
                 if placed := at_wall(task, wall):
                     return placed
-            raise task.no_room()
+            raise task.no_room(_free_stretch(task))
+    if item.mount == "ceiling" and (placed := _beside_overhead(task)):
+        return placed
     if (
         item.mount == "wall"
         and task.goal.relation != "in_front_of"
@@ -64,11 +66,15 @@ def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | Non
     if floor is None:
         return None
     options = []
-    for outline in task.outlines(yaw, insist=True):
+    depth, width, _ = size_of(geometry, task.item.actor)
+    # A bed may also stand lengthwise.
+    for outline in task.outlines(
+        yaw, *([yaw + 90] if depth > width * 1.1 or not task.item.has_front else []), insist=True
+    ):
         origin = task.goal.near or (None if task.item.new or beneath else task.item.actor.transform.location)
         wanted = float(axes[1] @ origin) if origin else span[:, 1].mean()
         wanted += (task.index - (task.count - 1) / 2) * (outline.width_along(axes[1, :2]) + 8)
-        along = wanted + np.arange(-600, 601) * max(2.0, np.ptp(span[:, 1]) / 600)
+        along = wanted + np.arange(-600, 601) * max(2.0, float(np.ptp(span[:, 1])) / 600)
         along = along[(span[0, 1] <= along) & (along <= span[1, 1])]
         gap = _FLUSH if task.goal.gap is None else task.goal.gap
         # Curtains and radiators keep it a little way off.
@@ -83,6 +89,33 @@ def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | Non
                 costs += 400 * (np.abs(across - hung[:, 1].mean()) < (np.ptp(hung[:, 1]) + outline.size[1]) / 2)
         options.append(Spots(outline, floor, np.column_stack([out, across]) @ axes[:2, :2], costs))
     return stand(geometry, task.item, options)
+
+
+def _free_stretch(task: Task) -> str:
+    """How much of the walls is clear for the item's depth and height."""
+    geometry, longest, (depth, _, height) = task.geometry, 0.0, size_of(task.geometry, task.item.actor)
+    for wall in task.goal.anchors:
+        box = box_along(geometry, wall, axes := level_axes(wall.transform.rotation[1]))
+        strip = np.array(
+            [[box[1, 0] - 3, box[0, 1], box[0, 2] + CLIMB], [box[1, 0] + depth, box[1, 1], box[0, 2] + height]]
+        )
+        near = (
+            box_along(geometry, each, axes)
+            for each in geometry.meshes_near(geometry.box(wall), depth)
+            if each is not wall
+        )
+        start = box[0, 1]
+        for low, high in [*sorted(tuple(each[:, 1]) for each in near if boxes_overlap(each, strip)), (box[1, 1], 0)]:
+            longest, start = max(longest, low - start), max(start, high)
+    return f"the longest free stretch that is {depth:.0f} cm deep is {longest:.0f} cm"
+
+
+def _beside_overhead(task: Task) -> Item | None:
+    """From the ceiling, to one side of the anchor."""
+    box, size = task.geometry.box(task.anchor), size_of(task.geometry, task.item.actor)[:2].max()
+    reach = (np.ptp(box, axis=0)[:2].max() + size) / 2 + (20.0 if task.goal.gap is None else task.goal.gap)
+    points = (box.mean(0) + np.array([*heading(side) * reach, 0]) for side, _ in _sides(task))
+    return next(filter(None, (hanging.from_ceiling(task, point, size) for point in points)), None)
 
 
 def around(task: Task) -> Item:

@@ -33,6 +33,15 @@ class Goal:
     facing: Vec3 | None = None  # a point
     near: Vec3 | None = None  # a point that is preferred
 
+    def in_words(self) -> str:
+        """Such as "to the left of the sofa"."""
+        if not self.relation:
+            return "here"
+        where = " and ".join(f"the {anchor.label}" for anchor in self.anchors)
+        where = "any wall" if self.relation != "between" and len(self.anchors) > 1 else where
+        relation = self.relation.replace("_", " ")
+        return f"{'to the ' * relation.endswith(('left of', 'right of'))}{relation} {where}"
+
 
 @dataclass(frozen=True)
 class Task:
@@ -82,11 +91,7 @@ class Task:
 
     def no_room(self, cause: str = "") -> Refused:
         """The refusal when nothing fits."""
-        where = " and ".join(f"the {anchor.label}" for anchor in self.goal.anchors)
-        if self.goal.relation != "between" and len(self.goal.anchors) > 1:
-            where = "any wall"
-        where = f"{self.goal.relation.replace('_', ' ')} {where}" if self.goal.relation else "here"
-        where = where.replace("left of", "to the left of").replace("right of", "to the right of")
+        where = self.goal.in_words()
         partly = f" Only {self.index} of {self.count} would fit." if self.index else ""
         advice = "" if cause or partly else " Move something away, make it smaller, or choose another place."
         return Refused(f"There is no room for {self.item.in_words()} {where}{cause and ': '}{cause}.{partly}{advice}")

@@ -1,7 +1,4 @@
-"""Lets a thing into an open container from above, at the lowest place that it would roll or slide to.
-
-Height maps find that place, and one exact sweep then gives the height.
-"""
+"""Gets a thing into a container on whose floor it cannot simply stand: onto the heap, or leaning on the side."""
 
 from collections.abc import Iterable
 
@@ -9,16 +6,20 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from scenewright.core.arrays import Floats
-from scenewright.placement.items import Item, Outline
+from scenewright.core.rotations import matrix_to_rotator, rotator_to_matrix
+from scenewright.placement.items import Item, Outline, heading
 from scenewright.placement.patches import Patch
+from scenewright.placement.standing import rest_height
 from scenewright.scene.convex import Convex
 from scenewright.scene.geometry import DOWN, Geometry
 
 _CELLS_ACROSS_ITEM = 16
 _MOST_CELLS = 100
+_TILTS = (0.0, 3.0, 6.0, 10.0, 14.0, 18.0, 23.0, 28.0, 34.0, 40.0, 47.0, 54.0, 62.0, 70.0)
 
 
 def heaped(geometry: Geometry, item: Item, outline: Outline, patch: Patch) -> Item | None:
+    """At the lowest place that it would roll or slide to. Height maps find it, and one exact sweep the height."""
     if not outline.body.solids:
         return None
     box, own = geometry.box(patch.owner), outline.body.box()
@@ -46,6 +47,35 @@ def heaped(geometry: Geometry, item: Item, outline: Outline, patch: Patch) -> It
     if not contacts or contacts[0][0].enter < 0 or (height := start - contacts[0][0].enter) + outline.bottom > rim - 1:
         return None
     return item.standing(np.array([*pivots[best], height]), outline.rotation)
+
+
+def leaning(geometry: Geometry, item: Item, patch: Patch) -> Item | None:
+    """As a pen in a mug: its foot at one side, and tilted as far towards the other as it will go."""
+    flat = item.outline((0.0, 0.0, 0.0))
+    if not flat.body.solids or item.load:
+        return None
+    longest, thinnest = int(flat.size.argmax()), int(flat.size.argmin())
+    # Its length is stood on end, and it leans the way that it is thinnest.
+    upright = np.eye(3)[[thinnest, 3 - longest - thinnest, longest]] if longest != thinnest else np.eye(3)
+    upright[1] *= np.linalg.det(upright)
+    wider = patch.yaw + 90 * int(patch.half[1] > patch.half[0])
+    for yaw in wider + np.array([0, 180, 90, 270, 45, 135, 225, 315]):
+        found = None
+        for tilt in _TILTS:
+            outline = item.outline(matrix_to_rotator(rotator_to_matrix((-tilt, yaw, 0.0)) @ upright))
+            back = float(np.abs(patch.axes @ heading(yaw)) @ patch.half) if not patch.round else patch.half.min()
+            foot = outline.base.mean(0)
+            for share in (1.0, 0.85, 0.7, 0.5, 0.25, 0.0):
+                point = patch.center[:2] - heading(yaw) * back * share - foot
+                if (height := rest_height(geometry, item, outline, patch, point)) is not None:
+                    found = item.standing(np.array([*point, height]), outline.rotation)
+                    break
+            else:
+                if found or tilt == _TILTS[2]:
+                    break
+        if found:
+            return found
+    return None
 
 
 def _grid(corner: Floats, size: Floats, cell: float) -> Floats:

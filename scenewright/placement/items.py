@@ -1,6 +1,7 @@
 """What is being placed: an actor, with all that travels with it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -41,7 +42,7 @@ def box_along(geometry: Geometry, actor: Actor, axes: Floats) -> Floats:
         linear, center = axes @ actor.transform.linear(), axes @ actor.transform.apply((low + high) / 2)
     else:
         low, high = geometry.box(actor)
-        linear, center = axes, axes @ (low + high) / 2
+        linear, center = np.asarray(axes, float), axes @ (low + high) / 2
     half = np.abs(linear) @ ((high - low) / 2)
     return np.array([center - half, center + half])
 
@@ -101,6 +102,16 @@ class Item:
         carried = geometry.carried_by(actor) if loaded else []
         load = [*descendants(actor.id), *(each for top in carried for each in (top, *descendants(top.id)))]
         return cls(geometry, actor, tuple(load))
+
+    @classmethod
+    def together(cls, geometry: Geometry, actors: Sequence[Actor], *, loaded: bool = True) -> "Item":
+        """Several actors as one rigid item, led by the largest of the lowest."""
+        boxes = {actor.id: geometry.box(actor) for actor in actors}
+        bottom = min(box[0, 2] for box in boxes.values())
+        order = sorted(actors, key=lambda a: (boxes[a.id][0, 2] > bottom + 4, -np.ptp(boxes[a.id], axis=0).prod()))
+        every = {each.id: each for actor in order for each in cls.of(geometry, actor, loaded=loaded).actors}
+        leader, *load = every.values()
+        return cls(geometry, leader, tuple(load))
 
     @property
     def actors(self) -> tuple[Actor, ...]:
@@ -165,7 +176,7 @@ class Item:
             box = np.array([[-_BARE_HALF_SIZE] * 3, [_BARE_HALF_SIZE] * 3])
             return Outline(rotation, Body.of([]), axes, box, np.zeros((1, 2)), -_BARE_HALF_SIZE)
         boxes = np.array([box_along(self.geometry, each, axes) for each in actors] + [np.array(body.extent(axes))])
-        lowest = np.vstack([solid.points - [0, 0, solid.radius] for solid in bodies[0].solids])
+        lowest = np.vstack([solid.points - [0, 0, solid.radius] for solid in body.solids])
         bottom = float(lowest[:, 2].min())
         feet = lowest[lowest[:, 2] < bottom + _BASE_HEIGHT, :2]
         compass = np.array([heading(rotation[1] + turn) for turn in range(0, 360, 45)])

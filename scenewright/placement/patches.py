@@ -1,14 +1,17 @@
 """Level areas of the scene on which things can stand."""
 
+import functools
 from typing import NamedTuple
 
 import numpy as np
 
+from scenewright.assets.form import Surface
 from scenewright.core.arrays import Floats, Ints
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.core.units import MAX_LENGTH_CM
 from scenewright.placement.items import level_axes
-from scenewright.scene.geometry import REST, TOUCH, Geometry
+from scenewright.placement.ledges import ledges
+from scenewright.scene.geometry import REST, TOUCH, Body, Geometry
 from scenewright.scene.records import Actor
 
 FLOORS = ("floor", "ground")
@@ -46,7 +49,7 @@ class Patch(NamedTuple):
 
 
 def patches_of(geometry: Geometry, actor: Actor) -> list[Patch]:
-    """An actor's own surfaces, the most natural first; without any, the level tops of its solids."""
+    """An actor's own surfaces, the most natural first; without any, those that line traces find."""
     asset, pose = geometry.asset(actor), actor.transform
     if not (asset and actor.mesh and actor.mesh.instances is None and actor.collision and actor.mesh.collision):
         return []
@@ -57,14 +60,16 @@ def patches_of(geometry: Geometry, actor: Actor) -> list[Patch]:
             Patch(actor, each.name, pose.apply(np.array(each.center)), yaw, scale * each.size, each.round, each.inside)
             for each in asset.surfaces
         ]
-    axes, tops = level_axes(yaw), []
-    for solid in geometry.body(actor).solids:
-        face = solid.points[solid.points[:, 2] > solid.points[:, 2].max() - 4 * TOUCH] @ axes.T
-        if len(face) >= 4 and (half := np.ptp(face[:, :2], axis=0) / 2).min() > 1:
-            center = np.array([*(face[:, :2].min(0) + half), face[:, 2].max()]) @ axes
-            tops.append(Patch(actor, "top", center, yaw, half, round=len(face) > 8))
-    highest = geometry.box(actor)[1, 2]
-    return sorted((top for top in tops if top.level > highest - 5), key=lambda top: -top.half.prod())
+    axes = level_axes(yaw)
+    return [
+        Patch(actor, each.name, np.array(each.center) @ axes, yaw, np.divide(each.size, 2), each.round, each.inside)
+        for each in _traced(geometry.body(actor), yaw)
+    ]
+
+
+@functools.lru_cache(maxsize=4096)
+def _traced(body: Body, yaw: float) -> list[Surface]:
+    return ledges(body, level_axes(yaw))
 
 
 def patches_under(geometry: Geometry, point: Floats) -> list[Patch]:

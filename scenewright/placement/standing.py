@@ -150,7 +150,8 @@ def _obstacles(geometry: Geometry, item: Item, spots: Spots, points: Floats, tig
     """Boxes along the outline's axes: those to keep a margin from, and those that may be touched."""
     axes, region = spots.outline.axes, _region(spots, points)
     close = {spots.patch.owner.id, *(actor.id for actor in spots.close)}
-    apart, touchable = [np.empty((0, 2, 3))], [np.empty((0, 2, 3))]
+    apart: list[Floats] = [np.empty((0, 2, 3))]
+    touchable = apart.copy()
     for actor in geometry.meshes_near(region):
         role = geometry.role(actor)
         if not (actor.collision and actor.mesh and actor.mesh.collision) or role in ("covering", "floor", "ground"):

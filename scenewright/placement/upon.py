@@ -8,10 +8,11 @@ from scenewright.core.arrays import Floats
 from scenewright.core.errors import NotFound, Refused, did_you_mean, quoted
 from scenewright.placement import anywhere, beside, hanging
 from scenewright.placement.goal import Task
-from scenewright.placement.heaping import heaped
+from scenewright.placement.heaping import heaped, leaning
 from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_in_words
 from scenewright.placement.patches import FLOORS, Patch, patches_of, patches_under
 from scenewright.placement.patterns import slot
+from scenewright.placement.shelves import surfaces_named
 from scenewright.placement.standing import MARGIN, Spots, spots_near, stand
 from scenewright.scene.geometry import DOWN, Geometry
 from scenewright.scene.records import Actor
@@ -39,7 +40,11 @@ def inside(task: Task) -> Item:
     if task.geometry.role(task.anchor) in (*FLOORS, "wall", "covering"):
         return on(task)
     patches = _named(task, patches_of(task.geometry, task.anchor))
-    hollows = [patch for patch in patches if patch.inside] or [patch for patch in patches if patch.name == "seat"]
+    asset = task.geometry.asset(task.anchor)
+    # People say "in" of chairs, beds, shelves and plates too, but not of tables.
+    is_dish = asset is not None and asset.mount == "surface" and bool(asset.surfaces)
+    hollows = [patch for patch in patches if patch.inside]
+    hollows = hollows or [patch for patch in patches if patch.name != "top" or is_dish or task.goal.surface]
     if not hollows:
         other = "on it or next to it" if patches else "next to it"
         raise Refused(f"The {task.anchor.label} has no inside to put anything in. Try {other}.")
@@ -76,7 +81,7 @@ def under(task: Task) -> Item:
 def _named(task: Task, patches: list[Patch]) -> list[Patch]:
     if (wanted := task.goal.surface) is None:
         return patches
-    if chosen := [patch for patch in patches if patch.name == wanted.casefold()]:
+    if chosen := surfaces_named(patches, wanted):
         return chosen
     names = list(dict.fromkeys(patch.name for patch in patches))
     hint = f" It has: {', '.join(names)}." if names else did_you_mean(wanted, names)
@@ -108,11 +113,16 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
         outlines = task.outlines(*_along(task, patch))
         if placed := heaped(geometry, item, outlines[0], patch) if patch.inside else _balanced(task, outlines, patch):
             return placed
+    for patch in (each for each in patches if each.inside):
+        if placed := leaning(geometry, item, patch):
+            return placed
     largest = max(patches, key=lambda patch: patch.half.prod())
     width, depth = sorted(2 * largest.half, reverse=True)
     base = sorted(np.ptp(item.outline((0.0, 0.0, 0.0)).base, axis=0), reverse=True)
     if base[0] > width or base[1] > depth:
         raise task.no_room(f"its {largest.name} is only {width:.0f} × {depth:.0f} cm")
+    if (headroom := max(_headroom(geometry, patch) for patch in patches)) < _height(item):
+        raise task.no_room(f"it has only {headroom:.0f} cm of height there")
     if largest.inside and not task.index:
         raise task.no_room(f"it is full, or too small at {size_in_words(geometry, task.anchor)}")
     raise task.no_room()
@@ -135,6 +145,12 @@ def _is_beneath(geometry: Geometry, placed: Item, anchor: Actor) -> bool:
 
 def _height(item: Item) -> float:
     return float(item.outline((0.0, 0.0, 0.0)).size[2])
+
+
+def _headroom(geometry: Geometry, patch: Patch) -> float:
+    """From the middle of a surface up to the next part of its owner."""
+    bottoms = np.array([solid.heights(patch.center[None, :2])[0][0] for solid in geometry.body(patch.owner).solids])
+    return float(bottoms[bottoms > patch.level + 1].min(initial=np.inf) - patch.level)
 
 
 def _clearance(geometry: Geometry, anchor: Actor, middle: Floats) -> float:

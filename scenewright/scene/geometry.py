@@ -1,15 +1,16 @@
 """Where actors are: their bounds, their solids, and what touches what."""
 
 import functools
+import itertools
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from scenewright.assets.form import Asset, Slot
+from scenewright.assets.form import Asset, Shape, Slot
 from scenewright.assets.library import AssetLibrary, name_in
-from scenewright.core.arrays import Floats, Ints, Vec3
+from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.rotations import quat_to_matrix
 from scenewright.scene import convex
 from scenewright.scene.convex import Contact, Convex
@@ -83,7 +84,10 @@ def placements(transform: Transform, instances: Floats | None) -> tuple[Floats, 
 
 @functools.lru_cache(maxsize=1024)
 def _local_solids(asset: Asset) -> list[Convex]:
-    return [convex.convex_of(shape) for shape in asset.colliders]
+    """A mesh that came without colliders is as solid as its bounds."""
+    low, high = np.array(asset.bounds)
+    bounds = Shape(kind="box", center=vec3((low + high) / 2), size=vec3(np.maximum(high - low, TOUCH)))
+    return [convex.convex_of(shape) for shape in asset.colliders or [bounds]]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -153,6 +157,12 @@ class Geometry:
         bounds = self.bounds(actor)
         return np.array([actor.transform.location] * 2) if bounds is None else bounds
 
+    def vertices(self, actor: Actor) -> Floats:
+        """(N, 3) in the world. Of what is not one mesh, the corners of its box."""
+        if (asset := self.asset(actor)) and actor.mesh and actor.mesh.instances is None:
+            return actor.transform.apply(_vertices(asset))
+        return np.array(list(itertools.product(*self.box(actor).T)))
+
     def mesh_placements(self, actor: Actor) -> tuple[Floats, Floats]:
         mesh = actor.mesh
         return placements(actor.transform, mesh.instance_array() if mesh and mesh.instances is not None else None)
@@ -199,6 +209,10 @@ class Geometry:
         bounded = [actor for actor in more if self.bounds(actor) is not None]
         other._index = actors + bounded, np.concatenate([boxes, *(self.box(actor)[None] for actor in bounded)])
         return other
+
+    def replacing(self, actors: Sequence[Actor]) -> "Geometry":
+        """The same scene with these actors in place of those of their ids."""
+        return self.without(actor.id for actor in actors).including(actors)
 
     def meshes_near(self, box: Floats, margin: float = REST) -> list[Actor]:
         actors, boxes = self._index

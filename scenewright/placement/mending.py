@@ -1,0 +1,88 @@
+"""Finds what collides or floats in any scene, and where it could go instead."""
+
+import contextlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from scenewright.core.arrays import vec3
+from scenewright.core.errors import Refused
+from scenewright.placement import hanging
+from scenewright.placement.adjust import settled
+from scenewright.placement.goal import Goal
+from scenewright.placement.items import Item
+from scenewright.placement.patches import patches_under
+from scenewright.placement.plan import plan
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor, View
+
+OVERLAP = 0.2  # centimetres; anything shallower only touches
+_LOOSE = ("object", "covering")
+
+
+class Fault(NamedTuple):
+    actor: Actor
+    other: Actor | None  # what it overlaps; None if nothing holds it up
+    depth: float = 0.0
+
+
+def faults_of(geometry: Geometry, actor: Actor) -> Iterator[Fault]:
+    """Walls, floors and instanced meshes are never at fault themselves."""
+    mesh = actor.mesh
+    if not (mesh and mesh.instances is None and mesh.collision and actor.collision and geometry.role(actor) in _LOOSE):
+        return
+    body = geometry.body(actor)
+    for other, its in geometry.obstacles(body.box(), {actor.id}):
+        if depth := body.penetration(its, OVERLAP):
+            yield Fault(actor, other, depth)
+    if mesh.gravity and not _is_held(geometry, actor):
+        yield Fault(actor, None)
+
+
+def _is_held(geometry: Geometry, actor: Actor) -> bool:
+    asset = geometry.asset(actor)
+    near = geometry.meshes_near(geometry.box(actor), 1.0)
+    if any(other.id == actor.parent or (asset and geometry.role(other) == asset.mount != "floor") for other in near):
+        return True
+    # What is sunk into something is reported as that, and does not float too.
+    return bool(geometry.supports(actor) or next(geometry.collisions(geometry.body(actor), {actor.id}, OVERLAP), None))
+
+
+def mended(geometry: Geometry, view: View, actors: Iterable[Actor]) -> Iterator[Item]:
+    """New poses for those at fault, where there is one. Of two that overlap, the smaller gives way."""
+
+    def is_floating(actor: Actor) -> bool:
+        return any(fault.other is None for fault in faults_of(geometry, actor))
+
+    def order(actor: Actor) -> tuple[bool, float]:
+        box = geometry.box(actor)
+        return (False, box[0, 2]) if is_floating(actor) else (True, np.ptp(box, axis=0).prod())
+
+    for actor_id in [actor.id for actor in sorted(actors, key=order) if not actor.locked]:
+        actor = geometry.snapshot[actor_id]
+        if next(faults_of(geometry, actor), None) and (result := _rehoused(geometry, view, Item.of(geometry, actor))):
+            yield result
+            geometry = geometry.replacing(result.actors)
+
+
+def _rehoused(geometry: Geometry, view: View, item: Item) -> Item | None:
+    middle = vec3(geometry.box(item.actor).mean(0))
+    wall = hanging.nearest_wall(geometry, item.actor) if item.mount == "wall" else None
+    if wall is None and item.mount != "ceiling" and (result := settled(geometry, item)):
+        return result
+    with contextlib.suppress(Refused):
+        return next(plan(geometry, [item], Goal(view, "on" if wall else None, (wall,) if wall else (), near=middle)))
+    return None
+
+
+def goal_in_place_of(geometry: Geometry, view: View, actor: Actor) -> Goal:
+    """Where an actor is, and turned as it is, as a goal for something else."""
+    box, rotation = geometry.box(actor), (0.0, actor.transform.rotation[1], 0.0)
+    holder = geometry.snapshot.get(actor.parent or "")
+    if holder and geometry.role(holder) in ("wall", "ceiling"):
+        return Goal(view, "on", (holder,), near=vec3(box.mean(0)))
+    foot = np.array([*box.mean(0)[:2], box[0, 2] + 1])
+    for patch in patches_under(geometry.without([actor.id]), foot)[:1]:
+        return Goal(view, "on", (patch.owner,), gap=0.5, surface=patch.name, rotation=rotation, near=vec3(foot))
+    return Goal(view, rotation=rotation, near=vec3(foot))
