@@ -19,6 +19,7 @@ _RELATIONS = {
     "left_of": "left, to the left of",
     "right_of": "right, to the right of",
     "in_front_of": "front, before",
+    "against": "along",
 }
 _RELATION_BY_WORDS = {words: name for name, listing in _RELATIONS.items() for words in listing.split(", ")}
 _RELATION_BY_WORDS |= {folded(name): name for name in get_args(goal.Relation)}
@@ -47,7 +48,7 @@ class Where(Strict):
     )
     anchor: Things | None = Field(None, description='What the relation is to: two for "between", or "each chair".')
     gap: Distance | None = Field(None, description="From the anchor, or between things on a surface.")
-    surface: Words | None = Field(None, description='One surface of the anchor, such as "shelf 2" or "top".')
+    surface: Words | None = Field(None, description='One surface of the anchor, such as "second shelf" or "top".')
     arrangement: goal.Arrangement | None = None
     facing: Words | None = Field(None, description='A thing to turn towards, or "viewer".')
     location: Vector | None = Field(None, description="The pivot, in place of a relation. Taken as given, unchecked.")

@@ -7,7 +7,7 @@ import numpy as np
 
 from scenewright.assets.library import MATERIALS
 from scenewright.core.arrays import Vec3
-from scenewright.core.errors import Unavailable
+from scenewright.core.errors import Refused, Unavailable
 from scenewright.core.words import listed
 from scenewright.placement.adjust import aftermath, in_the_way
 from scenewright.placement.items import Item
@@ -91,6 +91,25 @@ def set_looks(context: Context, actors: Iterable[Actor], color: Vec3 | None, mat
             calls.append(invoke(dynamic, "SetVectorParameterValue", ParameterName="Color", Value=linear_color(color)))
     if calls:
         context.engine.submit(calls)
+
+
+def copy_looks(context: Context, pairs: Iterable[tuple[Actor, Actor]], color_only: bool = False) -> None:
+    """Gives the first of each pair the main material and colour that the second has in this record of it."""
+    for actor, model in pairs:
+        require_surfaces([actor, model])
+        assert model.mesh
+        slot = model.mesh.slots[0]
+        if color_only:
+            set_looks(context, [actor], context.geometry.slot_color(slot), None)
+        else:
+            context.engine.submit([invoke(path_of(actor), "SetMaterial", ElementIndex=0, Material=slot.material)])
+            set_looks(context, [actor], slot.color, None)
+
+
+def require_surfaces(actors: Iterable[Actor]) -> None:
+    if bare := next((actor for actor in actors if not (actor.mesh and actor.mesh.slots)), None):
+        hint = " Use light to colour its light." if bare.lights else ""
+        raise Refused(f"The {bare.label} has no surface to paint.{hint}")
 
 
 def overlap_warning(context: Context, ids: Sequence[str]) -> str:

@@ -1,6 +1,7 @@
 """From a tool's words about where something goes to placement's goals."""
 
 import dataclasses
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from scenewright.core.words import folded
 from scenewright.placement.goal import Goal, Relation
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of
+from scenewright.placement.shelves import SHELF, shelves_among
 from scenewright.scene.records import Actor
 from tools.arguments import Where
 from tools.context import Context
@@ -42,6 +44,11 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
         return [goal]
     if isinstance(where.anchor, str) and folded(where.anchor) in _HERE:
         return [dataclasses.replace(goal, relation=None, near=point_named(context, where.anchor))]
+    if isinstance(where.anchor, str) and (shelf := _shelf_named(context, where.anchor)):
+        is_upon = where.relation in ("on", "in", None)
+        return [
+            dataclasses.replace(goal, relation="on" if is_upon else where.relation, anchors=shelf[:1], surface=shelf[1])
+        ]
     if isinstance(where.anchor, str) and where.relation != "between":
         resolver = context.resolver
         fitting = resolver.fitting(where.anchor)
@@ -52,6 +59,25 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
     anchors = context.actors(where.anchor)
     groups = [tuple(anchors)] if where.relation == "between" else [(anchor,) for anchor in anchors]
     return [dataclasses.replace(goal, anchors=group) for group in groups]
+
+
+def _shelf_named(context: Context, words: str) -> tuple[Actor, str] | None:
+    """For "the second shelf" or "the top shelf of the bookcase": the piece of furniture, and the shelf's words."""
+    geometry, text = context.geometry, folded(words)
+    if not (said := SHELF.match(text)) or any(
+        folded(each.label) == text.removeprefix("the ") for each in geometry.snapshot
+    ):
+        return None
+    if owner := re.fullmatch(r" (?:of|in|on) (.+)", text[said.end() :]):
+        return context.resolver.one(owner[1]), said[0]
+    if said.end() < len(text):
+        return None
+    owners = [each for each in geometry.snapshot if len(shelves_among(patches_of(geometry, each))) > 1]
+    owners = [each for each in owners if "shel" in f"{geometry.kind(each)} {each.label}"] or owners
+    owners = [each for each in owners if each.id in context.viewpoint.selection] or owners
+    if len(owners) > 1:
+        raise context.resolver.ambiguity(words, owners)
+    return (owners[0], said[0]) if owners else None
 
 
 def with_relation(context: Context, goal: Goal, item: Item) -> Goal:

@@ -125,6 +125,10 @@ def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed
         sentences.append(f"Renamed “{old.label}” to “{new.label}”.")
     if old.hidden != new.hidden:
         sentences.append(f"Hid {_NAME}." if new.hidden else f"Showed {_NAME}.")
+    if old.locked != new.locked:
+        sentences.append(f"{'Locked' if new.locked else 'Unlocked'} {_NAME}.")
+    if old.folder != new.folder:
+        sentences.append(f"Grouped {_NAME} as “{new.folder}”." if new.folder else f"Ungrouped {_NAME}.")
     if old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh:
         sentences.append(f"Gave {_NAME} the shape of a {after.kind(new) or 'nothing'}.")
     elif material_of(old) != material_of(new):

@@ -1,22 +1,22 @@
 """Tools that make, restyle and remove things."""
 
 import dataclasses
+from typing import Literal
 
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
 from scenewright.assets.names import is_color, material_named, require_material
 from scenewright.core.colors import parse_color
-from scenewright.core.errors import InvalidInput, Refused
+from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import look_along
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
 from scenewright.placement.plan import plan
-from scenewright.reflection.calls import invoke
 from scenewright.scene.records import ZERO
 from tools.arguments import MAX_COUNT, Color, Material, Target, Where, at_least_one
 from tools.context import Context
-from tools.editing import overlap_warning, set_looks, settling
+from tools.editing import copy_looks, overlap_warning, require_surfaces, set_looks, settling
 from tools.goals import goals_of, planned, with_relation
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
@@ -75,16 +75,19 @@ class Paint(Strict):
     target: Target
     color: Color | None = None
     material: Material | None = None
+    like: Words | None = Field(None, description="Another thing, whose material and colour they take.")
+    only: Literal["color"] | None = Field(None, description="With like: keeps their own material.")
 
     @model_validator(mode="after")
     def _something(self) -> "Paint":
-        at_least_one(self, "color", "material")
+        at_least_one(self, "color", "material", "like")
         return self
 
 
 @tool(
     Example("make the rug dark blue", {"target": "rug", "color": "dark blue"}),
     Example("the floor should be marble", {"target": "floor", "material": "marble"}),
+    Example("make the stool match the desk", {"target": "stool", "like": "desk"}),
 )
 def paint(context: Context, args: Paint) -> Outcome:
     """Changes the main colour or material of things. For the colour of a lamp's light, use light."""
@@ -93,9 +96,10 @@ def paint(context: Context, args: Paint) -> Outcome:
         color, material = None, color
     elif material and not color and not material_named(material) and is_color(material):
         color, material = material, None
-    if bare := next((actor for actor in actors if not (actor.mesh and actor.mesh.slots)), None):
-        hint = " Use light to colour its light." if bare.lights else ""
-        raise Refused(f"The {bare.label} has no surface to paint.{hint}")
+    require_surfaces(actors)
+    if args.like:
+        model = context.resolver.one(args.like)
+        copy_looks(context, [(actor, model) for actor in actors], color_only=args.only == "color")
     set_looks(context, actors, parse_color(color) if color else None, material and require_material(material))
     return Outcome(subjects=tuple(actor.id for actor in actors))
 
@@ -114,16 +118,3 @@ def remove(context: Context, args: Remove) -> Outcome:
     with settling(context):
         context.engine.destroy(ids)
     return Outcome(subjects=ids)
-
-
-class Rename(Strict):
-    target: Words
-    label: Words
-
-
-@tool(Example("call the armchair Reading Spot", {"target": "armchair", "label": "Reading Spot"}))
-def rename(context: Context, args: Rename) -> Outcome:
-    """Gives one thing a new label."""
-    actor = context.resolver.one(args.target)
-    context.engine.submit([invoke(actor.id, "SetActorLabel", NewActorLabel=args.label)])
-    return Outcome(subjects=(actor.id,))

@@ -13,8 +13,10 @@ from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.rotations import look_along
 from scenewright.placement.adjust import free_distance, refitted, shifted
 from scenewright.placement.goal import snapped
-from scenewright.placement.items import Item, heading, size_of, turned
+from scenewright.placement.items import Item, heading, size_in_words, size_of, turned
+from scenewright.placement.mending import mended
 from scenewright.placement.plan import plan
+from scenewright.placement.spacing import gathered, parted
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from scenewright.scene.whereabouts import gap_between
@@ -23,9 +25,13 @@ from tools.context import Context
 from tools.editing import overlap_warning, set_poses, settling
 from tools.goals import goals_of, planned, point_named, with_relation
 from tools.registry import Example, Outcome, tool
+from tools.spacing import several
+from tools.targets import items_of
 from tools.values import Degrees, Length, Number, Rotator, Strict, Vector, Words
 
-Direction = Literal["left", "right", "forward", "back", "up", "down", "towards", "away"]
+Direction = Literal["left", "right", "forward", "back", "up", "down", "towards", "away", "together", "apart"]
+_ALMOST_TOUCHING = 2.0
+_A_LITTLE_APART = 30.0
 
 
 class _Target(Strict):
@@ -35,7 +41,8 @@ class _Target(Strict):
 class Move(Where, _Target):
     direction: Direction | Vector | None = Field(
         None,
-        description="Forward is the way that it faces, or else towards the viewer. Towards and away need an anchor.",
+        description="Forward is the way that it faces, or else towards the viewer. Towards and away need an anchor. "
+        "Together brings things to a gap, or until they almost touch.",
     )
     distance: Length | None = Field(None, description="With a direction. Left out, it is a little way.")
 
@@ -54,12 +61,13 @@ class Move(Where, _Target):
 @tool(
     Example("put the plant next to the door", {"target": "plant", "relation": "next_to", "anchor": "door"}),
     Example("push the bench 2 ft to the left", {"target": "bench", "direction": "left", "distance": "2 ft"}),
+    Example("bring the two crates together", {"target": "two crates", "direction": "together"}),
 )
 def move(context: Context, args: Move) -> Outcome:
     """Moves things that are in the scene: to a relation with an anchor, by a distance in a direction, or to a
     location."""
-    items = _items(context, args.target)
-    ids = tuple(item.actor.id for item in items)
+    items = items_of(context, args.target, apart=not (args.location or args.direction))
+    ids = tuple(actor.id for actor in context.actors(args.target))
     with settling(context):
         if args.location:
             offset = np.subtract(args.location.values(), items[0].actor.transform.location)
@@ -68,25 +76,39 @@ def move(context: Context, args: Move) -> Outcome:
                 item.at(replace(item.actor.transform, location=at)) for item, at in zip(items, places, strict=True)
             )
             set_poses(context, moved)
+        elif args.direction in ("together", "apart"):
+            _space(context, args)
         elif args.direction:
             _shift(context, items, args)
         else:
             _relate(context, items, args)
+        if not args.location and args.direction not in ("up", "down"):
+            _set_down_members(context, items)
     return Outcome(subjects=ids, says=overlap_warning(context, ids) if args.location else "")
 
 
-def _items(context: Context, target: str | Sequence[str]) -> list[Item]:
-    """Of a stack, only the lowest: the others go with it."""
-    items = [Item.of(context.geometry, actor) for actor in context.actors(target)]
-    aboard = {each.id for item in items for each in item.load}
-    return [item for item in items if item.actor.id not in aboard]
+def _set_down_members(context: Context, items: Sequence[Item]) -> None:
+    """A group moves rigidly, but may have stood partly on a rug, or have arrived partly on one."""
+    groups = [item for item in items if item.actor.folder and item.load]
+    members = [
+        context.draft.snapshot[each.id] for item in groups for each in item.actors if each.folder == item.actor.folder
+    ]
+    for item in mended(context.geometry, context.view, members):
+        set_poses(context, [item])
+
+
+def _space(context: Context, args: Move) -> None:
+    geometry, items = context.geometry, several(context, args.target)
+    if args.direction == "apart":
+        set_poses(context, parted(geometry, items, args.distance or _A_LITTLE_APART, args.gap))
+    elif args.distance is not None:
+        set_poses(context, parted(geometry, items, -args.distance, None))
+    else:
+        set_poses(context, gathered(geometry, context.view, items, _ALMOST_TOUCHING if args.gap is None else args.gap))
 
 
 def _relate(context: Context, items: list[Item], args: Move) -> None:
     geometry, named = context.geometry, context.actors(args.target)
-    if len(named) > len(items):  # Each was named, so each gets a place of its own.
-        ids = {actor.id for actor in named}
-        items = [Item.of(geometry.without(ids - {actor.id}), actor) for actor in named]
     goals = goals_of(context, args, named)
     if not goals[0].anchors and not goals[0].near:  # An arrangement alone: where they are now.
         boxes = np.array([geometry.box(item.actor) for item in items])
@@ -122,7 +144,7 @@ def _shift(context: Context, items: list[Item], args: Move) -> None:
         context.cancel.check()
         geometry, failure = context.geometry, None
         actor = geometry.snapshot[first.actor.id]
-        loaded = first if geometry is first.geometry else Item.of(geometry, actor)
+        loaded = Item(geometry, actor, tuple(geometry.snapshot[each.id] for each in first.load))
         attempts = [loaded, Item.of(geometry, actor, loaded=False)] if first.is_covering else [loaded]
         for item, way in ((item, way) for item in attempts for way in ways[actor.id]):
             try:
@@ -200,22 +222,35 @@ def turn(context: Context, args: Turn) -> Outcome:
             pose, rotation=args.rotation.values() if args.rotation else turned(pose.rotation, args.degrees or 0)
         )
 
-    return _refit(context, [item.actor for item in _items(context, args.target)], pose_of)
+    items, ids = items_of(context, args.target), tuple(actor.id for actor in context.actors(args.target))
+    groups = [
+        item for item in items if any(each.folder == item.actor.folder != "" and each.id in ids for each in item.load)
+    ]
+    for group in groups:
+        with settling(context):
+            set_poses(context, [refitted(context.geometry, group, pose_of(group.actor))])
+            _set_down_members(context, [group])
+    _refit(context, [item.actor for item in items if item not in groups], pose_of)
+    return Outcome(subjects=ids)
 
 
 class Resize(_Target):
     factor: Annotated[Number, Field(gt=0, le=10_000)] | None = Field(None, description="2 doubles it; 0.5 halves it.")
-    along: Literal["width", "depth", "height"] | None = Field(None, description="Limits the factor to one dimension.")
+    by: Length | None = Field(None, description="In place of a factor: a length to add, or if negative to take off.")
+    along: Literal["width", "depth", "height", "length"] | None = Field(
+        None, description="Limits factor or by to one dimension. Length is the longer of width and depth."
+    )
     width: Size | None = Field(None, description="Side to side. A dimension that is not given stays as it is.")
     depth: Size | None = Field(None, description="Front to back.")
     height: Size | None = None
+    length: Size | None = None
     scale: Vector | None = Field(None, description="The new scale of each axis.")
 
     @model_validator(mode="after")
     def _one_way(self) -> "Resize":
-        ways = (self.factor, self.scale, self.width or self.depth or self.height)
-        if sum(way is not None for way in ways) != 1 or (self.along and not self.factor):
-            raise ValueError("Give a factor, a scale, or any of width, depth and height")
+        ways = (self.factor, self.by, self.scale, self.width or self.depth or self.height or self.length)
+        if sum(way is not None for way in ways) != 1 or (self.along and not (self.factor or self.by)):
+            raise ValueError("Give a factor, by, a scale, or any of width, depth, height and length")
         return self
 
 
@@ -233,11 +268,19 @@ def resize(context: Context, args: Resize) -> Outcome:
         asset, scale = context.geometry.asset(actor), np.array(actor.transform.scale)
         if asset is None:
             raise Refused(f"The {actor.label} has no size to change.")
-        for axis, (name, extent) in enumerate(zip(names, np.ptp(asset.bounds, axis=0), strict=True)):
-            if args.factor and args.along in (None, name):
-                scale[axis] *= args.factor
-            elif size := getattr(args, name):
-                scale[axis] = np.copysign(size / max(extent, 1e-6), scale[axis])
+        sizes = np.maximum(np.ptp(asset.bounds, axis=0), 1e-6) * np.abs(scale)
+        longer = names[sizes[:2].argmax()]
+        along = longer if args.along == "length" else args.along
+        factor = args.factor or 1 + (args.by or 0) / (sizes[names.index(along)] if along else sizes.max())
+        if factor <= 0:
+            raise Refused(
+                f"The {actor.label} is only {size_in_words(context.geometry, actor)}, so nothing would be left."
+            )
+        for axis, name in enumerate(names):
+            if size := getattr(args, name) or (args.length if name == longer else None):
+                scale[axis] *= size / sizes[axis]
+            elif along in (None, name):
+                scale[axis] *= factor
         return check_transform(
             replace(actor.transform, scale=args.scale.values() if args.scale else vec3(scale.round(9)))
         )

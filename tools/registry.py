@@ -30,6 +30,8 @@ class Outcome:
     subjects: tuple[str, ...] = ()  # the actors that it was about
     says: str = ""  # an answer, or a remark that follows the account of the changes
     headline: str = ""  # in place of that account for the subjects, if any of them did change
+    picture: bytes | None = None  # a JPEG, for a model to look at
+    calls: tuple[tuple[str, dict[str, Any]], ...] = ()  # other tools that do the work, in order
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,7 @@ class Tool:
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        """Without references or null alternatives, which some model servers reject."""
-        schema = self.arguments.model_json_schema(schema_generator=_Plain)
-        inlined: dict[str, Any] = _inlined(schema, schema.pop("$defs", {}))
-        return {"properties": {}, **inlined}
+        return plain_schema(self.arguments)
 
     def parse(self, arguments: Any) -> Strict:
         if not isinstance(arguments, dict):
@@ -64,16 +63,23 @@ class Tool:
 
 
 def tool(
-    *examples: Example, edits: bool = True, slow: bool = False
+    *examples: Example, edits: bool = True, slow: bool = False, name: str = ""
 ) -> Callable[[Callable[[Context, Arguments], Outcome]], Tool]:
     """The function gives a tool its name, its docstring the description, and its second parameter the schema."""
 
     def describe(function: Callable[[Context, Arguments], Outcome]) -> Tool:
         arguments = typing.get_type_hints(function)["args"]
         description = " ".join(inspect.cleandoc(function.__doc__ or "").split())
-        return Tool(function.__name__, description, arguments, function, edits, slow, examples)
+        return Tool(name or function.__name__, description, arguments, function, edits, slow, examples)
 
     return describe
+
+
+def plain_schema(model: type[Strict]) -> dict[str, Any]:
+    """Without references or null alternatives, which some model servers reject."""
+    schema = model.model_json_schema(schema_generator=_Plain)
+    inlined: dict[str, Any] = _inlined(schema, schema.pop("$defs", {}))
+    return {"properties": {}, **inlined}
 
 
 def explained(errors: Iterable[Mapping[str, Any]]) -> str:

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from scenewright.core.cancel import CancelToken
-from scenewright.core.errors import Cancelled, Conflict, ScenewrightError
+from scenewright.core.errors import Cancelled, Conflict, Refused, ScenewrightError
 from scenewright.physics.simulator import Simulator
 from scenewright.scene.geometry import Geometry
-from scenewright.scene.snapshot import Diff
+from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.session import Session
+from scenewright.store.requests import Request, ToolCall
 from tools.catalog import TOOLS, tool_named
 from tools.context import Context, Viewpoint
 from tools.describing import overview
@@ -20,6 +21,7 @@ from tools.registry import Outcome
 from tools.values import Changes, Step
 
 _REPLAYS = 3
+_PAST_LOCKS = ("undo", "redo", "restore")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,10 @@ class Receipt:
 
 
 class Run:
-    """Use it as a context manager. Viewers see the draft while it lasts; only `commit` makes it the scene."""
+    """Use it as a context manager. Viewers see the draft while it lasts; only `commit` makes it the scene.
+
+    With `preview`, `commit` only tells what would change, and `accept` then makes it so.
+    """
 
     def __init__(
         self,
@@ -38,6 +43,7 @@ class Run:
         simulator: Simulator,
         viewpoint: Viewpoint | None = None,
         *,
+        preview: bool = False,
         cancel: CancelToken | None = None,
         on_step: Callable[[Step], None] | None = None,
         on_progress: Callable[[str, float | None], None] | None = None,
@@ -45,24 +51,34 @@ class Run:
         self.cancel = cancel or CancelToken()
         self.steps: list[Step] = []
         self.error: ScenewrightError | None = None  # why the latest call failed
+        self.picture: bytes | None = None  # what the latest call showed
         self.receipt: Receipt | None = None  # once it is committed
+        self.awaits_acceptance = False
         self.told_progress = False
         self._session, self._simulator, self._viewpoint = session, simulator, viewpoint or Viewpoint()
         self._on_step, self._on_progress = on_step, on_progress
         self._draft = session.draft()
         self._kept: list[Step] = []
+        self._preview, self._title = preview, ""
 
     def __enter__(self) -> "Run":
         return self
 
     def __exit__(self, *_: object) -> None:
+        if not self.awaits_acceptance:
+            self.discard()
+
+    def discard(self) -> None:
         self._session.stop_showing(self._draft)
 
     @property
     def context(self) -> Context:
         """For reading the scene as the next call will find it."""
-        if self._draft.base is not self._session.head and self._draft.kind() is None:
-            self._draft = self._session.draft()  # A model may think for a long time; nothing is lost by catching up.
+        old = self._draft
+        # A model may think for a long time; nothing is lost by catching up.
+        if old.base is not self._session.head and old.kind() is None and not old.checkpoints:
+            self._draft = self._session.draft()
+            self._draft.first_subjects = self._draft.subjects = old.subjects
         return Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, self._show)
 
     def progress(self, text: str, fraction: float | None = None) -> None:
@@ -71,11 +87,19 @@ class Run:
             self._on_progress(text, fraction)
 
     def overview(self) -> str:
-        return overview(self.context.geometry)
+        """The scene for a model's prompt, with what "this", "it" and "there" refer to."""
+        context, point = self.context, self._viewpoint.point
+        lines = [overview(context.geometry)]
+        for heading, ids in (("Selected", self._viewpoint.selection), ("Last spoken of", context.draft.subjects)):
+            if present := [each for each in ids if each in context.draft.snapshot]:
+                lines.append(f"{heading}: {', '.join(present[:12])}{', …' * (len(present) > 12)}")
+        lines += [f'Clicked point, which is the anchor "there": {[round(each) for each in point]}'] if point else []
+        return "\n".join(lines)
 
     def call(self, name: str, arguments: Any) -> Step:
         """A call that fails changes nothing, and gives a step that says why. Only `Cancelled` is raised."""
         self.cancel.check()
+        self.picture = None
         try:
             step = self._perform(self.context, name, arguments)
             self.error = None
@@ -98,26 +122,59 @@ class Run:
         self._draft, self._kept = self._session.draft(), []
 
     def commit(self, title: str) -> Receipt:
+        self._title = title[:200]
+        if not (self._preview and self._draft.kind()):
+            return self.accept()
+        self.awaits_acceptance = True
+        self._show()
+        summary = f"Preview, not kept yet: {self._summary(self._draft.diff())}"
+        self.receipt = Receipt(self._draft.base.revision, changes_of(self._draft.diff()), summary)
+        return self.receipt
+
+    def accept(self) -> Receipt:
         """If another edit came between, the calls are made again on top of it."""
         for attempt in range(_REPLAYS + 1):
             self.cancel.check()
             # The last try holds the lock throughout, so that a stream of other edits cannot starve it.
             with self._session.lock if attempt == _REPLAYS else nullcontext():
                 if attempt:
-                    self._replay()
+                    self._start_again()
                 try:
-                    commit = self._session.commit(self._draft, title[:200])
+                    commit = self._session.commit(self._draft, self._request())
                     break
                 except Conflict:
                     if attempt == _REPLAYS or self._draft.history is not self._draft.base.history:
                         raise
+        self.awaits_acceptance = False
+        self.receipt = Receipt(commit.head.revision, changes_of(commit.diff), self._summary(commit.diff))
+        return self.receipt
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._draft.snapshot
+
+    def replay(self, request: Request) -> Receipt:
+        """Makes a recorded request's calls, and gives new actors the ids that they had."""
+        self._viewpoint = Viewpoint(request.view, request.selection, request.point)
+        self._draft = self._session.draft(each for call in request.calls for each in call.ids)
+        self._draft.first_subjects = self._draft.subjects = request.subjects
+        for call in request.calls:
+            self.call(call.tool, call.arguments)
+            if self.error:
+                raise self.error
+        return self.commit(request.title)
+
+    def _request(self) -> Request:
+        draft, at = self._draft, self._viewpoint
+        return Request(self._title, tuple(draft.calls), draft.first_subjects, at.view, tuple(at.selection), at.point)
+
+    def _summary(self, diff: Diff) -> str:
         # Looking something up is only a means to an edit, so it is told of only when there was none.
         told = [step for step in self._kept if TOOLS[step.tool].edits] or self._kept
         sentences = [step.summary for step in told]
-        if not commit.diff and any(step.changes != Changes() for step in told):
+        if not diff and any(step.changes != Changes() for step in told):
             sentences.append("Together, that changed nothing.")
-        self.receipt = Receipt(commit.head.revision, changes_of(commit.diff), " ".join(sentences))
-        return self.receipt
+        return " ".join(sentences)
 
     def call_and_commit(self, name: str, arguments: Any) -> tuple[Step, Receipt]:
         """One call as a whole request. Raises what the tool raised."""
@@ -129,10 +186,11 @@ class Run:
             receipt = self.commit(step.summary)
         return self.steps[-1], receipt
 
-    def _replay(self) -> None:
-        steps, self._kept = self._kept, []
-        self._session.stop_showing(self._draft)
-        self._draft = self._session.draft(each for step in steps for each in step.changes.added)
+    def _start_again(self) -> None:
+        steps, old, self._kept = self._kept, self._draft, []
+        self._session.stop_showing(old)
+        self._draft = self._session.draft(each for call in old.calls for each in call.ids)
+        self._draft.first_subjects = self._draft.subjects = old.first_subjects
         for step in steps:
             context = Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, lambda: False)
             try:
@@ -146,15 +204,17 @@ class Run:
 
     def _perform(self, context: Context, name: str, arguments: Any) -> Step:
         tool, draft, before = tool_named(name), context.draft, context.geometry
-        args = tool.parse(arguments)
-        with draft.engine.transaction() as journal:
-            outcome = tool.function(context, args)
-        diff = draft.engine.diff(journal)
-        present = [each for each in outcome.subjects or diff.actors if each in draft.snapshot]
-        draft.subjects = tuple(present) or draft.subjects
+        made, subjects = len(draft.calls), draft.subjects
+        try:
+            with draft.engine.transaction() as journal:
+                outcome = _carried_out(context, name, arguments)
+        except BaseException:
+            draft.calls[made:], draft.subjects = [], subjects
+            raise
+        diff, self.picture = draft.engine.diff(journal), outcome.picture
         account = self._account(context, before, diff, outcome)
-        if name in ("undo", "redo"):
-            account = f"{'Undone' if name == 'undo' else 'Redone'}. {account}"
+        if name in _PAST_LOCKS and (account or name != "restore"):
+            account = f"{ {'undo': 'Undone', 'redo': 'Redone'}.get(name, 'Restored') }. {account}"
         elif tool.edits and not (account or outcome.says):
             account = "Nothing changed." if name == "call_api" else "It was that way already, so nothing changed."
         return Step(
@@ -177,6 +237,23 @@ class Run:
     def _show(self) -> bool:
         self._session.show(self._draft)
         return self._session.viewers > 0
+
+
+def _carried_out(context: Context, name: str, arguments: Any) -> Outcome:
+    tool, draft, issued = tool_named(name), context.draft, len(context.draft.issued)
+    args = tool.parse(arguments)
+    with draft.engine.transaction() as journal:
+        outcome = tool.function(context, args)
+    if outcome.calls:
+        inner = [_carried_out(context, *call) for call in outcome.calls]
+        return Outcome(outcome.result, draft.subjects, " ".join(filter(None, (each.says for each in inner))))
+    diff = draft.engine.diff(journal)
+    for old, new in diff.actors.values() if name not in _PAST_LOCKS else ():
+        if old and old.locked and (new is None or new.locked):
+            raise Refused(f"The {old.label} is locked, and this would change it. Unlock it first.")
+    draft.subjects = outcome.subjects or tuple(diff.actors) or draft.subjects
+    draft.calls.append(ToolCall(name, arguments, tuple(draft.issued[issued:])))
+    return outcome
 
 
 def changes_of(diff: Diff) -> Changes:

@@ -10,7 +10,8 @@ from pydantic import Field
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
-from scenewright.assets.names import require_kind, require_material
+from scenewright.assets.names import Wanted, require_kind, require_material
+from scenewright.assets.own import own_kind
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
@@ -40,14 +41,18 @@ _CLASS_BY_NAME = {"".join(stems(name)): each for each, names in CLASSES.items() 
 _DIMENSIONS = ("depth", "width", "height")
 
 
-class NewThings(Strict):
-    count: Count = 1
+class Looks(Strict):
     label: Words | None = None
     color: Color | None = None
     material: Material | None = None
     width: Size | None = Field(None, description="Side to side. Unless given, sizes are the asset's real ones.")
     depth: Size | None = Field(None, description="Front to back.")
     height: Size | None = None
+    length: Size | None = Field(None, description="Whichever of width and depth is the longer.")
+
+
+class NewThings(Looks):
+    count: Count = 1
 
 
 @dataclass(frozen=True)
@@ -58,19 +63,28 @@ class Blueprint:
     material: str | None
 
 
-def blueprint_of(context: Context, asset: str, args: NewThings, goal: Goal) -> Blueprint:
+def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal) -> Blueprint:
     library = context.draft.library
     color = parse_color(args.color) if args.color else None
     material = require_material(args.material) if args.material else None
     if class_name := _CLASS_BY_NAME.get("".join(word for word in stems(asset) if word not in ("a", "an", "some"))):
         return Blueprint(class_name, class_actor("", CLASSES[class_name][0], class_name), color, None)
     sizes = {name: size for name in _DIMENSIONS if (size := getattr(args, name))}
+    own = library.own() | context.draft.assets
     if asset.startswith("/"):
-        mesh, scale = library.pin_mesh(asset), 1.0
+        wanted, mesh = Wanted(""), library.pin_mesh(asset)
+    elif found := own_kind(asset, own):
+        wanted, mesh = found, own[found.kind]
     else:
         wanted = require_kind(asset, _mount_for(context, goal))
-        kind, scale = KINDS[wanted.kind], wanted.scale
-        color, material = color or (parse_color(wanted.color) if wanted.color else None), material or wanted.material
+        mesh = "" if not args.length else library.build(wanted.kind)
+    color, material = color or (parse_color(wanted.color) if wanted.color else None), material or wanted.material
+    if args.length:
+        depth, width, _ = np.ptp(library.mesh(mesh).bounds, axis=0)
+        sizes.setdefault("depth" if depth > width else "width", args.length)
+    given = len(sizes)
+    if wanted.kind in KINDS and wanted.kind not in own:
+        kind = KINDS[wanted.kind]
         # Built to size where it can be, so that legs and cushions keep their proportions.
         params = {
             name: size
@@ -82,8 +96,7 @@ def blueprint_of(context: Context, asset: str, args: NewThings, goal: Goal) -> B
     built = library.mesh(mesh)
     extents = np.ptp(built.bounds, axis=0)
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
-    given = [name for name in _DIMENSIONS if getattr(args, name)]
-    rest = next(iter(factors.values())) if len(given) == len(factors) == 1 else 1.0 if given else scale
+    rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
     return Blueprint(mesh, mesh_actor(library, "", built.name.replace("_", " "), mesh, transform), color, material)
 
@@ -101,15 +114,17 @@ def _mount_for(context: Context, goal: Goal) -> Mount | None:
 
 def new_items(context: Context, blueprint: Blueprint, count: int, label: str | None) -> list[Item]:
     """Stand-ins for actors that do not exist yet."""
-    labels = _labels(context, label or blueprint.prototype.label, count, numbered=label is None or count > 1)
+    names = [label] if label and count == 1 else free_labels(context, label or blueprint.prototype.label)
+    labels = itertools.islice(names, count)
     actors = (replace(blueprint.prototype, id=f"new{number}", label=name) for number, name in enumerate(labels))
     return [Item(context.geometry, actor, new=True) for actor in actors]
 
 
-def _labels(context: Context, name: str, count: int, numbered: bool) -> Iterator[str]:
-    taken = {folded(actor.label) for actor in context.draft.snapshot} if numbered else set()
+def free_labels(context: Context, name: str) -> Iterator[str]:
+    """The name, and then the name with a number, as far as no actor or group has them."""
+    taken = {folded(text) for actor in context.draft.snapshot for text in (actor.label, actor.folder) if text}
     labels = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
-    return itertools.islice((label for label in labels if folded(label) not in taken), count)
+    return (label for label in labels if folded(label) not in taken)
 
 
 def spawn(context: Context, blueprint: Blueprint, items: Sequence[Item]) -> tuple[str, ...]:

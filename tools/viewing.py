@@ -1,5 +1,6 @@
-"""The tool that moves the scene's saved view."""
+"""Tools that point a camera: the scene's saved view, or a model's own."""
 
+import io
 import math
 from typing import Literal
 
@@ -10,6 +11,7 @@ from scenewright.core.arrays import Floats, vec3
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.reflection.calls import invoke
 from scenewright.reflection.structs import rotator, vector
+from scenewright.render.labels import labelled
 from scenewright.scene import records
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.tracing import pick
@@ -18,6 +20,7 @@ from tools.context import Context
 from tools.registry import Example, Outcome, tool
 from tools.values import Strict, View
 
+_PICTURE = (1024, 576)
 _ASPECT = 16 / 9
 _OPEN_GROUND = np.array([[-150.0, -150.0, 0.0], [150.0, 150.0, 100.0]])
 _TURNS = {"front": 180, "back": 0, "left": 90, "right": -90}
@@ -53,6 +56,21 @@ def look(context: Context, args: Look) -> Outcome:
         calls.append(invoke("StageLibrary", "SetViewportFieldOfView", FieldOfView=view.fov))
     context.engine.submit(calls)
     return Outcome({"view": View.of(context.draft.snapshot.view).model_dump()}, tuple(actor.id for actor in named))
+
+
+@tool(Example("let me check how the desk looks", {"target": "desk"}), edits=False, slow=True)
+def see(context: Context, args: Look) -> Outcome:
+    """Shows you a picture with ids written on it, to check your work. Given nothing, it is the user's view.
+    The user's camera stays where it is."""
+    geometry = context.geometry
+    named = [actor for actor in context.actors(args.target or []) if geometry.role(actor) != "ground"]
+    view = (
+        args.view.record() if args.view else _framing(context, named, args) if args.model_fields_set else context.view
+    )
+    picture, shown = labelled(geometry, view, context.engine.read_pixels(view, *_PICTURE), {each.id for each in named})
+    picture.save(file := io.BytesIO(), "JPEG", quality=88)
+    result = {"labels": {actor.id: actor.label[:60] for actor in shown}, "view": View.of(view).model_dump()}
+    return Outcome(result, says=f"Took a picture that shows {len(shown)} things.", picture=file.getvalue())
 
 
 def _framing(context: Context, named: list[records.Actor], args: Look) -> records.View:

@@ -168,7 +168,7 @@ def test_reading_tools(room):
     ("tool", "arguments", "error", "cause"),
     [
         ("ad", {}, NotFound, "Did you mean 'add'"),
-        ("add", {"asset": "sofaa"}, NotFound, "Did you mean 'sofa'"),
+        ("add", {"asset": "zofa"}, NotFound, "Did you mean 'sofa'"),
         ("add", {"asset": "vase", "colour": "red"}, InvalidInput, "Did you mean 'color'"),
         ("add", {"asset": "vase", "color": "reed"}, InvalidInput, "'red'"),
         ("add", {"asset": "vase", "count": 10**9}, InvalidInput, "count.*1000"),
