@@ -1,5 +1,6 @@
 """A request carried out by a capable model: native tool calls over several turns, with errors fed back."""
 
+import base64
 import json
 import re
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from typing import Any
 
 import prompts
 from agent.endpoint import Endpoint
-from agent.stream import ToolCall
+from agent.stream import ToolCall, Turn
 from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
 from scenewright.core.errors import Ambiguous, Unavailable
 from tools.catalog import TOOLS
@@ -17,7 +18,9 @@ from tools.values import Step
 
 MAX_TURNS = 16
 MAX_CALLS = 120
+_MOST_IDS = 40
 _PAST_TURNS = 6
+_PICTURES_AT_ONCE = 4
 _RESULT_CHARACTERS = 6_000
 _ALL_RESULTS_CHARACTERS = 30_000
 _PROSE_CHARACTERS = 2_000
@@ -40,10 +43,10 @@ class _Failure:
 def converse(endpoint: Endpoint, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
     briefing = "\n\n".join([prompts.read("endpoint"), f"The scene now:\n{run.overview()}", *_recalled(history)])
     messages: list[dict[str, Any]] = [{"role": "system", "content": briefing}, {"role": "user", "content": text}]
-    tools, attempt, calls = _definitions(), _Attempt(run), 0
+    attempt, calls = _Attempt(run, endpoint), 0
     for number in range(MAX_TURNS):
         run.progress(f"Asking {endpoint.model or 'the model'}")
-        turn = endpoint.turn(messages, tools, run.cancel, run.progress)
+        turn = _next_turn(endpoint, run, messages)
         if turn.finish_reason in ("length", "content_filter"):
             cause = "its length limit" if turn.finish_reason == "length" else "a content filter"
             raise Unavailable(f"The model's answer was cut off by {cause}. Ask for less at once, or in other words.")
@@ -58,18 +61,52 @@ def converse(endpoint: Endpoint, run: Run, text: str, history: Sequence[PastTurn
             if isinstance(result, Verdict):
                 return result
             messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+        if pictures := attempt.take_pictures():
+            _drop_pictures(messages, "An earlier picture was here.")
+            messages.append(_showing(pictures[-_PICTURES_AT_ONCE:]))
     raise Unavailable(
         f"The model had not finished within {MAX_TURNS} turns and {MAX_CALLS} calls. Ask for less at once."
     )
 
 
+def _next_turn(endpoint: Endpoint, run: Run, messages: list[dict[str, Any]]) -> Turn:
+    """No endpoint says whether its model takes images. One that fails with a picture and not without it does not."""
+    try:
+        return endpoint.turn(messages, _definitions(endpoint.takes_pictures), run.cancel, run.progress)
+    except Unavailable:
+        if not _drop_pictures(messages, "The picture could not be shown to you. Use describe and check instead."):
+            raise
+    turn = endpoint.turn(messages, _definitions(False), run.cancel, run.progress)
+    endpoint.takes_pictures = False
+    return turn
+
+
+def _showing(pictures: list[bytes]) -> dict[str, Any]:
+    """As the user's, since a tool's message can hold only text."""
+    urls = (f"data:image/jpeg;base64,{base64.b64encode(each).decode()}" for each in pictures)
+    images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return {"role": "user", "content": [{"type": "text", "text": "What your calls to see show:"}, *images]}
+
+
+def _drop_pictures(messages: list[dict[str, Any]], words: str) -> bool:
+    showing = [message for message in messages if isinstance(message["content"], list)]
+    for message in showing:
+        message["content"] = words
+    return bool(showing)
+
+
 class _Attempt:
     """What the model has done with the draft so far, and which of its failures still stand."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, endpoint: Endpoint) -> None:
+        self._run, self._endpoint = run, endpoint
+        self._pictures: list[bytes] = []
         self._worked: list[Step] = []
         self._failures: list[_Failure] = []
+
+    def take_pictures(self) -> list[bytes]:
+        pictures, self._pictures = self._pictures, []
+        return pictures
 
     def call(self, call: ToolCall, turn: int) -> str:
         try:
@@ -89,7 +126,9 @@ class _Attempt:
             )
             return _as_result({"ok": False, "error": advice or step.summary, **extra})
         self._worked.append(step)
-        changes = step.changes.model_dump(exclude_defaults=True)
+        if self._run.picture and self._endpoint.takes_pictures:
+            self._pictures.append(self._run.picture)
+        changes = {name: ids[:_MOST_IDS] for name, ids in step.changes.model_dump(exclude_defaults=True).items()}
         return _as_result({"ok": True, "summary": step.summary, **changes, "result": step.result})
 
     def steer(self, call: ToolCall) -> Verdict | str:
@@ -141,8 +180,9 @@ def _only_questions(prose: str) -> bool:
     return prose.endswith(("?", "？")) and not re.search(r"[.!](\s|$)|[。！\n]", prose)
 
 
-def _definitions() -> list[dict[str, Any]]:
-    functions = [{"name": t.name, "description": t.description, "parameters": t.schema} for t in TOOLS.values()]
+def _definitions(can_see: bool) -> list[dict[str, Any]]:
+    tools = (each for each in TOOLS.values() if can_see or each.name != "see")
+    functions = [{"name": each.name, "description": each.description, "parameters": each.schema} for each in tools]
     for name, (description, argument) in _STEERING.items():
         properties = {argument: {"type": "string"}} if argument else {}
         schema = {"type": "object", "properties": properties, "required": list(properties)}

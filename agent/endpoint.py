@@ -58,8 +58,9 @@ def _is_loopback(host: str) -> bool:
 class Endpoint:
     """With no `model`, the first that the endpoint lists is taken."""
 
-    def __init__(self, base_url: str, model: str | None, key: str | None) -> None:
+    def __init__(self, base_url: str, model: str | None, key: str | None, takes_pictures: bool = False) -> None:
         self.base_url, self._key = base_url, key
+        self.takes_pictures = takes_pictures  # until it has refused one
         self.model = model or (OPENAI_MODEL if base_url == OPENAI_URL else "")
         self.problem: str | None = None
         self._on_this_computer = _is_loopback(urlsplit(base_url).hostname or "")
@@ -69,7 +70,8 @@ class Endpoint:
         where = "on this computer" if self._on_this_computer else "over the network"
         if not self._on_this_computer and self.base_url.startswith("http:"):
             where += ", unencrypted"
-        return f"Requests and descriptions of the scene go to {self.base_url}, {where}. No pictures are sent."
+        pictures = "So do pictures of it, when the model asks." if self.takes_pictures else "No pictures are sent."
+        return f"Requests and descriptions of the scene go to {self.base_url}, {where}. {pictures}"
 
     def check(self, cancel: CancelToken) -> None:
         """Settles which model is used, and notes in `problem` why the endpoint cannot be."""

@@ -34,9 +34,16 @@ class Models:
     """Safe to share between threads. `base_url`, `api_key` and `model`, if any is given, replace the saved choice."""
 
     def __init__(
-        self, *, settings_file: Path, cache_dir: Path, base_url: str | None, api_key: str | None, model: str | None
+        self,
+        *,
+        settings_file: Path,
+        cache_dir: Path,
+        base_url: str | None,
+        api_key: str | None,
+        model: str | None,
+        send_pictures: bool = True,
     ) -> None:
-        self._settings_file, self._cache_dir = settings_file, cache_dir
+        self._settings_file, self._cache_dir, self._send_pictures = settings_file, cache_dir, send_pictures
         self._lock = threading.RLock()
         self._closing = CancelToken()
         saved_url, saved_model, self._saved_keys = _read_settings(settings_file)
@@ -126,7 +133,7 @@ class Models:
 
     def _backend_for(self, url: str | None, model: str | None) -> Endpoint | LocalModel:
         if url:
-            return Endpoint(url, model, self._key_for(url))
+            return Endpoint(url, model, self._key_for(url), self._send_pictures)
         return LocalModel(model or DEFAULT_LOCAL_MODEL, self._cache_dir)
 
     def _check(self, endpoint: Endpoint) -> None:

@@ -1,18 +1,22 @@
 """The FastAPI application: routes, the stream and the page, behind the guard."""
 
+import importlib
 import mimetypes
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
 from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from api import documents, problems, stream
 from api.guard import Guard
-from api.routes import edits, scenes, system
+from api.routes import edits, history, scenes, system
 from api.service import Service
 from tools.catalog import TOOLS
 
@@ -44,6 +48,13 @@ class _App(FastAPI):
         return schema
 
 
+class _Mcp:
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        # The SDK takes most of a second to import, which neither the start nor the event loop should wait for.
+        mcp = await run_sync(importlib.import_module, "api.mcp.http")
+        await mcp.handle(scope["app"].state.service, scope["app"].state.slow_lane, scope, receive, send)
+
+
 def create_app(service: Service) -> FastAPI:
     failure = {
         "description": "A problem",
@@ -60,8 +71,9 @@ def create_app(service: Service) -> FastAPI:
     app.state.service, app.state.slow_lane = service, CapacityLimiter(_SLOW_THREADS)
     problems.install(app)
     app.add_middleware(Guard, settings=service.settings)
-    for router in (edits.router, scenes.router, system.router, stream.router):
+    for router in (edits.router, scenes.router, history.router, system.router, stream.router):
         app.include_router(router)
+    app.router.routes.append(Route("/mcp", _Mcp()))
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the page.
     for media_type, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(media_type, suffix)

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 from pydantic import BaseModel
 
 from api import messages
+from api.previews import Previews
 from api.views import actor_document
 from scenewright.core.cancel import CancelToken
 from scenewright.scene.geometry import Geometry
@@ -37,6 +38,7 @@ class Channel:
         self._lock = threading.Lock()
         self._watchers: list[Watcher] = []
         self._work: dict[str, Work] = {}
+        self.previews = Previews(self.publish)
         session.listeners.append(self._on_change)
 
     @contextmanager
@@ -62,10 +64,11 @@ class Channel:
         finally:
             del self._work[work.id]
 
-    def requests(self) -> list[messages.RequestEvent]:
-        """The requests in words that are running now."""
-        running = list(self._work.values())
-        return [messages.RequestEvent(request=work.id, text=work.text) for work in running if work.text is not None]
+    def under_way(self) -> list[BaseModel]:
+        """For a new watcher: the requests in words that are running now, and the open preview."""
+        running, pending = list(self._work.values()), self.previews.pending
+        asked = [messages.RequestEvent(request=work.id, text=work.text) for work in running if work.text is not None]
+        return [*asked, *([messages.PreviewEvent(preview=pending.document)] if pending else [])]
 
     def cancel(self) -> int:
         """Stops all that is running, and tells how much that was."""
@@ -79,6 +82,8 @@ class Channel:
             watcher.tell(event)
 
     def _on_change(self, commit: Commit | None) -> None:
+        if commit:
+            self.previews.offer(None)
         if commit and self._watchers:
             head, diff = commit.head, commit.diff
             geometry = Geometry(head.snapshot, self.session.library)

@@ -73,6 +73,36 @@ def edit(
 
 
 @app.command()
+def script(
+    scene: Annotated[str | None, typer.Option(help="A scene's id or name.", show_default="the latest")] = None,
+    out: Annotated[Path | None, typer.Option(help="Where to save it.", show_default="standard output")] = None,
+    data_dir: _DataDir = None,
+) -> None:
+    """Export a scene's requests as a Python script that replays them, with no model."""
+    from api import editing
+    from api.settings import load_settings
+
+    text = editing.script(load_settings(data_dir=data_dir), scene).encode()
+    out.write_bytes(text) if out else sys.stdout.buffer.write(text)
+
+
+@app.command()
+def mcp(data_dir: _DataDir = None) -> None:
+    """Serve the tools over MCP on stdio: through the running service, or else one that lasts as long as the client."""
+    import anyio
+
+    from api import editing, server
+    from api.mcp.stdio import bridge
+    from api.settings import load_settings
+
+    settings = load_settings(data_dir=data_dir, no_browser=True)
+    if url := editing.running_at(settings.data_dir):
+        anyio.run(bridge, url, settings.token)
+    else:
+        server.serve(settings, _err, lambda url: anyio.run(bridge, url, settings.token))
+
+
+@app.command()
 def doctor(data_dir: _DataDir = None) -> None:
     """Check the installation: data folder, pictures, physics and model."""
     from api.doctor import examine

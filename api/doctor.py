@@ -10,7 +10,9 @@ from typing import Literal, NamedTuple
 
 from api.service import models_of
 from api.settings import Settings
+from scenewright.assets import synonyms
 from scenewright.core.errors import ScenewrightError, Unavailable
+from scenewright.core.meaning import MODEL, meaning
 from scenewright.session.workspace import Workspace
 from tools.run import Run
 
@@ -32,6 +34,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield _tried("Pictures", lambda: _pictures(workspace))
         yield _tried("Physics", lambda: _physics(workspace))
     yield _tried("Model", lambda: _model(settings))
+    yield _tried("Synonyms", lambda: _synonyms(settings.cache_dir))
 
 
 def _tried(part: str, check: Callable[[], tuple[bool, str]]) -> Finding:
@@ -92,3 +95,12 @@ def _model(settings: Settings) -> tuple[bool, str]:
         )
     finally:
         models.close()
+
+
+def _synonyms(cache_dir: Path) -> tuple[bool, str]:
+    meaning.cache_dir = cache_dir
+    if not meaning.downloaded:
+        return False, f"only listed ones are understood until `serve` has downloaded {MODEL} (24 MB)"
+    if not synonyms.prepare():
+        raise Unavailable(f"{MODEL} cannot be loaded. Delete {meaning.folder}, and the next start fetches it again.")
+    return True, f"{MODEL} runs from {meaning.folder}"

@@ -1,6 +1,6 @@
 """What the REST routes take and give."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -58,6 +58,29 @@ class Revision(BaseModel):
     undone: bool = Field(description="An edit that has been taken back.")
 
 
+class Checkpoint(BaseModel):
+    name: str
+    revision: int
+    time: float
+
+
+class Comparison(BaseModel):
+    revision: int
+    changes: Changes
+    before: list[Actor] = Field(description="The removed and modified actors, as they were.")
+    after: list[Actor] = Field(description="The added and modified actors.")
+    before_picture: str = Field(description="The URL path of a PNG.")
+    after_picture: str
+
+
+class Preview(BaseModel):
+    """A change that viewers see, and that is kept only if it is accepted."""
+
+    id: str
+    summary: str
+    changes: Changes
+
+
 class Standpoint(Strict):
     view: View | None = Field(None, description="What left and right refer to; by default the scene's saved view.")
     selection: list[Words] = Field([], max_length=1000, description='The actor ids that "this" refers to.')
@@ -71,6 +94,28 @@ class Standpoint(Strict):
 
 class Message(Standpoint):
     text: RequestText
+    preview: bool = Field(False, description="Shows the change, and waits for it to be accepted or discarded.")
+
+
+class RecordedCall(Strict):
+    tool: Words
+    arguments: dict[str, Any] = Field({})
+    ids: list[Annotated[str, Field(pattern=r"^a[1-9][0-9]{0,11}$")]] = Field([], description="For the actors it makes.")
+
+
+class RecordedRequest(Standpoint):
+    title: str = ""
+    calls: list[RecordedCall] = Field(max_length=10_000)
+    subjects: list[Words] = Field([], description='The actor ids that "it" refers to.')
+
+
+class Replay(NewScene):
+    requests: list[RecordedRequest] = Field(max_length=100_000)
+
+
+class Replayed(BaseModel):
+    scene: Scene
+    fingerprint: str = Field(description="The same for scenes that agree to a hundredth of a centimetre.")
 
 
 class Candidate(BaseModel):
@@ -80,13 +125,16 @@ class Candidate(BaseModel):
 
 
 class Reply(BaseModel):
-    status: Literal["done", "question", "refused", "failed"]
+    status: Literal["done", "question", "refused", "failed", "preview"] = Field(
+        description="preview only if asked for."
+    )
     reply: str
     revision: int
     changes: Changes
     calls: list[Step]
     candidates: list[Candidate] = Field([], description="What a question asks to choose between.")
     note: str | None = Field(None, description="The model's own words, which nothing has checked.")
+    preview: str | None = Field(None, description="The id by which to accept or discard it.")
 
 
 class Turn(BaseModel):
@@ -110,6 +158,7 @@ class ToolResult(BaseModel):
     changes: Changes
     result: dict[str, Any]
     summary: str
+    preview: str | None = Field(None, description="The id by which to accept or discard it, if that was asked for.")
 
 
 class Transaction(Strict):

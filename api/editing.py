@@ -1,4 +1,4 @@
-"""One request from the command line: through the service that is running, or else in this process."""
+"""Work from the command line: through the service that is running, or else in this process."""
 
 import json
 import threading
@@ -11,11 +11,11 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 
 from api import documents
-from api.settings import Settings
+from api.settings import DEFAULT_PORT, Settings
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Ambiguous, NotFound, ScenewrightError, Unavailable, did_you_mean, quoted
 from scenewright.scene.templates import TEMPLATES
-from scenewright.session.workspace import LOCK_FILE
+from scenewright.session.workspace import LOCK_FILE, Workspace
 
 PICTURE_SIZE = (1280, 720)
 
@@ -31,16 +31,39 @@ def address_file(data_dir: Path) -> Path:
     return data_dir / "address.txt"
 
 
-def edit(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
+def running_at(data_dir: Path) -> str | None:
     try:
-        url = address_file(settings.data_dir).read_text(encoding="utf-8")
-        with FileLock(settings.data_dir / LOCK_FILE, blocking=False):
+        url = address_file(data_dir).read_text(encoding="utf-8")
+        with FileLock(data_dir / LOCK_FILE, blocking=False):
             pass  # Nobody holds the folder, so the address is one that a killed service left behind.
     except Timeout:
-        return _remotely(_Remote(url, settings.token), message, scene, draw)
+        return url
     except OSError:
         pass
+    return None
+
+
+def edit(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
+    if url := running_at(settings.data_dir):
+        return _remotely(_Remote(url, settings.token), message, scene, draw)
     return _here(settings, message, scene, draw, console)
+
+
+def script(settings: Settings, scene: str | None) -> str:
+    """The script that replays a scene."""
+    from api.scripts import script_of
+
+    def existing(scenes: list[tuple[str, str]]) -> str:
+        if scene_id := _chosen(scenes, scene):
+            return scene_id
+        raise NotFound(f"There is no such scene in {settings.data_dir}. Give a scene's id or name.")
+
+    if url := running_at(settings.data_dir):
+        remote = _Remote(url, settings.token)
+        return remote.send(f"/v1/scenes/{existing(remote.scenes())}/script").decode()
+    with Workspace(settings.data_dir) as workspace:
+        session = workspace.open(existing([(row.id, row.name) for row in workspace.store.scenes()]))
+        return script_of(session, f"http://127.0.0.1:{settings.port or DEFAULT_PORT}")
 
 
 def _chosen(scenes: list[tuple[str, str]], wanted: str | None) -> str | None:
@@ -75,12 +98,15 @@ def _here(settings: Settings, message: documents.Message, scene: str | None, dra
         finally:
             stopping.cancel()
             follower.join()
-        return Edited(channel.session.id, reply, service.picture(channel, *PICTURE_SIZE)[0] if draw else None)
+        return Edited(channel.session.id, reply, service.picture(channel, *PICTURE_SIZE) if draw else None)
 
 
 class _Remote(NamedTuple):
     url: str
     token: str | None
+
+    def scenes(self) -> list[tuple[str, str]]:
+        return [(each["id"], each["name"]) for each in json.loads(self.send("/v1/scenes"))]
 
     def send(self, path: str, body: Any = None) -> bytes:
         headers = {"Content-Type": "application/json"} | (
@@ -98,7 +124,7 @@ class _Remote(NamedTuple):
 
 
 def _remotely(remote: _Remote, message: documents.Message, scene: str | None, draw: bool) -> Edited:
-    scene_id = _chosen([(each["id"], each["name"]) for each in json.loads(remote.send("/v1/scenes"))], scene)
+    scene_id = _chosen(remote.scenes(), scene)
     scene_id = scene_id or json.loads(remote.send("/v1/scenes", {"template": scene or "living_room"}))["id"]
     path = f"/v1/scenes/{scene_id}"
     try:

@@ -96,9 +96,18 @@ class ProgressEvent(BaseModel):
 
 
 class ReplyEvent(BaseModel):
+    """A request has ended. When its preview is accepted, the turn comes again under the same id."""
+
     type: Literal["reply"] = "reply"
     request: str
     turn: documents.Turn
+
+
+class PreviewEvent(BaseModel):
+    """A preview has opened, or was open on connecting. Null when it has ended."""
+
+    type: Literal["preview"] = "preview"
+    preview: documents.Preview | None
 
 
 class ModelEvent(BaseModel):
@@ -126,6 +135,7 @@ Outgoing = Annotated[
     | StepEvent
     | ProgressEvent
     | ReplyEvent
+    | PreviewEvent
     | ModelEvent
     | PickedEvent
     | ErrorEvent,

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 
 import uvicorn
 from rich.console import Console
@@ -24,7 +25,11 @@ from scenewright.core.errors import InvalidInput, Unavailable
 _PORTS_TRIED = 20
 
 
-def serve(settings: Settings, console: Console) -> None:
+def serve(settings: Settings, console: Console, guest: Callable[[str], None] | None = None) -> None:
+    """Runs until it is interrupted or, given a `guest` to call with its address, until that returns.
+
+    A guest brings its own model, so ours is loaded only if someone chats.
+    """
     if not is_loopback(settings.host) and not settings.token:
         raise InvalidInput(
             f"Anyone who can reach {settings.host} could edit and read everything. Set SCENEWRIGHT_TOKEN."
@@ -35,7 +40,8 @@ def serve(settings: Settings, console: Console) -> None:
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         address_file(settings.data_dir).write_text(url, encoding="utf-8")
         stopping = CancelToken()
-        threading.Thread(target=_accompany, args=(service, console, stopping), daemon=True).start()
+        if guest is None:
+            threading.Thread(target=_accompany, args=(service, console, stopping), daemon=True).start()
         config = uvicorn.Config(
             create_app(service),
             log_level="warning",
@@ -49,7 +55,10 @@ def serve(settings: Settings, console: Console) -> None:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         try:
             with contextlib.suppress(KeyboardInterrupt):
-                _Server(config, service).run([listener])
+                server = _Server(config, service)
+                if guest:
+                    threading.Thread(target=_entertain, args=(server, guest, url), daemon=True).start()
+                server.run([listener])
         finally:
             stopping.cancel()
             address_file(settings.data_dir).unlink(missing_ok=True)
@@ -63,6 +72,13 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._service.cancel_all()
         await super().shutdown(sockets)
+
+
+def _entertain(server: uvicorn.Server, guest: Callable[[str], None], url: str) -> None:
+    try:
+        guest(url)
+    finally:
+        server.should_exit = True
 
 
 def _accompany(service: Service, console: Console, stopping: CancelToken) -> None:

@@ -4,7 +4,7 @@ import dataclasses
 import io
 import logging
 import threading
-from typing import Any
+from typing import Any, Literal
 
 from PIL import Image
 
@@ -12,13 +12,17 @@ from agent.loop import PastTurn, Verdict, answer
 from agent.models import Models
 from api import documents, messages
 from api.channel import Channel, Work
+from api.previews import Pending, preview_of
 from api.settings import Settings
 from api.views import turn_document
+from scenewright.assets import synonyms
 from scenewright.core.errors import ScenewrightError
+from scenewright.core.meaning import meaning
 from scenewright.scene.records import View
+from scenewright.scene.snapshot import Snapshot
 from scenewright.session.workspace import Workspace
 from tools.context import Viewpoint
-from tools.run import Receipt, Run
+from tools.run import Run
 from tools.values import Changes, Step
 
 _REMEMBERED_TURNS = 8
@@ -32,6 +36,7 @@ def models_of(settings: Settings) -> Models:
         base_url=settings.base_url,
         api_key=settings.api_key,
         model=settings.model,
+        send_pictures=settings.send_pictures,
     )
 
 
@@ -41,6 +46,7 @@ class Service:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.models = models_of(settings)
+        meaning.cache_dir = settings.cache_dir
         self.workspace = Workspace(
             settings.data_dir, allow_functions=settings.allow_functions, renderer=settings.renderer
         )
@@ -73,6 +79,7 @@ class Service:
             _log.warning("%s", error)
         finally:
             self.models.start()
+            synonyms.prepare_in_background()
 
     def channel(self, scene_id: str) -> Channel:
         session = self.workspace.open(scene_id)
@@ -89,8 +96,9 @@ class Service:
         session, store = channel.session, self.workspace.store
         earlier = [turn_document(row) for row in store.turns(session.id, _REMEMBERED_TURNS)]
         history = [PastTurn(each.text, each.reply.status, each.reply.reply, each.reply.calls) for each in earlier]
+        channel.previews.offer(None)
         with channel.working(message.text) as work:
-            with self._run(channel, work, message.viewpoint()) as run:
+            with self._run(channel, work, message.viewpoint(), message.preview) as run:
                 try:
                     verdict = answer(self.models, run, message.text, history)
                 except Exception:  # The page would otherwise wait for a reply for ever.
@@ -98,39 +106,80 @@ class Service:
                     verdict = Verdict(
                         "failed", "Scenewright failed unexpectedly; its log says why. Nothing was changed."
                     )
+            preview = preview_of(run)
             reply = documents.Reply(
-                status=verdict.status,
+                status="preview" if preview else verdict.status,
                 reply=verdict.reply,
                 revision=run.receipt.revision if run.receipt else session.head.revision,
                 changes=run.receipt.changes if run.receipt else Changes(),
                 calls=run.steps,
                 candidates=[documents.Candidate(**each) for each in verdict.candidates],
                 note=verdict.note,
+                preview=preview.id if preview else None,
             )
             row = store.add_turn(session.id, message.text, reply.model_dump_json())
         turn = documents.Turn(id=row.id, time=row.time, text=row.text, reply=reply)
+        if preview:
+            channel.previews.offer(Pending(run, preview, turn))
         channel.publish(messages.ReplyEvent(request=work.id, turn=turn))
         return turn
 
+    def accept(self, channel: Channel, preview_id: str) -> documents.Reply:
+        pending = channel.previews.take(preview_id)
+        try:
+            receipt, turn = pending.run.accept(), pending.turn
+        finally:
+            pending.run.discard()
+        reply = documents.Reply(
+            status="done",
+            reply=receipt.summary,
+            revision=receipt.revision,
+            changes=receipt.changes,
+            calls=pending.run.steps,
+            note=turn.reply.note if turn else None,
+        )
+        if turn:
+            self.workspace.store.set_reply(turn.id, reply.model_dump_json())
+            channel.publish(messages.ReplyEvent(request=preview_id, turn=turn.model_copy(update={"reply": reply})))
+        return reply
+
     def call(
-        self, channel: Channel, name: str, arguments: Any, viewpoint: Viewpoint | None = None
-    ) -> tuple[Step, Receipt]:
-        """Calls one tool, as one revision."""
-        with channel.working() as work, self._run(channel, work, viewpoint) as run:
+        self, channel: Channel, name: str, arguments: Any, viewpoint: Viewpoint | None = None, preview: bool = False
+    ) -> tuple[documents.ToolResult, bytes | None]:
+        """Calls one tool, as one revision. Also gives the JPEG that it showed, if any."""
+        with channel.working() as work, self._run(channel, work, viewpoint, preview) as run:
             try:
-                return run.call_and_commit(name, arguments)
+                step, receipt = run.call_and_commit(name, arguments)
             finally:
                 if run.told_progress:
                     run.progress("")
+        if offered := preview_of(run):
+            channel.previews.offer(Pending(run, offered))
+        done = documents.ToolResult(
+            revision=receipt.revision,
+            changes=receipt.changes,
+            result=step.result,
+            summary=receipt.summary,
+            preview=offered.id if offered else None,
+        )
+        return done, run.picture
 
-    def picture(self, channel: Channel, width: int, height: int, view: View | None = None) -> tuple[bytes, int]:
-        """A PNG of the latest revision, and that revision's number."""
-        head, file = channel.session.head, io.BytesIO()
-        pixels = channel.session.engine(head.snapshot).read_pixels(view or head.snapshot.view, width, height)
-        Image.fromarray(pixels).save(file, "PNG", compress_level=3)
-        return file.getvalue(), head.revision
+    def picture(
+        self,
+        channel: Channel,
+        width: int,
+        height: int,
+        snapshot: Snapshot | None = None,
+        view: View | None = None,
+        kind: Literal["PNG", "JPEG"] = "PNG",
+    ) -> bytes:
+        """By default of the latest revision, from its saved view."""
+        snapshot, file = channel.session.head.snapshot if snapshot is None else snapshot, io.BytesIO()
+        pixels = channel.session.engine(snapshot).read_pixels(view or snapshot.view, width, height)
+        Image.fromarray(pixels).save(file, kind, compress_level=3, quality=88)
+        return file.getvalue()
 
-    def _run(self, channel: Channel, work: Work, viewpoint: Viewpoint | None) -> Run:
+    def _run(self, channel: Channel, work: Work, viewpoint: Viewpoint | None, preview: bool) -> Run:
         request = None if work.text is None else work.id
 
         def on_step(step: Step) -> None:
@@ -143,6 +192,7 @@ class Service:
             channel.session,
             self.workspace.simulator,
             viewpoint,
+            preview=preview,
             cancel=work.cancel,
             on_step=on_step if request else None,
             on_progress=on_progress,

@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     allowed_hosts: _Names = []
     allow_functions: _Names = []
     model: str | None = None
+    send_pictures: bool = True
     base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
     api_key: str | None = Field(None, validation_alias="OPENAI_API_KEY", repr=False)
 

@@ -110,7 +110,7 @@ class _Viewer:
             if self._behind:
                 self._behind = False
                 scene = await run_sync(lambda: messages.SceneEvent(scene=scene_document(session, session.head)))
-                for event in (scene, *self._channel.requests()):
+                for event in (scene, *self._channel.under_way()):
                     await self._socket.send_text(event.model_dump_json())
                 self._greeted.set()
             while self._events and not self._behind:
@@ -137,7 +137,9 @@ class _Viewer:
             wanted = self._picture()
             fresh = shown is None or wanted.snapshot is not shown.snapshot or wanted[1:] != shown[1:]
             if fresh or not refined:
-                shown, refined = wanted, not fresh
+                # A picture at rest stays sharp when only its outline or its revision number changes.
+                is_still = shown is not None and refined and (wanted.view, wanted.size) == (shown.view, shown.size)
+                shown, refined = wanted, not fresh or bool(shown and is_still and wanted.snapshot == shown.snapshot)
                 await self._send_frame(wanted, refined)
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._stale.wait(), None if refined else _REST_SECONDS)

@@ -1,12 +1,17 @@
 """The REST routes, and what they are handed."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from anyio import CapacityLimiter
-from fastapi import Depends
+from fastapi import Depends, Query
 from starlette.requests import HTTPConnection
 
 from api.service import Service
+from scenewright.render.renderer import MAX_SIDE, MIN_SIDE
+
+PNG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/png": {}}}}
+Limit = Annotated[int, Query(ge=1, le=10_000)]
+_Side = Annotated[int | None, Query(ge=MIN_SIDE, le=MAX_SIDE)]
 
 
 async def _service(connection: HTTPConnection) -> Service:
@@ -19,6 +24,12 @@ async def _slow_lane(connection: HTTPConnection) -> CapacityLimiter:
     return limiter
 
 
+async def _picture_size(width: _Side = None, height: _Side = None) -> tuple[int, int]:
+    width = width or (min(round(height * 16 / 9), MAX_SIDE) if height else 960)
+    return width, height or max(round(width * 9 / 16), MIN_SIDE)
+
+
+PictureSize = Annotated[tuple[int, int], Depends(_picture_size)]
 TheService = Annotated[Service, Depends(_service)]
 # Threads for work that waits on a model, a solver or the renderer, so that it never uses up those for quick edits.
 SlowLane = Annotated[CapacityLimiter, Depends(_slow_lane)]

@@ -1,5 +1,6 @@
 """Edits without a model: tools, transactions, undo and redo."""
 
+import base64
 from typing import Annotated, Any
 
 from anyio.to_thread import run_sync
@@ -34,7 +35,12 @@ async def list_tools() -> list[documents.ToolDescription]:
 
 @router.post(TOOL_PATH)
 async def call_tool(
-    service: TheService, lane: SlowLane, id: str, name: str, arguments: Annotated[dict[str, Any] | None, Body()] = None
+    service: TheService,
+    lane: SlowLane,
+    id: str,
+    name: str,
+    arguments: Annotated[dict[str, Any] | None, Body()] = None,
+    preview: bool = False,
 ) -> documents.ToolResult:
     """The body is the tool's arguments. Beside them may stand `view`, `selection` and `point`, as in a message."""
     tool, arguments = tool_named(name), arguments or {}
@@ -43,21 +49,20 @@ async def call_tool(
         viewpoint = documents.Standpoint.model_validate({key: arguments.pop(key) for key in beside}).viewpoint()
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
-    step, receipt = await run_sync(
-        lambda: service.call(service.channel(id), name, arguments, viewpoint), limiter=lane if tool.slow else None
+    done, jpeg = await run_sync(
+        lambda: service.call(service.channel(id), name, arguments, viewpoint, preview),
+        limiter=lane if tool.slow else None,
     )
-    return documents.ToolResult(
-        revision=receipt.revision, changes=receipt.changes, result=step.result, summary=receipt.summary
-    )
+    if jpeg:
+        done.result["picture"] = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+    return done
 
 
 @router.post("/scenes/{id}/transactions")
 def run_transaction(service: TheService, id: str, transaction: documents.Transaction) -> documents.TransactionResult:
     """Reflected calls in one frame: all of them, or none."""
-    step, receipt = service.call(service.channel(id), "call_api", {"begin": transaction.begin, "end": transaction.end})
-    return documents.TransactionResult(
-        revision=receipt.revision, changes=receipt.changes, results=step.result["results"]
-    )
+    done, _ = service.call(service.channel(id), "call_api", {"begin": transaction.begin, "end": transaction.end})
+    return documents.TransactionResult(revision=done.revision, changes=done.changes, results=done.result["results"])
 
 
 @router.post("/scenes/{id}/undo")

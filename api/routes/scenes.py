@@ -6,14 +6,11 @@ from anyio.to_thread import run_sync
 from fastapi import APIRouter, Query, Response
 
 from api import documents
-from api.routes import SlowLane, TheService
+from api.routes import PNG, Limit, PictureSize, SlowLane, TheService
 from api.views import scene_document, turn_document
-from scenewright.render.renderer import MAX_SIDE, MIN_SIDE
 from scenewright.scene.templates import TEMPLATES
 
 router = APIRouter(prefix="/v1", tags=["scenes"])
-_Side = Annotated[int | None, Query(ge=MIN_SIDE, le=MAX_SIDE)]
-_Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 
 @router.get("/templates")
@@ -47,33 +44,13 @@ def get_scene(
     return scene_document(session, session.head, offset, limit)
 
 
-@router.get("/scenes/{id}/history")
-def get_history(service: TheService, id: str, limit: _Limit = 100) -> list[documents.Revision]:
-    """Revisions, the newest first."""
-    session = service.channel(id).session
-    with session.lock:
-        standing, rows = set(session.head.history.done), service.workspace.store.revisions(id, limit)
-    return [
-        documents.Revision(
-            revision=row.number,
-            kind=row.kind,
-            title=row.title,
-            time=row.time,
-            undone=row.kind == "edit" and row.number not in standing,
-        )
-        for row in rows
-    ]
-
-
-@router.get("/scenes/{id}/view.png", response_class=Response, responses={200: {"content": {"image/png": {}}}})
-async def get_picture(
-    service: TheService, lane: SlowLane, id: str, width: _Side = None, height: _Side = None
-) -> Response:
+@router.get("/scenes/{id}/view.png", response_class=Response, responses=PNG)
+async def get_picture(service: TheService, lane: SlowLane, id: str, size: PictureSize) -> Response:
     """The latest revision from the saved view: 960 × 540, or 16:9 if only one side is given."""
-    width = width or (min(round(height * 16 / 9), MAX_SIDE) if height else 960)
-    size = width, height or max(round(width * 9 / 16), MIN_SIDE)
-    png, revision = await run_sync(lambda: service.picture(service.channel(id), *size), limiter=lane)
-    return Response(png, media_type="image/png", headers={"Scenewright-Revision": str(revision)})
+    channel = await run_sync(service.channel, id)
+    head = channel.session.head
+    png = await run_sync(service.picture, channel, *size, head.snapshot, limiter=lane)
+    return Response(png, media_type="image/png", headers={"Scenewright-Revision": str(head.revision)})
 
 
 @router.post("/scenes/{id}/messages")
@@ -83,7 +60,7 @@ async def send_message(service: TheService, lane: SlowLane, id: str, message: do
 
 
 @router.get("/scenes/{id}/messages")
-def get_conversation(service: TheService, id: str, limit: _Limit = 100) -> list[documents.Turn]:
+def get_conversation(service: TheService, id: str, limit: Limit = 100) -> list[documents.Turn]:
     """The latest turns, the oldest first."""
     return [turn_document(row) for row in service.workspace.store.turns(service.channel(id).session.id, limit)]
 

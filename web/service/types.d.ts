@@ -155,7 +155,7 @@ export interface NewScene {
   name?: string | null;
 }
 
-export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | ModelEvent | PickedEvent | ErrorEvent;
+export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | ModelEvent | PickedEvent | ErrorEvent;
 
 /** Asks what is at a point of the picture, from (0, 0) at the top left to (1, 1). */
 export interface Pick {
@@ -168,6 +168,19 @@ export interface PickedEvent {
   type: "picked";
   actor: string | null;
   point: Vector | null;
+}
+
+/** A change that viewers see, and that is kept only if it is accepted. */
+export interface Preview {
+  id: string;
+  summary: string;
+  changes: Changes;
+}
+
+/** A preview has opened, or was open on connecting. Null when it has ended. */
+export interface PreviewEvent {
+  type: "preview";
+  preview: Preview | null;
 }
 
 /** An RFC 9457 problem document. */
@@ -188,7 +201,8 @@ export interface ProgressEvent {
 }
 
 export interface Reply {
-  status: "done" | "question" | "refused" | "failed";
+  /** preview only if asked for. */
+  status: "done" | "question" | "refused" | "failed" | "preview";
   reply: string;
   revision: number;
   changes: Changes;
@@ -197,8 +211,11 @@ export interface Reply {
   candidates: Candidate[];
   /** The model's own words, which nothing has checked. */
   note: string | null;
+  /** The id by which to accept or discard it. */
+  preview: string | null;
 }
 
+/** A request has ended. When its preview is accepted, the turn comes again under the same id. */
 export interface ReplyEvent {
   type: "reply";
   request: string;
@@ -237,6 +254,8 @@ export interface Say {
   /** The place that "there" refers to. */
   point?: Vector | null;
   text: string;
+  /** Shows the change, and waits for it to be accepted or discarded. */
+  preview?: boolean;
   type: "message";
 }
 
@@ -302,6 +321,8 @@ export interface ToolResult {
   changes: Changes;
   result: Record<string, unknown>;
   summary: string;
+  /** The id by which to accept or discard it, if that was asked for. */
+  preview: string | null;
 }
 
 /** One request of a scene's conversation. */
