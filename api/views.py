@@ -29,7 +29,9 @@ def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
         material=material_of(actor),
         role=geometry.role(actor),
         parent=actor.parent,
+        group=actor.folder or None,
         hidden=actor.hidden,
+        locked=actor.locked,
         components=[component.name for component in actor.components],
         light=_light_document(actor, lamp) if lamp else None,
     )

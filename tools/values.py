@@ -123,7 +123,9 @@ class Actor(BaseModel):
     material: str | None
     role: str | None = Field(description="object, covering, ground, floor, wall or ceiling.")
     parent: str | None
+    group: str | None
     hidden: bool
+    locked: bool
     components: list[str]
     light: Light | None
 

@@ -20,7 +20,9 @@ export interface Actor {
   /** object, covering, ground, floor, wall or ceiling. */
   role: string | null;
   parent: string | null;
+  group: string | null;
   hidden: boolean;
+  locked: boolean;
   components: string[];
   light: Light | null;
 }
