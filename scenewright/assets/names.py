@@ -3,17 +3,31 @@
 import contextlib
 import difflib
 import functools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from scenewright.assets import synonyms
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
 from scenewright.assets.materials import MATERIALS
 from scenewright.core.colors import parse_color
-from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, near_matches, quoted
-from scenewright.core.words import listed, stems, tokens
+from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, quoted
+from scenewright.core.meaning import meaning
+from scenewright.core.words import is_slip_of, joined, listed, plural, singular, stems, tokens
 
 _FILLER = {"a", "an", "the", "some", "another", "new", "more", "one", "of", "made", "coloured", "colored"}
+_IDLE = {"something", "thing", "somewhere", "to", "for", "on", "in", "with", "and", "that", "it", "up", "my"}
 _SIZES = {"tiny": 0.5, "small": 0.7, "little": 0.7, "big": 1.4, "large": 1.4, "huge": 2.0, "giant": 3.0}
+_PORTIONS = {"roll", "bar", "loaf", "slice", "piece", "head", "sheet", "stick", "set", "pair", "bunch", "pack", "deck"}
+_VESSELS = {"bottle", "box", "cup", "mug", "glass", "can", "tin", "jar", "bowl", "plate", "pot", "pan", "bag", "carton"}
+_VESSELS |= {"tube", "jug", "vase", "basket", "tray", "bucket", "crate"}
+# Praise and condition, which no scene can confirm or deny.
+VAGUE = {"nice", "pretty", "lovely", "beautiful", "ugly", "comfy", "comfortable", "cosy", "cozy", "fancy", "cute"}
+VAGUE |= {"simple", "plain", "ordinary", "normal", "regular", "basic", "single", "decorative", "stylish", "modern"}
+# Each with the word that stands for it in a name such as "dining table".
+ROOMS = {room: room for room in ("kitchen", "bathroom", "bedroom", "office", "garden", "garage", "workshop", "hallway")}
+ROOMS |= {"living room": "lounge", "sitting room": "lounge", "lounge": "lounge", "dining room": "dining"}
+ROOMS |= {"home office": "office", "study": "office", "hall": "hallway", "livingroom": "lounge", "diningroom": "dining"}
 
 
 class Wanted(NamedTuple):
@@ -28,8 +42,14 @@ class Wanted(NamedTuple):
 @functools.cache
 def _kinds_by_name() -> dict[str, str]:
     """Keyed without spaces, since "book shelf" and "bookshelf" are one word to most people."""
-    synonyms = {"".join(stems(phrase)): name for name, kind in reversed(KINDS.items()) for phrase in kind.synonyms}
-    return synonyms | {"".join(stems(name)): name for name in KINDS}
+    others = {joined(tokens(phrase)): name for name, kind in reversed(KINDS.items()) for phrase in kind.synonyms}
+    return others | {joined(tokens(name)): name for name in KINDS}
+
+
+@functools.cache
+def catalogue_words() -> frozenset[str]:
+    words = {word for kind in KINDS.values() for phrase in kind.synonyms for word in stems(phrase)}
+    return frozenset(words | set(_kinds_by_name()))
 
 
 @functools.cache
@@ -38,7 +58,7 @@ def _materials_by_name() -> dict[str, str]:
 
 
 def kind_named(words: str) -> str | None:
-    return _kinds_by_name().get("".join(stems(words)))
+    return _kinds_by_name().get(joined(tokens(words)))
 
 
 def material_named(words: str) -> str | None:
@@ -66,13 +86,80 @@ def require_kind(words: str, mount: Mount | None = None) -> Wanted:
     `mount` is where it will go, which decides whether a "lamp" is for the floor, a table or the ceiling.
     """
     said = tokens(words)[:12]
-    for start in range(len(said)):
-        noun = " ".join(said[start:])
-        if (kind := kind_named(noun)) and (wanted := _described(Wanted(_for_mount(kind, noun, mount)), said[:start])):
-            return wanted
+    for reading in _readings(said):
+        for start in range(len(reading)):
+            noun = " ".join(reading[start:])
+            kind = kind_named(noun)
+            if kind and (wanted := _described(Wanted(_for_mount(kind, noun, mount)), reading[:start])):
+                return wanted
+    for start in reversed(range(len(said))):
+        if looks := _described(Wanted(""), said[:start]):
+            if kind := synonyms.kind_meant(" ".join(said[start:])):
+                return looks._replace(kind=kind)
+            break
     near = search_kinds(words, 3)
     hint = f"Did you mean {listed(map(repr, near), 'or')}?" if near else "Use find_assets to see what there is."
     raise NotFound(f"There is no asset named {quoted(words)}. {hint}", near=near)
+
+
+def _readings(said: list[str]) -> Iterator[list[str]]:
+    if (plainer := measured(said)) and not any(kind_named(" ".join(said[at:])) for at in range(said.index("of", 1))):
+        yield from plainer  # Read as it stands, "a glass of milk" would be milk made of glass.
+        return
+    yield said
+    if (unroomed := with_room_word(said)) != said:
+        yield unroomed
+    yield [word for word in unroomed[:-1] if word not in ROOMS.values()] + unroomed[-1:]
+    known = catalogue_words()
+    spelt = [word if _described(Wanted(""), [word]) else mended(word, known, surely=True) for word in said]
+    if spelt != said:
+        yield spelt
+
+
+def measured(said: list[str]) -> list[list[str]]:
+    """Plainer words for "X of Y", best first: a box of tissues is a tissue box, and a bar of soap is soap."""
+    if "of" not in said[1:-1]:
+        return []
+    at = said.index("of", 1)
+    before, measure, content = said[: at - 1], said[at - 1], said[at + 1 :]
+    if singular(measure) not in _PORTIONS | _VESSELS:
+        return []
+    several = singular(measure) != measure
+    last = plural(content[-1]) if several else content[-1] if measure in ("set", "pair") else singular(content[-1])
+    compound, alone = [*before, *content, measure], [*before, *content[:-1], last]
+    whole, held, vessel = (kind_named(" ".join(words)) for words in ([*content, measure], content, [measure]))
+    if singular(measure) in _PORTIONS or (held and not vessel):
+        return [compound, alone]
+    # Drinks come only in their packaging, so a glass of milk is a glass. A box of books is more than a box.
+    solid = held and held.rpartition("_")[2] not in _VESSELS
+    return [compound] if solid or whole not in (None, vessel) else [compound, [*before, measure]]
+
+
+def with_room_word(said: list[str]) -> list[str]:
+    """With one word for each room before the noun: "dining room table" gives "dining table"."""
+    text = f" {' '.join(said)}"
+    for room, word in ROOMS.items():
+        text = text.replace(f" {room} ", f" {word} ")
+    return text.split()
+
+
+def mended(word: str, known: Iterable[str], *, surely: bool = False) -> str:
+    """The one known word that `word` is a slip for, or else `word`. A real word stays: a planet is no plant.
+
+    Only the embedding model knows real words. Without it there is less mending, and none if it must be done `surely`.
+    """
+    stem = singular(word)
+    if stem in catalogue_words() or word.isdigit():
+        return word
+    near = [each for each in known if is_slip_of(word, each, boldly=True) or is_slip_of(stem, each, boldly=True)]
+    embedder = meaning.embedder() if near else None
+    if embedder and (embedder.is_word(word) or (embedder.is_word(stem) and len(stem) > 3)):
+        return word
+    if not embedder:
+        near = [each for each in near if not surely and (is_slip_of(word, each) or is_slip_of(stem, each))]
+    if len(near) != 1:
+        return word
+    return near[0] if stem == word or (len(word) == len(near[0]) and near[0][-1] != stem[-1]) else plural(near[0])
 
 
 def _for_mount(kind: str, noun: str, mount: Mount | None) -> str:
@@ -83,7 +170,7 @@ def _for_mount(kind: str, noun: str, mount: Mount | None) -> str:
 
 
 def _described(wanted: Wanted, adjectives: list[str]) -> Wanted | None:
-    words = [word for word in adjectives if word not in _FILLER]
+    words = [word for word in adjectives if word not in _FILLER and word not in VAGUE]
     while words:
         for size in (2, 1):
             phrase = " ".join(words[:size])
@@ -103,20 +190,29 @@ def _described(wanted: Wanted, adjectives: list[str]) -> Wanted | None:
 
 
 def search_kinds(query: str, limit: int) -> list[str]:
-    """Kinds that share words with the query or are spelt like it, best first."""
-    words = [word for word in stems(query)[:20] if word not in _FILLER and len(word) > 1]
+    """Kinds that share words with the query, are spelt like it or mean much the same, best first."""
+    words = [word for word in stems(query)[:20] if word not in _FILLER | _IDLE and len(word) > 1]
     scores = dict.fromkeys(KINDS, 0.0)
-    for name, kind in KINDS.items():
-        fields = ((name, 4), (" ".join(kind.synonyms), 2), (kind.category, 2), (kind.description, 0.5))
-        for text, weight in fields:
-            known = set(stems(text))
-            scores[name] += weight * sum(
-                (2 if word == words[-1] else 1) for word in words if word in known and (weight > 1 or len(word) > 3)
-            )
-    by_phrase = {phrase: name for name, kind in KINDS.items() for phrase in kind.synonyms}
-    for phrase in near_matches(" ".join(words), by_phrase, 5):
-        likeness = difflib.SequenceMatcher(None, " ".join(words), phrase).ratio()
-        scores[by_phrase[phrase]] += 12 * likeness if likeness >= 0.75 else 0
+    for word in words:
+        for name, weight in _kinds_by_word().get(word, {}).items():
+            scores[name] += weight * (2 if word == words[-1] else 1)
+    typed = joined(word for word in tokens(query)[:20] if word not in _FILLER)
+    for key in difflib.get_close_matches(typed, _kinds_by_name(), 5, 0.8):
+        scores[_kinds_by_name()[key]] += 10
+    for name, likeness in synonyms.kinds_about(query).items() if words else ():
+        scores[name] += 40 * (likeness - 0.25)
     if exact := kind_named(query):
         scores[exact] += 100
     return [name for name in sorted(scores, key=lambda name: -scores[name]) if scores[name]][:limit]
+
+
+@functools.cache
+def _kinds_by_word() -> dict[str, dict[str, float]]:
+    weights: dict[str, dict[str, float]] = {}
+    for name, kind in KINDS.items():
+        for text, weight in ((name, 4), (" ".join(kind.synonyms), 2), (kind.category, 2), (kind.description, 0.5)):
+            for word in set(stems(text)):
+                if weight > 1 or len(word) > 3:
+                    kinds = weights.setdefault(word, {})
+                    kinds[name] = kinds.get(name, 0) + weight
+    return weights

@@ -14,16 +14,18 @@ _IRREGULAR = {
     "people": "person",
 }
 _IRREGULAR |= {"cacti": "cactus", "cactuses": "cactus", "buses": "bus", "tomatoes": "tomato", "potatoes": "potato"}
+_IRREGULAR |= {"scarves": "scarf", "canvases": "canvas", "lenses": "lens", "skis": "ski", "children": "child"}
 _NOT_PLURAL = ("ss", "us", "is", "canvas", "lens")
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 
 def folded(text: str) -> str:
     """The same for any case, spacing or Unicode form of a text."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").replace("’", "'").split())
 
 
 def tokens(text: str) -> list[str]:
-    return re.findall(r"#?[^\W_]+|,", folded(text).replace("'s ", " "))
+    return re.findall(r"#?[^\W_]+|,", re.sub(r"'s\b", "", folded(text)))
 
 
 @functools.lru_cache(maxsize=4096)
@@ -53,18 +55,32 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(singular(word) for word in tokens(text))
 
 
+def joined(words: Iterable[str]) -> str:
+    """One key for "Book Shelves" and "bookshelf", or "chest of drawers" and "chest drawer"."""
+    return "".join(singular(word) for word in words if word != "of")
+
+
 def listed(items: Iterable[str], conjunction: str = "and") -> str:
     *first, last = items
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
-def is_slip_of(typed: str, word: str) -> bool:
-    """One letter doubled, dropped, added or swapped. A changed letter counts only in long words: soda is no sofa."""
-    if typed == word or len(word) < 4 or typed[:1] != word[:1] or abs(len(typed) - len(word)) > 1:
+def is_slip_of(typed: str, word: str, *, boldly: bool = False) -> bool:
+    """One letter doubled, dropped, added or swapped. A changed letter counts only in long words: soda is no sofa.
+
+    `boldly` is for what is known to be no word, and allows a letter added at the end and a neighbouring key.
+    """
+    if typed == word or len(word) < 3 or typed[:1] != word[:1] or abs(len(typed) - len(word)) > 1:
         return False
     at = next(
         (index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), min(len(typed), len(word))
     )
     rest, its = typed[at:], word[at:]
-    swapped = rest[:2] == its[1::-1] and rest[2:] == its[2:]
-    return swapped or rest[1:] == its or rest == its[1:] or (len(word) > 5 and rest[1:] == its[1:])
+    if (rest[:2] == its[1::-1] and rest[2:] == its[2:]) or typed == word + word[-1]:
+        return True
+    if len(word) < 4:
+        return False
+    if len(rest) != len(its):
+        return rest == its[1:] or (rest[1:] == its and bool(its or boldly))
+    neighbours = rest[0] + its[0] in _KEYBOARD or its[0] + rest[0] in _KEYBOARD
+    return rest[1:] == its[1:] and (len(word) > 5 or (boldly and neighbours))

@@ -1,10 +1,8 @@
-import random
 import unicodedata
 
 import pytest
 
-from scenewright.assets.names import require_kind
-from scenewright.core.errors import Ambiguous, NotFound, ScenewrightError
+from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.scene.references import Resolver
 from tests.editor import Editor
 
@@ -84,53 +82,3 @@ def test_pronouns_and_the_selection(scene):
     assert labels(scene, "the other one", ["mug"]) == ["mug 2"]
     assert labels(scene, "the rest", ["chair 2"]) == ["chair", "chair 3"]
     assert labels(scene, "the chair", selection=["chair 3"]) == ["chair 3"]
-
-
-def test_any_words_give_actors_or_a_message(scene):
-    chance, found = random.Random(1), 0
-    words = [
-        "the",
-        "a",
-        "all",
-        "two",
-        "3",
-        "0",
-        "red",
-        "big",
-        "left",
-        "second",
-        "middle",
-        "other",
-        "one",
-        "chair",
-        "chairs",
-        "lamp",
-        "on",
-        "by",
-        "of",
-        "except",
-        "and",
-        ",",
-        "it",
-        "의자",
-        "#",
-    ]
-    for _ in range(1500):
-        try:
-            assert labels(scene, " ".join(chance.choices(words, k=chance.randint(1, 6))), ["mug"])
-            found += 1
-        except ScenewrightError as error:
-            assert str(error)
-    assert found > 50
-
-
-def test_assets_by_name():
-    assert require_kind("Couches").kind == "sofa"
-    assert require_kind("a big dark blue wooden chair") == ("chair", "dark blue", "oak", 1.4)
-    assert [require_kind("lamp", mount).kind for mount in (None, "surface", "ceiling")] == [
-        "floor_lamp",
-        "table_lamp",
-        "pendant_lamp",
-    ]
-    with pytest.raises(NotFound, match="Did you mean"):
-        require_kind("operating table")

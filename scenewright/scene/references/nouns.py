@@ -2,16 +2,19 @@
 
 import functools
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from scenewright.assets.catalogue import KINDS
-from scenewright.core.words import stems
+from scenewright.assets.library import name_in
+from scenewright.assets.names import ROOMS, catalogue_words, is_color, kind_named, material_named
+from scenewright.core.words import folded, joined, stems
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
+from scenewright.scene.snapshot import Snapshot, creation_order
 
-Phrase = tuple[str, ...]
-ANY_THING = {"thing", "object", "item", "one", "everything", "stuff", "anything"}
 _CLASS_NOUNS = {
     "PointLight": "point light, light bulb, bulb",
     "SpotLight": "spot light, spotlight, spot",
@@ -21,63 +24,198 @@ _CLASS_NOUNS = {
     "ExponentialHeightFog": "fog, mist, haze",
     "CameraActor": "camera",
 }
+# Categories whose name also stands for one kind, yet is used more widely, and the kinds that it never covers.
+_WIDE_CATEGORIES = {"tables": (), "plants": ("rock",), "lamps": ("candle",)}
+_ALSO_CALLED = {
+    "cup": "mug",
+    "mug": "cup",
+    "fruit": "apple banana grapes kiwi lemon orange pear watermelon",
+    "vegetable": "carrot cucumber lettuce onion potato tomato",
+    "cutlery": "fork knife butter_knife spoon",
+    "seat": "armchair bar_stool bench office_chair ottoman sofa stool",
+}
+_UNREAL_PREFIX = re.compile(r"(?:SM|SKM|SK|BP|S)_")
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_REMEMBERED_SCENES, _REMEMBERED_LABELS = 4, 1 << 15
+_folded_label = functools.lru_cache(maxsize=_REMEMBERED_LABELS)(folded)
 
 
 class Names(NamedTuple):
-    close: frozenset[str]  # its label and kind, their last words, and the kind's synonyms; all without spaces
+    close: frozenset[str]  # its label and kind, their last words, and the kind's synonyms; all `joined`
     loose: frozenset[str]  # wider words, such as "chair" for an armchair
     words: frozenset[str]  # every word that may describe it
+    own: frozenset[str]  # those of its label and kind
+    heads: frozenset[str]  # what sort of thing it is: "lamp" for a floor lamp
 
 
+@functools.lru_cache(maxsize=_REMEMBERED_LABELS)
 def unnumbered(label: str) -> str:
     return re.sub(r"[\s_-]*\d+$", "", label) or label
 
 
-def _endings(phrase: Phrase) -> set[str]:
-    return {"".join(phrase[start:]) for start in range(len(phrase))}
+def number_in(label: str) -> int | None:
+    return int(found[0]) if (found := re.search(r"\d{1,9}$", label)) else None
+
+
+def _noun_and_variant(label: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Unreal's labels end with their variant: "SM_CoffeeTable_Oak_B" is a coffee table."""
+    prefix = _UNREAL_PREFIX.match(label)
+    parts = _WORD_BREAK.sub(" ", label[prefix.end() if prefix else 0 :]).split("_")
+    variant: list[str] = []
+    while len(parts) > 1 and (_is_code(parts[-1]) or (prefix and _is_variant(parts))):
+        variant.append(parts.pop())
+    return stems(unnumbered(" ".join(parts))), stems(" ".join(variant))
+
+
+def _is_code(part: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z]?|.*\d.*", part))
+
+
+def _is_variant(parts: list[str]) -> bool:
+    last = parts[-1].casefold()
+    usual = ("small", "medium", "large", "big", "tall", "short", "old", "round", "square", "wall", "ceiling", "floor")
+    return not kind_named(" ".join(parts)) and bool(last in usual or material_named(last) or is_color(last))
+
+
+def _endings(phrase: tuple[str, ...]) -> set[str]:
+    """A "chest of drawers" is a chest, and no drawer."""
+    head = phrase[: phrase.index("of", 1)] if "of" in phrase[1:] else phrase
+    return {joined(phrase), *(joined(head[start:]) for start in range(len(head)))} - {""}
 
 
 @functools.lru_cache(maxsize=8192)
-def _names(label: str, kind: str | None, class_name: str) -> Names:
-    own = [stems(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label)), stems(kind or "")]
-    listed = KINDS[kind].synonyms if kind and kind in KINDS else _CLASS_NOUNS.get(class_name, "").split(",")
+def _names(label: str, mesh: str, class_name: str, folder: str) -> Names:
+    (noun, variant), (asset, _) = _noun_and_variant(label), _noun_and_variant(mesh)
+    kind = KINDS.get(mesh)
+    kinds = [kind] if kind else []
+    if not kind or kind.category == "shapes":  # A block or an outside mesh labelled "Couch" is a sofa.
+        kinds += [KINDS[name] for each in (noun, asset) if (name := kind_named(" ".join(each))) and name != mesh]
+    listed = [phrase for each in kinds for phrase in each.synonyms] + _CLASS_NOUNS.get(class_name, "").split(",")
     synonyms = [phrase for phrase in map(stems, listed) if phrase]
-    close = {ending for phrase in own for ending in _endings(phrase)} | {"".join(phrase) for phrase in synonyms}
     # A last word that only one synonym has is an accident: a "tv table" does not make a TV stand "the table".
-    heads = Counter(phrase[-1] for phrase in synonyms)
-    loose = {head for head, count in heads.items() if count > 1}
-    loose |= set(stems(KINDS[kind].category)) if kind and kind in KINDS else set()
-    return Names(frozenset(close), frozenset(loose), frozenset(word for each in own + synonyms for word in each))
+    last_words = Counter(phrase[-1] for phrase in synonyms)
+    built_in = {head for head in last_words if any(each.name.endswith(head) for each in kinds)}  # an arm-chair
+    shared = {head for head, count in last_words.items() if count > 1}
+    wide = {stems(each.category)[-1] for each in kinds if _is_wide(each.category, each.name)}
+    wide |= {word for word, names in _ALSO_CALLED.items() for each in kinds if each.name in names.split()}
+    heads = built_in | set((asset if kind and not kinds[1:] else noun)[-1:])
+    own = frozenset((*noun, *variant, *asset))
+    return Names(
+        frozenset(_endings(noun) | _endings(asset) | set(map(joined, synonyms))),
+        frozenset(shared | built_in | wide),
+        own | {word for phrase in (*synonyms, stems(folder)) for word in phrase},
+        own,
+        frozenset(heads),
+    )
 
 
-def names_of(geometry: Geometry, actor: Actor) -> Names:
-    return _names(unnumbered(actor.label), geometry.kind(actor), actor.class_name)
+def _is_wide(category: str, kind: str) -> bool:
+    if category in _WIDE_CATEGORIES:
+        return not set(stems(kind)) & set(_WIDE_CATEGORIES[category])
+    return not kind_named(category) and category not in ROOMS
 
 
-def named(geometry: Geometry, noun: Phrase) -> list[list[Actor]]:
-    """The actors that a noun fits closely, and then those that it fits loosely."""
-    key, close, loose = "".join(noun), [], []
-    for actor in geometry.snapshot:
-        names = names_of(geometry, actor)
-        if key in names.close and not (key == "light" and not _is_lamp(actor)):
-            close.append(actor)
-        elif key in names.loose or _is_a(geometry, actor, key):
-            loose.append(actor)
-    if key == "light":
-        return [close + [actor for actor in loose if _is_lamp(actor)], []]
-    return [close, loose]
+def names_of(actor: Actor) -> Names:
+    mesh = name_in(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else ""
+    return _names(unnumbered(actor.label), mesh, actor.class_name, actor.folder)
 
 
-def _is_lamp(actor: Actor) -> bool:
+def in_order(actors: Iterable[Actor]) -> list[Actor]:
+    """Each once, as they were made."""
+    return sorted({actor.id: actor for actor in actors}.values(), key=lambda actor: creation_order(actor.id))
+
+
+class Directory:
+    """One snapshot's actors by label, group and noun. Its lists are shared, so callers must not change them."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+
+    @cached_property
+    def labels(self) -> dict[str, list[Actor]]:
+        labels: dict[str, list[Actor]] = {}
+        for actor in self.snapshot:
+            labels.setdefault(_folded_label(actor.label), []).append(actor)
+        return labels
+
+    @cached_property
+    def series(self) -> dict[str, list[Actor]]:
+        """By label without its number."""
+        series: dict[str, list[Actor]] = {}
+        for label, actors in self.labels.items():
+            series.setdefault(unnumbered(label), []).extend(actors)
+        return series
+
+    @cached_property
+    def groups(self) -> dict[str, list[Actor]]:
+        """A nested folder's actors are also in the folders above it."""
+        groups: dict[str, list[Actor]] = {}
+        for actor in self.snapshot:
+            for name in {folded(each) for each in (actor.folder, *actor.folder.split("/"))} if actor.folder else ():
+                groups.setdefault(name, []).append(actor)
+        return groups
+
+    @cached_property
+    def by_names(self) -> dict[Names, list[Actor]]:
+        alike = defaultdict(list)
+        for actor in self.snapshot:
+            alike[names_of(actor)].append(actor)
+        return dict(alike)
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(word for names in self.by_names for word in names.words | names.close | names.loose)
+
+    @cached_property
+    def uncatalogued(self) -> list[str]:
+        """The scene's own nouns, which the catalogue does not know."""
+        return sorted({head for names in self.by_names for head in names.heads} - catalogue_words())
+
+    def named(self, geometry: Geometry, noun: list[str]) -> tuple[list[Actor], list[Actor]]:
+        """The actors that a noun fits closely, and then those that it fits loosely."""
+        key = joined(noun)
+        if key in ("light", "lighting"):
+            return [actor for actor in self.snapshot if is_lamp(actor)], []
+        close = in_order(actor for names, alike in self.by_names.items() if key in names.close for actor in alike)
+        loose = in_order(
+            actor
+            for names, alike in self.by_names.items()
+            if key not in names.close and (key in names.loose or _is_a(geometry, alike[0], key))
+            for actor in alike
+        )
+        return close, loose
+
+    def things(self, geometry: Geometry) -> list[Actor]:
+        """What "everything" means: not the building, the ground or the sky."""
+        return in_order(actor for alike in self.by_names.values() if _is_thing(geometry, alike[0]) for actor in alike)
+
+
+_directories: list[Directory] = []
+
+
+def directory_of(snapshot: Snapshot) -> Directory:
+    """Kept by identity, since comparing snapshots costs more than indexing one."""
+    for directory in tuple(_directories):
+        if directory.snapshot is snapshot:
+            return directory
+    directory = Directory(snapshot)
+    _directories[:] = [directory, *_directories[: _REMEMBERED_SCENES - 1]]
+    return directory
+
+
+def is_lamp(actor: Actor) -> bool:
     return any(light.kind not in ("directional", "sky") for light in actor.lights)
 
 
+def _is_thing(geometry: Geometry, actor: Actor) -> bool:
+    return geometry.role(actor) in ("object", "covering") and geometry.kind(actor) not in ("door", "window")
+
+
 def _is_a(geometry: Geometry, actor: Actor, noun: str) -> bool:
-    if noun in ANY_THING:
-        return geometry.role(actor) in ("object", "covering") and geometry.kind(actor) not in ("door", "window")
     if noun in ("floor", "ground", "room", "scene"):
         return geometry.role(actor) in ("floor", "ground")
-    if noun == "furniture":
-        asset = geometry.asset(actor)
-        return bool(asset and asset.mount == "floor" and asset.role == "object" and asset.surfaces)
-    return noun in ("light", "lighting") and _is_lamp(actor)
+    if noun == "furniture" and (asset := geometry.asset(actor)):
+        kind = KINDS.get(asset.name)
+        fitted = kind is not None and kind.category not in ("seating", "tables", "storage", "office", "kitchen")
+        return asset.mount == "floor" and asset.role == "object" and bool(asset.surfaces) and not fitted
+    return False

@@ -1,34 +1,53 @@
-"""Words that choose among actors of one name: colour, material, size, order and place."""
+"""Adjectives that choose among actors of one name: colour, material, shape, state, size and order."""
 
+import colorsys
+import functools
+import itertools
+import math
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from scenewright.assets.catalogue import KINDS
 from scenewright.assets.materials import MATERIALS
 from scenewright.assets.names import is_color, material_named
-from scenewright.core.colors import color_family, parse_color
+from scenewright.core.arrays import Floats, Vec3, vec3
+from scenewright.core.colors import color_family, linear_to_srgb, parse_color, srgb_to_linear
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene.geometry import Geometry
-from scenewright.scene.records import Actor, View
-from scenewright.scene.snapshot import creation_order
-from scenewright.scene.whereabouts import color_word, gap_between, holder_of, is_inside, material_of
+from scenewright.scene.records import LOCKED_TAG, ZERO, Actor, View
+from scenewright.scene.references.nouns import in_order
+from scenewright.scene.whereabouts import material_of
 
-ORDINALS = {
-    word: index
-    for index, words in enumerate(
-        ["first 1st", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th", "sixth 6th", "seventh 7th", "eighth 8th"]
-    )
-    for word in words.split()
-}
+Ranking = list[tuple[float, Actor]]  # the most fitting first; scores within about 2 of each other tie
+
+_ORDINALS = (
+    "first 1st",
+    "second 2nd",
+    "third 3rd",
+    "fourth 4th",
+    "fifth 5th",
+    "sixth 6th",
+    "seventh 7th",
+    "eighth 8th",
+)
+ORDINALS = {word: at for at, words in enumerate((*_ORDINALS, "ninth 9th", "tenth 10th")) for word in words.split()}
 # Each measure, with the words for its greatest and for its least.
 _EXTREMES = {
-    "volume": ("big bigger biggest large larger largest huge", "small smaller smallest little tiny"),
+    "volume": ("big bigger biggest large larger largest huge giant", "small smaller smallest little tiny mini"),
     "height": ("tall taller tallest", "short shorter shortest"),
     "length": ("long longer longest wide wider widest", "narrow narrower narrowest"),
-    "level": ("top topmost upper high higher highest", "bottom low lower lowest"),
-    "right": ("right rightmost", "left leftmost"),
-    "depth": ("far farther farthest further furthest back rear", "near nearer nearest close closer closest front"),
-    "age": ("new newer newest last latest", "old older oldest original"),
+    "thickness": ("thick thicker thickest fat", "thin thinner thinnest slim"),
+    "mass": ("heavy heavier heaviest", ""),
+    "level": ("top topmost upper uppermost high higher highest", "bottom bottommost low lower lowest"),
+    "right": ("right rightmost righthand", "left leftmost lefthand"),
+    "depth": (
+        "far farther farthest further furthest distant back rear",
+        "near nearer nearest close closer closest front frontmost",
+    ),
+    "age": ("new newer newest last latest final recent", "old older oldest original"),
+    "brightness": ("light lighter lightest pale paler palest bright brighter brightest", "dark darker darkest dim"),
 }
 EXTREMES = {
     word: (measure, sign)
@@ -37,116 +56,148 @@ EXTREMES = {
     for word in words.split()
 }
 MIDDLE = ("middle", "centre", "center", "central")
-# Colours that people name either way.
-_CONFUSED = (
-    "beige white",
-    "beige brown",
-    "beige yellow",
-    "grey white",
-    "grey black",
-    "orange brown",
-    "orange yellow",
-    "purple pink",
-)
-_NEAR = 100.0
+_FAMILIES = {"wood", "wooden", "timber", "metal", "metallic", "fabric", "cloth", "textile", "stone", "ceramic"}
 
 
-def of_look(geometry: Geometry, actors: Sequence[Actor], phrase: str) -> list[Actor] | None:
-    """Those of a colour or material, or None if the phrase is neither."""
-    found: list[Actor] | None = None
+def _shines(actor: Actor) -> bool:
+    return any(light.visible and light.intensity > 0 for light in actor.lights)
+
+
+def _is_round(geometry: Geometry, actor: Actor) -> bool:
+    kind = KINDS.get(geometry.kind(actor) or "")
+    return bool(kind and re.search(r"\b(round|circular|oval)\b", kind.description))
+
+
+def _is_even(geometry: Geometry, actor: Actor) -> bool:
+    depth, width, _ = _own_size(geometry, actor)
+    return 0.85 * width < depth < width / 0.85
+
+
+_STATES: dict[str, Callable[[Geometry, Actor], bool]] = {
+    "hidden invisible": lambda _, actor: actor.hidden,
+    "visible unhidden": lambda _, actor: not actor.hidden,
+    "locked": lambda _, actor: LOCKED_TAG in actor.tags,
+    "unlocked": lambda _, actor: LOCKED_TAG not in actor.tags,
+    "lit on glowing": lambda _, actor: _shines(actor),
+    "unlit off": lambda _, actor: bool(actor.lights) and not _shines(actor),
+    "empty bare free": lambda geometry, actor: not geometry.carried_by(actor),
+    "full": lambda geometry, actor: bool(geometry.carried_by(actor)),
+    "round circular": _is_round,
+    "square": lambda geometry, actor: _is_even(geometry, actor) and not _is_round(geometry, actor),
+    "rectangular oblong": lambda geometry, actor: not _is_even(geometry, actor) and not _is_round(geometry, actor),
+}
+STATES = {word: test for words, test in _STATES.items() for word in words.split()}
+
+
+def ordinal(word: str) -> int | None:
+    """From nought."""
+    if found := re.fullmatch(r"([1-9][0-9]{0,5})(st|nd|rd|th)", word):
+        return int(found[1]) - 1
+    return ORDINALS.get(word)
+
+
+def is_rank(word: str) -> bool:
+    return word in EXTREMES or word in MIDDLE or ordinal(word) is not None
+
+
+def is_look(phrase: str) -> bool:
+    return bool(material_named(phrase)) or is_color(phrase)
+
+
+def _color(geometry: Geometry, actor: Actor) -> Vec3 | None:
+    return geometry.color(actor) or next((light.color for light in actor.lights), None)
+
+
+@functools.lru_cache(maxsize=1024)
+def _color_words(linear: Vec3) -> tuple[str, frozenset[str]]:
+    """A colour's basic word, and those that people might also use: the words for colours a shade away."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*map(linear_to_srgb, linear))
+    near = (
+        colorsys.hsv_to_rgb((hue + turn) % 1, min(saturation * purity, 1), min(max(value + lift, 0), 1))
+        for turn, purity, lift in itertools.product((-0.02, 0.02), (0.55, 1.5), (-0.15, 0.15))
+    )
+    return color_family(linear), frozenset(color_family(vec3(map(srgb_to_linear, each))) for each in near)
+
+
+def of_look(geometry: Geometry, actors: Sequence[Actor], phrase: str) -> list[Actor]:
+    """Those of a material or a colour."""
+    found = []
     if material := material_named(phrase):
-        family = MATERIALS[material].family
-        found = [actor for actor in actors if material_of(actor) == material]
-        if phrase in (family, "wooden", "metallic") or not found:
-            found = [
-                each for each in actors if (own := MATERIALS.get(material_of(each) or "")) and own.family == family
-            ]
-    if not found and is_color(phrase):
-        wanted = color_family(parse_color(phrase))
-        alike = {name for pair in _CONFUSED if wanted in pair.split() for name in pair.split()}
-        found = [actor for actor in actors if color_word(geometry, actor) == wanted]
-        found = found or [actor for actor in actors if color_word(geometry, actor) in alike]
-    return found
+        family = MATERIALS[material].family if phrase in _FAMILIES else None
+        alike = {name for name, each in MATERIALS.items() if name == material or each.family == family}
+        found = [actor for actor in actors if material_of(actor) in alike]
+    if found or not is_color(phrase):
+        return found
+    wanted = parse_color(phrase)
+    family = color_family(wanted)
+    colored = [(color, actor) for actor in actors if (color := _color(geometry, actor))]
+    fitting = [pair for pair in colored if _color_words(pair[0])[0] == family]
+    fitting = fitting or [pair for pair in colored if family in _color_words(pair[0])[1]]
+    if fitting and phrase.replace("gray", "grey") != family:  # "Navy" is the closest of the blue ones.
+        gaps = np.linalg.norm(np.sqrt(np.abs([color for color, _ in fitting])) - np.sqrt(wanted), axis=1)
+        fitting = [pair for pair, gap in zip(fitting, gaps, strict=True) if gap <= gaps.min() + 0.15]
+    return [actor for _, actor in fitting]
 
 
-def ranked(geometry: Geometry, view: View, actors: Sequence[Actor], word: str) -> list[tuple[float, Actor]]:
-    """The most fitting first, each with how well it fits."""
+def boxes_of(geometry: Geometry, actors: Sequence[Actor]) -> Floats:
+    return np.array([geometry.box(actor) for actor in actors]).reshape(-1, 2, 3)
+
+
+def ranking(actors: Sequence[Actor], scores: Floats) -> Ranking:
+    return [(float(scores[at]), actors[at]) for at in np.argsort(-scores, kind="stable")]
+
+
+def ranked(geometry: Geometry, view: View, actors: Sequence[Actor], word: str) -> Ranking:
     measure, sign = EXTREMES[word]
-    axes = rotator_to_matrix((0.0, view.rotation[1], 0.0))
-    order = {actor.id: index for index, actor in enumerate(sorted(actors, key=lambda each: creation_order(each.id)))}
+    if measure == "age":
+        return ranking(in_order(actors), sign * 10.0 * np.arange(len(actors)))
+    boxes = boxes_of(geometry, actors)
+    sizes, offsets = boxes[:, 1] - boxes[:, 0], boxes.mean(1) - view.location
 
-    def value(actor: Actor) -> float:
-        box = geometry.box(actor)
-        size, offset = box[1] - box[0], box.mean(0) - view.location
-        values = {
-            "volume": 100 * np.log(size.prod() + 1e-9) / 3,
-            "height": 100 * np.log(size[2] + 1e-9),
-            "length": 100 * np.log(size[:2].max() + 1e-9),
-            "level": box.mean(0)[2],
-            "right": offset @ axes[:, 1],
-            "depth": np.linalg.norm(offset),
-            "age": 10 * order[actor.id],
-        }
-        return sign * float(values[measure])
+    def percent(values: Floats | list[float]) -> Floats:
+        return np.asarray(100 * np.log(np.add(values, 1e-9)))
 
-    return sorted(((value(actor), actor) for actor in actors), key=lambda pair: -pair[0])
-
-
-def leaders(ranking: list[tuple[float, Actor]], count: int | None) -> list[Actor]:
-    """The best `count` with any that tie with them; without a count, those nearer the best than the worst."""
-    if count is None:
-        return [actor for value, actor in ranking if value >= (ranking[0][0] + ranking[-1][0]) / 2 - 1]
-    return [actor for value, actor in ranking if value >= ranking[min(count, len(ranking)) - 1][0] - 2]
-
-
-def related(
-    geometry: Geometry, view: View, actors: Sequence[Actor], relation: str, anchors: Sequence[Actor], count: int | None
-) -> list[Actor]:
-    """Those that stand in a relation to any of the anchors."""
-    actors = [actor for actor in actors if actor not in anchors]
-    if not actors:
-        return []
-    if relation in ("near", "far"):
-        sign = -1 if relation == "near" else 1
-        gaps = [(sign * min(gap_between(geometry, actor, anchor) for anchor in anchors), actor) for actor in actors]
-        gaps.sort(key=lambda pair: -pair[0])
-        if relation == "near" and count is None:
-            return [actor for gap, actor in gaps if -gap <= max(_NEAR, -gaps[0][0])]
-        return leaders(gaps, count)
-    test = _test_for(geometry, view, relation)
-    found = [actor for actor in actors if any(test(actor, anchor) for anchor in anchors)]
-    if len(found) > 1 and count and relation in ("left", "right", "front", "behind"):
-        return related(geometry, view, found, "near", anchors, count)
-    return found
-
-
-def _test_for(geometry: Geometry, view: View, relation: str) -> Callable[[Actor, Actor], bool]:
-    def held(actor: Actor, anchor: Actor) -> bool:
-        if is_inside(geometry, actor, anchor):
-            return True
-        holder, hops = holder_of(geometry, actor), 0
-        # What is on a tray is on its table too, but what is on the table is not on the floor.
-        through = "object" if geometry.role(anchor) == "object" else "covering"
-        while holder and holder.id != anchor.id and geometry.role(holder) == through and (hops := hops + 1) < 20:
-            holder = holder_of(geometry, holder)
-        return holder is not None and holder.id == anchor.id
-
-    def stacked(low: Actor, high: Actor) -> bool:
-        a, b = geometry.box(low), geometry.box(high)
-        return bool((a[0, :2] < b[1, :2] + 30).all() and (b[0, :2] < a[1, :2] + 30).all() and a[1, 2] < b[1, 2])
-
-    def towards(actor: Actor, anchor: Actor) -> bool:
-        asset, yaw = geometry.asset(anchor), view.rotation[1]
-        front = anchor.transform.rotation[1] if asset and asset.has_front else yaw + 180
-        yaw = {"left": yaw - 90, "right": yaw + 90, "front": front, "behind": front + 180}[relation]
-        offset = (geometry.box(actor).mean(0) - geometry.box(anchor).mean(0))[:2]
-        return bool(offset @ rotator_to_matrix((0.0, yaw, 0.0))[:2, 0] > 0.4 * np.linalg.norm(offset))
-
-    tests: dict[str, Callable[[Actor, Actor], bool]] = {
-        "on": held,
-        "in": lambda actor, anchor: geometry.role(anchor) in ("floor", "ground") or held(actor, anchor),
-        "under": lambda actor, anchor: stacked(actor, anchor) and (held(anchor, actor) or not held(actor, anchor)),
-        "above": lambda actor, anchor: stacked(anchor, actor),
-        "with": lambda actor, anchor: held(anchor, actor),
+    measures: dict[str, Callable[[], Floats]] = {
+        "volume": lambda: percent([math.prod(_own_size(geometry, actor)) for actor in actors]) / 3,
+        "height": lambda: percent(sizes[:, 2]),
+        "length": lambda: percent([max(_own_size(geometry, actor)[:2]) for actor in actors]),
+        "thickness": lambda: percent([min(_own_size(geometry, actor)) for actor in actors]),
+        "mass": lambda: percent([_mass(geometry, actor) for actor in actors]),
+        "level": lambda: offsets[:, 2],
+        "right": lambda: offsets @ rotator_to_matrix((0.0, view.rotation[1], 0.0))[:, 1],
+        "depth": lambda: np.linalg.norm(offsets, axis=1),
+        "brightness": lambda: percent([_brightness(geometry, actor) for actor in actors]) / 5,
     }
-    return tests.get(relation, towards)
+    return ranking(actors, sign * measures[measure]())
+
+
+def _own_size(geometry: Geometry, actor: Actor) -> list[float]:
+    """Along its own axes, so that turning a chair does not make it the bigger one."""
+    asset = geometry.asset(actor)
+    (low, high), scale = asset.bounds if asset else (ZERO, ZERO), actor.transform.scale
+    return [abs((high[axis] - low[axis]) * scale[axis]) for axis in range(3)]
+
+
+def _mass(geometry: Geometry, actor: Actor) -> float:
+    asset, (x, y, z) = geometry.asset(actor), actor.transform.scale
+    return (actor.mesh and actor.mesh.mass) or (asset.mass * abs(x * y * z) if asset else 0.0)
+
+
+def _brightness(geometry: Geometry, actor: Actor) -> float:
+    if actor.lights:
+        return sum(light.candelas() for light in actor.lights if light.visible)
+    red, green, blue = geometry.color(actor) or (0.0, 0.0, 0.0)
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def in_line(geometry: Geometry, actors: Sequence[Actor]) -> list[Actor]:
+    """From one end to the other, along the direction in which they are most spread."""
+    middles = boxes_of(geometry, actors).mean(1)
+    middles -= middles.mean(0)
+    return [actor for _, actor in ranking(actors, middles @ np.linalg.eigh(middles.T @ middles)[1][:, -1])]
+
+
+def leaders(ranks: Ranking, count: int | None, tie: float = 2) -> list[Actor]:
+    """The best `count` with any that tie with them; without a count, those nearer the best than the worst."""
+    least = (ranks[0][0] + ranks[-1][0]) / 2 - 1 if count is None else ranks[min(count, len(ranks)) - 1][0] - tie
+    return [actor for value, actor in ranks if value >= least]
