@@ -20,7 +20,8 @@ def model():
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, model):
-    with Service(tmp_path_factory.mktemp("data"), OPENAI_BASE_URL=model.url, SCENEWRIGHT_TOKEN="sesame") as running:
+    environment = {"OPENAI_BASE_URL": model.url, "SCENEWRIGHT_TOKEN": "sesame", "HF_HUB_OFFLINE": "1"}
+    with Service(tmp_path_factory.mktemp("data"), **environment) as running:
         yield running
 
 
