@@ -101,7 +101,8 @@ def _site(geometry: Geometry, plan: Plan) -> tuple[Floats, bool]:
 
 
 def _build(context: Context, plan: Plan, offset: Floats) -> list[str]:
-    library, ids, fixed = context.draft.library, [], []
+    library, fixed = context.draft.library, []
+    ids: list[str] = []
     for each in plan.actors:
         context.cancel.check()
         pose = replace(each.transform, location=vec3((offset + each.transform.location).round(6)))

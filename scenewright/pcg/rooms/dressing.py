@@ -24,29 +24,33 @@ class Prop(NamedTuple):
 _ORNAMENTS = (
     Prop("table_lamp vase bouquet", -0.4, -0.85),
     Prop("book_stack bowl", 0, 0.1, askew=12),
-    Prop("small_plant candle cactus", -0.2, 0.85),
+    Prop("small_plant photo_frame cactus radio", -0.2, 0.85),
 )
-# The props of each kind of furniture, or of its label. The first come first when there is not room for all.
+# The props of each kind of furniture. The first come first when there is not room for all.
 _PROPS: Mapping[str, tuple[Prop, ...]] = {
-    "nightstand": (Prop("table_lamp", -0.9), Prop("phone glass", 1, 0.9, askew=15)),
+    "nightstand": (Prop("table_lamp", -0.9), Prop("alarm_clock glass", 1, 0.9, askew=8), Prop("phone", 1, -0.9, 0.3)),
     "dresser": _ORNAMENTS,
     "cabinet": _ORNAMENTS,
-    "bed": (Prop("blanket teddy_bear book", 0.4, 0.6, 0.4, askew=15),),
+    "fireplace": (Prop("candle statue", 0, -0.9), Prop("photo_frame", 0, 0.6), Prop("small_plant vase", 0, 1)),
+    "filing_cabinet": (Prop("globe small_plant", -0.3),),
+    "bed": (Prop("blanket teddy_bear", 0.7, 0.6, 0.4, askew=15), Prop("book tablet", -0.6, -0.6, 0.2, askew=30)),
+    "wardrobe": (Prop("basket", 0, -0.8, 0.25), Prop("hat", 0.3, 0.8, 0.15)),
     "tv_stand": (Prop("tv"), Prop("small_plant speaker candle", 0, 1), Prop("candle", 0, -1, 0.5)),
     "coffee_table": (
-        Prop("book_stack", 0, -0.7, askew=20),
+        Prop("book_stack glossy_magazine", 0, -0.7, askew=20),
         Prop("bouquet bowl small_plant", 0, 0.2),
         Prop("mug candle", 0.4, 0.85, askew=90),
+        Prop("remote_control", -0.6, 0.6, askew=30),
     ),
     "side_table": (Prop("table_lamp small_plant book_stack", askew=20),),
     "bookshelf": (Prop("small_plant vase", 0, -0.7), Prop("book_stack", 0, 0.6, 0.5)),
     "desk": (
-        Prop("monitor laptop", -0.5),
+        Prop("laptop", -0.1),
         Prop("desk_lamp", -0.8, -0.95, askew=10),
         Prop("book_stack", -0.6, 0.95, askew=10),
-        Prop("mug", 0.5, 0.6, askew=90),
-        Prop("book phone", 0.7, -0.7, askew=20),
-        Prop("cactus small_plant", -0.9, 0.5, 0.6),
+        Prop("mug", 0.5, 0.7, askew=90),
+        Prop("pen_holder", -0.85, -0.55),
+        Prop("spiral_notebook phone", 0.7, -0.75, askew=20),
     ),
     "dining_table": (Prop("bouquet"), Prop("candle wine_bottle", 0, 0.45), Prop("candle", 0, -0.45)),
     "round_table": (Prop("bouquet candle"), Prop("candle")),
@@ -61,6 +65,7 @@ _PROPS: Mapping[str, tuple[Prop, ...]] = {
     "towel_rack": (Prop("shampoo", 0, -0.7), Prop("toilet_paper", 0, 0.6), Prop("rubber_duck")),
     "wall_shelf": (Prop("small_plant cactus", 0, -0.8), Prop("vase candle", 0, 0.8), Prop("book", 0, 0)),
 }
+_WORKSTATION = (Prop("monitor", -0.8), Prop("keyboard", 0.55), Prop("computer_mouse", 0.55, 0.42, askew=10))
 # Shared out among a kitchen's counters.
 _ON_COUNTERS = ("kettle", "toaster", "microwave", "coffee_machine", "cutting_board", "paper_towel", "jar", "bread")
 _LABELS = {"book_stack": "books", "bouquet": "flowers", "small_plant": "succulent"}
@@ -81,9 +86,11 @@ def dress(plan: Floorplan) -> None:
     for stove in plan.of_kind("stove"):
         _on_burner(plan, stove)
     for piece in list(plan.pieces):
-        hand = plan.hand()
-        for prop in _PROPS.get(piece.thing.asset.name, ()):
-            if plan.chance(prop.chance):
+        hand, props = plan.hand(), _PROPS.get(piece.thing.asset.name, ())
+        if piece.thing.asset.name == "desk" and plan.of_kind("office_chair") and plan.chance(0.75):
+            hand, props = 1, (*_WORKSTATION, *props[1:])
+        for prop in props:
+            if plan.squeeze == 2 or plan.chance(prop.chance):  # Little furniture leaves few places for things.
                 kind = plan.random.choice(prop.kinds.split())
                 _put(plan, piece, _thing(plan, kind, piece), prop._replace(right=prop.right * hand))
 

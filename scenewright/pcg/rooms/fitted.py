@@ -14,12 +14,15 @@ _RUNS_TRIED = 60
 
 def kitchen(plan: Floorplan) -> None:
     runs = sorted((_units(plan) for _ in range(_RUNS_TRIED)), key=lambda run: _drawback(plan, run))
-    plan.require(run for run in runs if _stove_is_safe(plan, run))
+    units = plan.require(run for run in runs if _stove_is_safe(plan, run))
     if plan.area > 14 and plan.chance(0.55):
         _island(plan)
     if not plan.of_kind("kitchen_island") or plan.area > 24:
         _breakfast_table(plan)
-    plan.offer(plan.by_a_wall(plan.thing("bin", height=45), corners=0.3))
+    trash = plan.thing("bin", None, "steel", height=45)
+    plan.offer([groups.beside(unit, trash, hand)] for unit in units for hand in (-1, 1))
+    if plan.area > 13:
+        plan.offer(plan.by_a_wall(plan.wooden("cabinet", "sideboard")))
     if plan.chance(0.5):
         plan.offer(plan.by_a_wall(plan.thing("cart")))
     if plan.area > 12:
@@ -63,7 +66,7 @@ def _drawback(plan: Floorplan, run: list[Piece]) -> float:
     """Least for a long run that is seen, with its sink at a window."""
     sink = next(piece for piece in run if piece.thing.label == "sink")
     dark = min((math.dist(sink.back[:2], window.pivot[:2]) for window in plan.of_kind("window")), default=0)
-    unseen = sum(piece.pivot.yaw not in (0, 90) for piece in run)
+    unseen = sum(not plan.is_seen(piece.pivot) for piece in run)
     return min(dark, 150) + 60 * unseen - 0.25 * sum(piece.thing.width for piece in run)
 
 
@@ -106,17 +109,17 @@ def _breakfast_table(plan: Floorplan) -> None:
 def bathroom(plan: Floorplan) -> None:
     tub, shower = plan.thing("bathtub", width=plan.sized(150, 170)), plan.thing("shower", width=plan.sized(80, 90))
     first, second = (shower, tub) if plan.chance(0.5 if plan.squeeze == 2 else 0.25) else (tub, shower)
-    plan.require(plan.by_a_wall(first, corners=1.0))
     sink = plan.thing("sink", width=plan.sized(70, 90, 120))
-    with_wall_above = (group for group in plan.by_a_wall(sink) if plan.is_clear(replace(group[0], z=80)))
-    plan.require(with_wall_above)
+    plan.require(plan.by_a_wall(first, corners=1.0))
+    basins = (sink.backed(spot).used() for spot in plan.along_walls(sink.width, unseen=3))
+    plan.require([basin] for basin in basins if plan.is_clear(replace(basin, z=80)))  # With wall above for a mirror.
     toilet = plan.thing("toilet")
     roomy = (group for group in plan.by_a_wall(toilet) if plan.is_free(group[0], 14))
     (seat,) = plan.require(group for group in roomy if _elbow_room(plan, group[0]))
     plan.offer([replace(groups.beside(seat, plan.thing("toilet_brush"), hand), access=None)] for hand in (-1, 1))
-    if plan.area > 7:
+    if plan.area > 9:
         plan.offer(plan.by_a_wall(second, corners=1.0))
-    if plan.area > 8 and plan.chance(0.6):
+    if plan.area > 8 and plan.chance(0.4):
         plan.offer(plan.by_a_wall(plan.thing("washing_machine"), corners=0.5))
     mat = plan.thing("bath_mat", plan.palette.accent)
     before = (piece.front.by(mat.depth / 2 + 4) for piece in plan.of_kind("bathtub", "shower", "sink"))

@@ -44,6 +44,7 @@ class Floorplan:
         self.random = random.Random(seed)
         depth, width, self.height = size
         self.floor = Box(-depth / 2, -width / 2, 0, depth / 2, width / 2, self.height)
+        self._within_skirting = self.floor.grown(-1)
         self.area = depth * width / 1e4  # m²
         self.sides = (
             Side("back", Spot(-depth / 2, 0, 0), width),
@@ -88,6 +89,10 @@ class Floorplan:
         near = (side for side in self.sides if side.middle.locate(*piece.back[:2])[0] < 20)
         return next((side for side in near if side.middle.yaw == piece.pivot.yaw), None)
 
+    def is_seen(self, spot: Spot) -> bool:
+        """Whether it faces the way of a wall that the saved view shows."""
+        return any(side.seen and side.middle.yaw == spot.yaw for side in self.sides)
+
     def is_free(self, piece: Piece, gap: float = 0.0) -> bool:
         box = piece.box
         inside = self.floor.covers(box) and box.z1 <= self.height + 1e-3
@@ -98,7 +103,7 @@ class Floorplan:
 
     def add(self, group: Sequence[Piece], gap: float = _APART, *, screens: bool = False) -> bool:
         """Adds all of a group, unless it would be in the way of something or somebody. `screens` may cover windows."""
-        inner = self.floor.grown(-1)
+        inner = self._within_skirting
         for index, piece in enumerate(group):
             if not ((piece.parent or inner.covers(piece.box)) and self.is_free(piece, gap)):
                 return False
@@ -129,8 +134,9 @@ class Floorplan:
         for side in self.sides:
             if (reach := (side.length - width) / 2 - SKIRTING) >= 0:
                 cost, steps = self.random.random() * 0.8 + (0 if side.seen else unseen), int(reach / 14) + 1
+                liked = self.random.choice((0, self.random.uniform(-steps, steps)))
                 for step in range(-steps, steps + 1):
-                    liking = corners if abs(step) == steps else (corners <= 0) * 0.3 * (1 - abs(step) / steps)
+                    liking = corners if abs(step) == steps else (corners <= 0) * 0.3 * (1 - abs(step - liked) / steps)
                     ranked.append((cost + self.random.random() * 0.3 - liking, side, reach * step / steps))
         return (side.middle.by(SKIRTING, along) for _, side, along in sorted(ranked))
 

@@ -51,7 +51,7 @@ def rugs_under(plan: Floorplan, pieces: Sequence[Piece], margins: Sequence[float
 
 def loose_rugs(plan: Floorplan) -> Iterator[Piece]:
     """Rugs for whatever floor is bare."""
-    for width, depth in ((240, 160), (200, 140), (160, 100), (120, 80)):
+    for width, depth in ((240, 160), (200, 140), (160, 100), (120, 80))[: 3 + (plan.area < 12)]:
         rug = plan.thing("rug", plan.palette.rug, width=width, depth=depth)
         pieces = (rug.at(spot) for spot in [Spot(0, 0), Spot(0, 0, 90), *plan.in_the_open()])
         yield from (piece for piece in pieces if plan.is_free(piece, 8) and plan.floor.grown(-20).covers(piece.box))
@@ -70,16 +70,20 @@ def reading_corner(plan: Floorplan) -> None:
 
 
 def greenery(plan: Floorplan, count: int = 1) -> None:
+    """Plants well apart. One that would stand before the camera is a low one."""
     for _ in range(count):
-        plant = plan.thing("potted_plant", label="plant", height=plan.sized(90, 115, 135, 155))
-        plan.offer(plan.by_a_wall(plant, corners=0.9))
+        tall, low = (plan.thing("potted_plant", label="plant", height=h) for h in (plan.sized(90, 115, 135, 155), 90))
+        spots = plan.along_walls(tall.width, unseen=1.2, corners=0.9)
+        plants = ((tall if plan.is_seen(spot) else low).backed(spot).used() for spot in spots)
+        others = plan.of_kind("potted_plant")
+        plan.offer([plant] for plant in plants if not any(plant.box.meets(other.box, 150) for other in others))
 
 
 def bookshelves(plan: Floorplan, count: int = 1) -> None:
     """Side by side where they can be. A low one goes where a tall one cannot, or would hide the room."""
     width = plan.sized(60, 80, 90)
     tall, low = (plan.wooden("bookshelf", width=width, height=height) for height in (180, 85))
-    seen = [spot for spot in plan.along_walls(count * (width + 0.2), unseen=9) if spot.yaw in (0, 90)]
+    seen = [spot for spot in plan.along_walls(count * (width + 0.2), unseen=9) if plan.is_seen(spot)]
     for many in range(count, 0, -1):
         offsets = [(index - (many - 1) / 2) * (width + 0.2) for index in range(many)]
         if plan.offer([tall.backed(spot.by(0, offset)).used() for offset in offsets] for spot in seen):

@@ -23,7 +23,7 @@ def bedroom(plan: Floorplan) -> None:
         piece = bed.backed(spot).used()
         return [piece, *(beside(piece, stand, each) for each in hands)]
 
-    spots = plan.along_walls(bed.width, unseen=0.7, corners=0.5 if plan.squeeze == 2 else 0)
+    spots = plan.along_walls(bed.width, unseen=1.5, corners=0.5 if plan.squeeze == 2 else 0)
     sleeping = plan.require(map(made, spots))
     plan.require(plan.by_a_wall(plan.wooden("wardrobe", width=plan.sized(80, 110, 150)), corners=0.4))
     if plan.chance(0.65):
@@ -35,7 +35,7 @@ def bedroom(plan: Floorplan) -> None:
     else:
         groups.reading_corner(plan)
     groups.greenery(plan)
-    plan.offer(plan.by_a_wall(plan.thing("basket"), corners=0.3))
+    plan.offer(plan.by_a_wall(plan.thing(plan.random.choice(("basket", "laundry_basket", "guitar"))), corners=0.3))
     groups.fill(plan, 20)
 
 
@@ -61,11 +61,17 @@ def living_room(plan: Floorplan) -> None:
     )
     if not plan.of_kind("floor_lamp"):
         plan.offer(plan.by_a_wall(lamp, corners=0.8))
+    if plan.chance(0.35):
+        hearths = plan.by_a_wall(plan.thing("fireplace"))
+        plan.offer(group for group in hearths if plan.is_seen(group[0].pivot) and plan.is_free(group[0], 25))
     groups.bookshelves(plan, plan.sized(1, 1, 2))
     groups.greenery(plan, 1 + (plan.area > 20))
     if plan.chance(0.6):
         plan.offer(plan.by_a_wall(plan.wooden("cabinet")))
-    plan.offer(plan.by_a_wall(plan.thing("ottoman", palette.accent)))
+    pouf = plan.thing("ottoman", palette.cloth)
+    plan.offer(
+        [beside(each, pouf, side, 10)] for each in plan.of_kind("armchair", "tv_stand")[::-1] for side in (-1, 1)
+    )
     groups.fill(plan, 26)
 
 
@@ -75,7 +81,7 @@ def _lounges(plan: Floorplan, sofa: Thing, stand: Thing, table: Thing) -> Iterat
         across = 2 * (plan.floor.x1 if spot.yaw % 180 == 0 else plan.floor.y1) - 2 * SKIRTING
         apart = across - stand.depth - sofa.depth
         if apart > _FURTHEST_FROM_TV + 30:
-            if spot.yaw not in (0, 90):
+            if not plan.is_seen(spot):
                 continue
             apart = min(apart - plan.passage - 10, 260)
         television = stand.backed(spot).used()
@@ -115,11 +121,13 @@ def office(plan: Floorplan) -> None:
     spots = list(plan.along_walls(desk.width, unseen=1.5))
     if plan.area > 15 and plan.chance(0.3):  # Out in the room, facing it.
         spots = [spot.by(desk.depth + chair.depth + plan.passage + 8, 0, 180) for spot in spots] + spots
-    table, _ = plan.require(groups.workplace(desk, chair, spot) for spot in spots)
+    table, seat = plan.require(groups.workplace(desk, chair, spot) for spot in spots)
     hand = plan.hand()
-    files = plan.thing("filing_cabinet", plan.palette.units)
+    files = plan.thing("filing_cabinet", plan.palette.units, drawers=2)
     plan.offer([*([beside(table, files, side)] for side in (hand, -hand)), *plan.by_a_wall(files)])
     plan.offer([beside(table, plan.thing("bin"), side, 6)] for side in (-hand, hand))
+    if plan.side_behind(table) is None:
+        plan.lay_rug(groups.rugs_under(plan, [table, seat, *plan.of_kind("filing_cabinet", "bin")], (20, 5)))
     groups.bookshelves(plan, plan.sized(1, 2, 2, 3))
     if plan.area > 17 and plan.chance(0.5):
         sofa = plan.thing("sofa", plan.palette.upholstery, width=160, depth=85)

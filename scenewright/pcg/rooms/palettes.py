@@ -15,6 +15,16 @@ class Palette(NamedTuple):
     units: str  # a kitchen's doors
 
 
+# The inks of a print: its sky, its sun, and three hills from far to near.
+PRINTS = (
+    ("#ead3b4", "#cf6a3c", "#c9a066", "#7d9488", "#2f4c55"),
+    ("#cfdde2", "#f6f0dc", "#9db7c4", "#5f8499", "#2b465c"),
+    ("#27364d", "#efe3bd", "#46587a", "#2f3f5c", "#161f30"),
+    ("#f1e4d8", "#e2b04e", "#dba98f", "#b96f55", "#6f3b32"),
+    ("#e6e8d8", "#e9c96a", "#b5c29a", "#7a9670", "#3c5c48"),
+    ("#ece9e2", "#b8412f", "#c4c1ba", "#85837e", "#302f2e"),
+)
+
 PALETTES = (
     Palette("#ece7de", "#aebba6", "#c9a67c", "oak", "#d8d0c0", "#c98a3d", "#e2dacb", "#efe6d4", "#8fa088"),
     Palette("#f0ebe2", "#4f6b7d", "#b98f62", "walnut", "#c7c2b8", "#d19a3f", "#d9d4c8", "#f1ece0", "#3f586b"),

@@ -1,5 +1,6 @@
 """The room generator: tries seeded layouts until a few keep every rule, and takes the best of those."""
 
+import contextlib
 import itertools
 import math
 import random
@@ -24,8 +25,10 @@ from scenewright.pcg.rooms.shell import FLOOR_THICKNESS, Glazing, finished_shell
 from scenewright.scene.records import Transform, View
 
 LEAST_OBJECTS = 12
-_ATTEMPTS = (14, 24, 300)  # at each squeeze
-_COMPARED = 4
+# At each squeeze: how many layouts are tried, how many good ones are compared, and how many times its kind's least
+# area a room must have for that squeeze to be worth trying.
+_EFFORTS = ((12, 5, 1.45), (20, 3, 1.15), (400, 1, 0.0))
+_HALL = 60e4  # cm²: in a larger room, any layout has space for everything
 _USUAL_HEIGHT = 260.0
 _FOV, _ASPECT = 40.0, 16 / 9
 
@@ -36,7 +39,11 @@ class RoomKind(NamedTuple):
     least: tuple[float, float]  # the shorter side, and the longer
     usual: tuple[int, int]  # the range of a side that is left to the seed
     glazing: Glazing
-    homely: bool = True
+
+    @property
+    def homely(self) -> bool:
+        """With curtains, rugs and a boarded floor."""
+        return self.glazing.curtained
 
 
 _WINDOWS = Glazing(88, (100, 120, 140, 170))
@@ -45,13 +52,13 @@ KINDS: Mapping[str, RoomKind] = {
     "living_room": RoomKind(
         "living, lounge, sitting room, family room", living.living_room, (300, 320), (440, 560), _WINDOWS
     ),
-    "kitchen": RoomKind("kitchenette", fitted.kitchen, (200, 270), (360, 480), Glazing(116, (90, 110, 140)), False),
+    "kitchen": RoomKind("kitchenette", fitted.kitchen, (200, 270), (360, 480), Glazing(116, (90, 110, 140), False)),
     "dining_room": RoomKind("dining", living.dining_room, (280, 300), (420, 520), Glazing(75, _WINDOWS.widths)),
     "office": RoomKind("home office, study, workroom, work space", living.office, (200, 250), (340, 460), _WINDOWS),
     "bathroom": RoomKind(
-        "bath, washroom, restroom", fitted.bathroom, (180, 220), (260, 340), Glazing(120, (60, 80, 100)), False
+        "bath, washroom, restroom", fitted.bathroom, (180, 220), (260, 340), Glazing(120, (60, 80, 100), False)
     ),
-    "empty": RoomKind("empty room, bare, unfurnished, none", None, (150, 150), (400, 520), _WINDOWS),
+    "empty": RoomKind("empty room, bare, unfurnished, none", None, (150, 170), (400, 520), _WINDOWS),
 }
 
 
@@ -78,13 +85,13 @@ def _room(
         least = " × ".join(f"{side / 100:g}" for side in recipe.least)
         raise Refused(f"{across} is too small for the {name}, which needs at least {least} m.")
     # The evening sun is in the west, behind the right wall. For the rest of the day it reaches the back one.
-    sunny = "right" if time is not None and time >= 16 else "back"
-    attempts = _layouts(library, f"{seed} {kind}", seed, recipe, size, doors, windows, sunny)
-    plan = max(itertools.islice(attempts, _COMPARED), key=_merit, default=None)
+    western = random.Random(f"{seed} {kind} window").random() < 0.45 if time is None else time >= 16
+    sunny = "right" if western else "back"
+    plan = next(_layouts(library, seed, kind, size, doors, windows, sunny), None)
     if plan is None:
         raise Refused(
-            f"No layout of a {across} {name} has room for {doors} of doors and {windows} of windows as well as "
-            "paths between the furniture. Make it larger, or ask for fewer."
+            f"The {across} {name} has no room for its doors ({doors}) and windows ({windows}) as well as its "
+            "furniture and paths. Make it larger, or ask for fewer."
         )
     values = {"kind": kind, "width": size[1], "depth": size[0], "height": size[2], "windows": windows, "doors": doors}
     return Plan(f"a {across} {name}", values | {"time": time}, _actors(plan, not recipe.homely), _view(size))
@@ -92,46 +99,51 @@ def _room(
 
 def _layouts(
     library: AssetLibrary,
-    stream: str,
     seed: int,
-    recipe: RoomKind,
+    kind: str,
     size: tuple[float, float, float],
     doors: int,
     windows: int,
     sunny: str,
 ) -> Iterator[Floorplan]:
-    """Finished layouts, all at the least squeeze that gives any."""
-    palette = PALETTES[(seed + len(recipe.also_called)) % len(PALETTES)]  # Neighbouring seeds never share one.
-    for squeeze, attempts in enumerate(_ATTEMPTS):
-        found = False
+    """Finished layouts: those with the largest furniture first, and of those the best."""
+    recipe = KINDS[kind]
+    palette = PALETTES[(seed + 3 * list(KINDS).index(kind)) % len(PALETTES)]  # Neighbouring seeds never share one.
+
+    def furnished(squeeze: int, attempts: int) -> Iterator[Floorplan]:
         for attempt in range(attempts):
-            plan = Floorplan(library, size, palette, f"{stream} {squeeze} {attempt}", squeeze)
-            try:
+            plan = Floorplan(library, size, palette, f"{seed} {kind} {squeeze} {attempt}", squeeze)
+            with contextlib.suppress(NoFitError):
                 raise_shell(plan, doors, windows, recipe.glazing, sunny)
                 if recipe.furnish:
                     recipe.furnish(plan)
-            except NoFitError:
-                continue
-            if recipe.furnish:
-                if recipe.homely and not plan.of_kind("rug"):
-                    plan.lay_rug(groups.loose_rugs(plan))
-                hang(plan, recipe.homely)
-                dress(plan)
-            if not recipe.furnish or sum(not piece.parent for piece in plan.pieces) >= LEAST_OBJECTS:
-                found = True
                 yield plan
-        if found:
-            return
+
+    for squeeze, (attempts, compared, roominess) in enumerate(_EFFORTS):
+        plans = furnished(squeeze, attempts if size[0] * size[1] >= roominess * math.prod(recipe.least) else 0)
+        while batch := list(itertools.islice(plans, compared if size[0] * size[1] < _HALL else 1)):
+            for plan in sorted(batch, key=_merit, reverse=True):
+                if not recipe.furnish or _decorate(plan, recipe.homely) >= LEAST_OBJECTS:
+                    yield plan
+
+
+def _decorate(plan: Floorplan, homely: bool) -> int:
+    """Returns how many loose things the room then has."""
+    if homely and not plan.of_kind("rug"):
+        plan.lay_rug(groups.loose_rugs(plan))
+    hang(plan, homely)
+    dress(plan)
+    return sum(not piece.parent for piece in plan.pieces)
 
 
 def _merit(plan: Floorplan) -> float:
     """Well furnished, and seen well: with its main piece on a wall that is shown, and nothing tall in the way."""
-    merit = 0.0
+    merit = 3 * plan.random.random()  # Or else many seeds would agree on the best.
     for piece in (each for each in plan.pieces if each.access and not each.parent):
         side, bulk = plan.side_behind(piece), min(piece.thing.width * piece.thing.depth / 5000, 2.5)
         hiding = side is not None and not side.seen
         merit += -3 * bulk - 1 if hiding and piece.box.z1 > TALL + 35 else 0.5 + (0 if hiding else bulk)
-    return merit + len(plan.of_kind("rug", "curtain"))
+    return merit + len(plan.of_kind("rug", "counter"))
 
 
 def _actors(plan: Floorplan, tiled: bool) -> tuple[Planned, ...]:

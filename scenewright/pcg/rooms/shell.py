@@ -11,12 +11,14 @@ FLOOR_THICKNESS = 1.0
 _HALF = WALL_THICKNESS / 2
 _DOOR_SWING = (95.0, 85.0, 80.0)
 _DAYLIGHT_DEPTH = 70.0  # nothing above the sill stands this close to a window
+_CURTAIN_ROOM = (28.0, 0.0, 0.0)
 _WINDOW_HEAD = 220.0
 
 
 class Glazing(NamedTuple):
     sill: float
     widths: tuple[float, ...]
+    curtained: bool = True
 
 
 def raise_shell(plan: Floorplan, doors: int, windows: int, glazing: Glazing, sunny: str) -> None:
@@ -47,13 +49,13 @@ def raise_shell(plan: Floorplan, doors: int, windows: int, glazing: Glazing, sun
         others = plan.random.sample(plan.sides[2:], 2)
         sides = [first] if not index else sides + others if index < 2 or plan.chance(0.4) else others + sides
         piece = _set_in(plan, window, glazing.sill, sides, at_an_end=False)
-        reach = window.width / 2
+        reach = window.width / 2 + (_CURTAIN_ROOM[plan.squeeze] if glazing.curtained else 0)
         plan.kept_clear.append(piece.front.area((0, _DAYLIGHT_DEPTH), (-reach, reach), (glazing.sill + 6, head)))
 
 
 def _set_in(plan: Floorplan, thing: Thing, z: float, sides: list[Side], at_an_end: bool) -> Piece:
     for side in sides:
-        reach = (side.length - thing.width) / 2 - (12 if at_an_end else 32)
+        reach = (side.length - thing.width) / 2 - (12 if at_an_end or plan.squeeze == 2 else 32)
         for _ in range(6 if reach >= 0 else 0):
             along = plan.random.uniform(-reach, reach)
             if at_an_end and plan.chance(0.8):
