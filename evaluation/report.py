@@ -74,7 +74,7 @@ def report_of(
 def print_report(report: dict[str, Any], console: Console) -> None:
     for case in report["cases"]:
         if case["faults"] and case["where"] not in report["broken"]:
-            console.print(f"{case['where']} ({case['scene']}) {case['say']}", style="bold")
+            console.print(f"{case['where']} [{case['category']}] {case['say']}", style="bold")
             console.print(f"  calls: {json.dumps(case['calls'], ensure_ascii=False)}")
             console.print(f"  {case['status']}: {case['reply']}")
             console.print(f"  wrong: {'; '.join(case['faults'][:6])}", style="red")

@@ -32,8 +32,8 @@ scenes:
     - add: {asset: bed, location: {X: -123, Y: 0, Z: 0}}
     - add: {asset: nightstand, location: {X: -207, Y: 112, Z: 0}}
     - add: {asset: nightstand, location: {X: -207, Y: -112, Z: 0}}
-    - add: {asset: table_lamp, location: {X: -211, Y: 118, Z: 52}}
-    - add: {asset: table_lamp, location: {X: -211, Y: -118, Z: 52}}
+    - add: {asset: table_lamp, location: {X: -211, Y: 118, Z: 55}}
+    - add: {asset: table_lamp, location: {X: -211, Y: -118, Z: 55}}
     - add: {asset: wardrobe, location: {X: -70, Y: 239, Z: 0}, rotation: {Yaw: -90}}
     - add: {asset: dresser, location: {X: 130, Y: -244, Z: 0}, rotation: {Yaw: 90}}
     - add: {asset: book, location: {X: 100, Y: -244, Z: 86}}
@@ -99,3 +99,37 @@ scenes:
     - add: {asset: vase, location: {X: -100, Y: 260, Z: 52}}
     - add: {asset: floor_lamp, location: {X: -240, Y: -250, Z: 0}}
     - add: {asset: speaker, location: {X: 20, Y: -270, Z: 0}}
+  kitchen:
+    template: living_room
+    view: *into_the_room
+    setup:
+    - *clear_the_room
+    - remove: {target: picture}
+    - add: {asset: fridge, location: {X: -194, Y: 210, Z: 0}}
+    - add: {asset: counter, location: {X: -197, Y: 105, Z: 0}}
+    - add: {asset: kitchen_sink, label: sink, location: {X: -197, Y: -7, Z: 0}}
+    - add: {asset: stove, location: {X: -196, Y: -90, Z: 0}}
+    - add: {asset: kitchen_island, label: island, location: {X: 30, Y: 0, Z: 0}}
+    - add: {asset: microwave, location: {X: -203, Y: 135, Z: 90}}
+    - add: {asset: kettle, location: {X: -210, Y: 65, Z: 90}}
+    - add: {asset: cutting_board, location: {X: 48, Y: 45, Z: 90}}
+    - add: {asset: bread, location: {X: 5, Y: 55, Z: 90}}
+    - add: {asset: lemon, location: {X: 55, Y: -10, Z: 90}}
+    - add: {asset: pan, location: {X: 10, Y: -50, Z: 90}}
+    - add: {asset: plate, location: {X: 55, Y: -55, Z: 90}}
+    - add: {asset: bin, location: {X: -200, Y: -160, Z: 0}}
+  bathroom:
+    template: living_room
+    view: *into_the_room
+    setup:
+    - *clear_the_room
+    - remove: {target: picture}
+    - add: {asset: bathtub, location: {X: -188, Y: -170, Z: 0}}
+    - add: {asset: sink, location: {X: -202, Y: 30, Z: 0}}
+    - add: {asset: toilet, location: {X: -193, Y: 170, Z: 0}}
+    - add: {asset: cabinet, location: {X: 110, Y: -246, Z: 0}, rotation: {Yaw: 90}}
+    - add: {asset: rubber_duck, location: {X: 75, Y: -246, Z: 78}}
+    - add: {asset: shampoo, location: {X: 110, Y: -246, Z: 78}}
+    - add: {asset: toilet_paper, location: {X: 145, Y: -246, Z: 78}}
+    - add: {asset: laundry_basket, location: {X: 60, Y: 120, Z: 0}}
+    - add: {asset: stool, location: {X: 20, Y: -60, Z: 0}}

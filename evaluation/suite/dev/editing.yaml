@@ -262,9 +262,9 @@ cases:
       expect: {wardrobe: {hidden: false}}
   languages:
     living_room:
-    - say: 소파를 파란색으로 바꿔 줘
-      calls: [paint: {target: sofa, color: blue}]
-      expect: {sofa: {color: blue}}
+    - say: 소파를 빨간색으로 바꿔 줘
+      calls: [paint: {target: sofa, color: red}]
+      expect: {sofa: {color: red}}
     - say: 커피 테이블 위에 꽃병을 놓아 주세요
       calls: [add: {asset: vase, relation: on, anchor: coffee table}]
       expect: {new vase: {on: coffee table}}

@@ -86,9 +86,9 @@ cases:
     - say: place the mug on the book
       calls: [move: {target: mug, relation: on, anchor: book}]
       expect: {mug: {on: book}}
-    - say: move the apple in front of the bowl
-      calls: [move: {target: apple, relation: in_front_of, anchor: bowl}]
-      expect: {apple: {in_front_of: bowl, on: table}}
+    - say: move the apple in front of the red cube
+      calls: [move: {target: apple, relation: in_front_of, anchor: red cube}]
+      expect: {apple: {in_front_of: red cube, on: table}}
     studio:
     - say: move the speaker further away from the sofa
       calls: [move: {target: speaker, direction: away, anchor: sofa}]
