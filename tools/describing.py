@@ -1,5 +1,6 @@
 """Tools that only read: what is in the scene, and what could be."""
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, Any
@@ -11,7 +12,7 @@ from scenewright.assets.catalogue import KINDS
 from scenewright.assets.materials import MATERIALS
 from scenewright.assets.names import search_kinds
 from scenewright.core.errors import quoted
-from scenewright.core.words import listed, plural
+from scenewright.core.words import listed, plural, stems
 from scenewright.placement.items import size_in_words, size_of
 from scenewright.placement.patches import patches_of
 from scenewright.scene.geometry import Geometry
@@ -25,8 +26,12 @@ from tools.registry import Example, Outcome, tool
 from tools.spawning import CLASSES
 from tools.values import Strict, Words
 
-PAGE = 30
-_MOST_NAMES = 40
+PAGE = 20
+_MOST_LINES = 60
+# In UTF-8, since a token is never less than a byte and labels may be in any script.
+_TALLY_BYTES = 700
+_OVERVIEW_BYTES = 4200
+_LABEL_BYTES = 40
 
 
 class Describe(Strict):
@@ -71,35 +76,48 @@ def describe(context: Context, args: Describe) -> Outcome:
 
 def tally(actors: Sequence[Actor]) -> str:
     """Such as "sofa, 2 cushions and rug"."""
-    counts = Counter(unnumbered(actor.label)[:40] for actor in actors)
-    common = dict(counts.most_common(_MOST_NAMES))
+    counts = Counter(_short(unnumbered(actor.label)) for actor in actors)
+    ranked = counts.most_common()
+    sizes = itertools.accumulate(len(name.encode()) + 6 for name, _ in ranked)
+    common = dict(pair for pair, size in zip(ranked, sizes, strict=True) if size <= _TALLY_BYTES)
     parts = [name if number == 1 else f"{number} {plural(name)}" for name, number in counts.items() if name in common]
     rest = len(actors) - sum(common.values())
     return listed([*parts, f"{rest} more"] if rest else parts)
 
 
 def overview(geometry: Geometry) -> str:
-    """The scene for a model's prompt, in at most some 1,500 tokens however large it is."""
-    actors = list(geometry.snapshot)
-    if len(actors) > 2 * PAGE:
-        return f"{len(actors)} things: {tally(actors)}. Use describe for details."
-    lines = []
-    for actor in actors:
+    """The scene for a model's prompt, in under 2,000 tokens however large it is."""
+    actors, lines = list(geometry.snapshot), []
+    for actor in actors if len(actors) <= _MOST_LINES else ():
         look = [color_word(geometry, actor), size_in_words(geometry, actor)] if geometry.asset(actor) else []
-        notes = [*look, whereabouts(geometry, actor), "hidden" if actor.hidden else ""]
-        lines.append(f"{actor.id} {actor.label[:60]!r}: {', '.join(filter(None, notes)) or actor.class_name}")
-    return "\n".join(["Sizes are width × depth × height.", *lines])
+        notes = [*look, whereabouts(geometry, actor), *_states(actor)]
+        lines.append(f"{actor.id} {_short(actor.label)!r}: {', '.join(filter(None, notes)) or actor.class_name}")
+    text = "\n".join(["Sizes are width × depth × height.", *lines])
+    if len(lines) < len(actors) or len(text.encode()) > _OVERVIEW_BYTES:
+        return f"{len(actors)} things: {tally(actors)}. Use describe for details."
+    return text
+
+
+def _short(text: str) -> str:
+    return text.encode()[:_LABEL_BYTES].decode(errors="ignore")
+
+
+def _states(actor: Actor) -> list[str]:
+    group = f"in group {_short(actor.folder)!r}"
+    return [
+        word for word, holds in (("hidden", actor.hidden), ("locked", actor.locked), (group, actor.folder)) if holds
+    ]
 
 
 def _facts(geometry: Geometry, actor: Actor) -> dict[str, Any]:
     facts: dict[str, Any] = {
         "id": actor.id,
-        "label": actor.label,
+        "label": _short(actor.label),
         "at": [round(each) for each in actor.transform.location],
     }
     if geometry.asset(actor):
         facts |= {"size": size_in_words(geometry, actor), "color": color_word(geometry, actor)}
-    return facts | ({"place": place} if (place := whereabouts(geometry, actor)) else {})
+    return facts | ({"place": _short(place)} if (place := whereabouts(geometry, actor)) else {})
 
 
 def _details(geometry: Geometry, actor: Actor) -> dict[str, Any]:
@@ -108,7 +126,8 @@ def _details(geometry: Geometry, actor: Actor) -> dict[str, Any]:
         "asset": geometry.kind(actor),
         "yaw": round(actor.transform.rotation[1], 1),
         "material": material_of(actor),
-        "hidden": actor.hidden,
+        "label": actor.label,
+        "state": _states(actor),
         "components": [f"{actor.id}.{each.name}" for each in actor.components],
         "surfaces": [
             f"{patch.name}: {2 * patch.half[1]:.0f} × {2 * patch.half[0]:.0f} cm at Z {patch.level:.0f}"
@@ -165,19 +184,24 @@ class FindAssets(Strict):
 @tool(Example("what kinds of lamp do you have?", {"query": "lamp"}), edits=False)
 def find_assets(context: Context, args: FindAssets) -> Outcome:
     """Searches the catalogue of things that add can make."""
+    own = context.draft.library.own() | context.draft.assets
     if not args.query:
+        categories: dict[str, list[str]] = {"yours": list(own)} if own else {}
+        for name, kind in KINDS.items():
+            categories.setdefault(kind.category, []).append(name)
         result = {
-            "assets": [{"name": name} for name in KINDS],
+            "categories": categories,
             "others": [names[0] for names in CLASSES.values()],
             "materials": list(MATERIALS),
         }
-        categories = listed(dict.fromkeys(kind.category for kind in KINDS.values()))
-        return Outcome(result, says=f"There are {len(KINDS)} kinds of asset: {categories}.")
-    names, library, assets = search_kinds(args.query, args.limit), context.draft.library, []
+        return Outcome(result, says=f"There are {len(KINDS) + len(own)} kinds of asset: {listed(categories)}.")
+    library, assets, words = context.draft.library, [], set(stems(args.query))
+    names = [*(name for name in own if words & set(stems(name))), *search_kinds(args.query, args.limit)][: args.limit]
     for name in names:
-        depth, width, height = np.ptp(library.mesh(library.build(name)).bounds, axis=0).round(1).tolist()
-        assets.append(
-            {"name": name, "description": KINDS[name].description, "width": width, "depth": depth, "height": height}
+        depth, width, height = (
+            np.ptp(library.mesh(own.get(name) or library.build(name)).bounds, axis=0).round(1).tolist()
         )
+        description = "Composed from parts." if name in own else KINDS[name].description
+        assets.append({"name": name, "description": description, "width": width, "depth": depth, "height": height})
     found = listed(name.replace("_", " ") for name in names) if names else ""
     return Outcome({"assets": assets}, says=f"Found {found}." if found else f"No asset fits {quoted(args.query)}.")

@@ -5,17 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from scenewright.core.colors import color_family
+from scenewright.core.colors import color_family, color_in_words
 from scenewright.core.rotations import normalize_degrees
 from scenewright.core.words import listed, plural, singular
 from scenewright.placement.items import size_in_words
-from scenewright.scene.geometry import Geometry
-from scenewright.scene.records import Actor, LightComponent
+from scenewright.scene.geometry import DOWN, Geometry
+from scenewright.scene.records import ZERO, Actor, LightComponent
 from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.snapshot import Diff, creation_order
+from scenewright.scene.tracing import trace
 from scenewright.scene.whereabouts import color_word, gap_between, holder_of, material_of, whereabouts
 
 _MOST_LOCATED = 60  # beyond this many things, nobody reads where each one is
+_MOST_PRECISE = 12
 _MOST_SENTENCES = 6
 _NEIGHBOURLY = 60.0
 _NAME = "\0"
@@ -36,9 +38,7 @@ def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[
     if removed := [old for old, new in pairs if old and not new]:
         sentences.append(f"Removed {_names(removed)}.")
     modified = [(old, new) for old, new in pairs if old and new]
-    followers = [
-        (old, new) for old, new in modified if subjects and new.id not in subjects and old.transform != new.transform
-    ]
+    followers = [(old, new) for old, new in modified if subjects and new.id not in subjects and _only_moved(old, new)]
     detailed = len(modified) <= _MOST_LOCATED
     alike: dict[str, list[Actor]] = {}
     following = {new.id for _, new in followers}
@@ -52,6 +52,11 @@ def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[
     if len(sentences) > _MOST_SENTENCES:
         sentences[_MOST_SENTENCES - 1 :] = [f"In all, {len(diff.actors)} things changed."]
     return " ".join(sentences)
+
+
+def _only_moved(old: Actor, new: Actor) -> bool:
+    is_as_large = new.parent is not None or old.transform.scale == new.transform.scale
+    return old.transform != new.transform and is_as_large and old.components == new.components
 
 
 def _names(actors: Sequence[Actor]) -> str:
@@ -73,9 +78,7 @@ def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
         what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
         if len(group) == 1 and not name.endswith(group[0].label):
             what += f" called “{group[0].label}”"
-        places = (
-            Counter(_place(after, actor, len(group) == 1) for actor in group) if len(actors) <= _MOST_LOCATED else {}
-        )
+        places = _places(after, group) if len(actors) <= _MOST_LOCATED else {}
         if len(places) > 1:
             yield f"Added {what}: {listed(f'{number} {place}' for place, number in places.items())}."
         else:
@@ -93,9 +96,21 @@ def _indefinite(geometry: Geometry, actor: Actor) -> str:
     return " ".join(filter(None, [color, material, asset.name])).replace("_", " ")
 
 
-def _place(geometry: Geometry, actor: Actor, precisely: bool) -> str:
-    """On a floor, which says little, also what it is by."""
+def _places(geometry: Geometry, group: list[Actor]) -> Counter[str]:
+    """Precisely, if that is the same for them all."""
+    precise = Counter(_place(geometry, actor, True, group) for actor in group[:_MOST_PRECISE])
+    if len(precise) == 1 and len(group) <= _MOST_PRECISE:
+        return precise
+    return Counter(whereabouts(geometry, actor) for actor in group)
+
+
+def _place(geometry: Geometry, actor: Actor, precisely: bool, peers: Sequence[Actor] = ()) -> str:
+    """On a floor, which says little, also what it is by. A light is over something."""
     place = whereabouts(geometry, actor)
+    if precisely and actor.lights and not actor.mesh and actor.lights[0].kind not in ("directional", "sky"):
+        spot = np.array(actor.transform.location)
+        hit = trace(geometry, spot, spot + DOWN * 1000, lambda other: not other.hidden, triangles=False)
+        return f"above the {hit.actor.label}" if hit else ""
     if not precisely or geometry.role(actor) != "object":
         return place
     holder = holder_of(geometry, actor)
@@ -106,6 +121,7 @@ def _place(geometry: Geometry, actor: Actor, precisely: bool) -> str:
         other
         for other in geometry.meshes_near(box, _NEIGHBOURLY)
         if other is not actor
+        and other not in peers
         and geometry.role(other) == "object"
         and holder_of(geometry, other) is not actor
         and (holder is None or geometry.role(holder) == "wall" or geometry.box(other)[0, 2] < box[0, 2] + 5)
@@ -129,13 +145,15 @@ def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed
         sentences.append(f"{'Locked' if new.locked else 'Unlocked'} {_NAME}.")
     if old.folder != new.folder:
         sentences.append(f"Grouped {_NAME} as “{new.folder}”." if new.folder else f"Ungrouped {_NAME}.")
-    if old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh:
+    if old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh and before.role(old) == after.role(new) == "wall":
+        sentences.append(f"Changed the openings in {_NAME}.")
+    elif old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh:
         sentences.append(f"Gave {_NAME} the shape of a {after.kind(new) or 'nothing'}.")
     elif material_of(old) != material_of(new):
         color = f"{color_word(after, new)} " if new.mesh and new.mesh.slots[0].color else ""
         sentences.append(f"Made {_NAME} {color}{str(material_of(new)).replace('_', ' ')}.")
     elif before.color(old) != after.color(new):
-        sentences.append(f"Painted {_NAME} {color_word(after, new)}.")
+        sentences.append(f"Painted {_NAME} {color_in_words(after.color(new) or ZERO)}.")
     for was, now in zip(old.lights[:1], new.lights[:1], strict=False):
         sentences += _light_changes(was, now, alone)
     return sentences or [f"Changed {_NAME}."]

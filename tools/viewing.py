@@ -5,13 +5,14 @@ import math
 from typing import Literal
 
 import numpy as np
+from PIL import Image
 from pydantic import Field, model_validator
 
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.reflection.calls import invoke
 from scenewright.reflection.structs import rotator, vector
-from scenewright.render.labels import labelled
+from scenewright.render.labels import write_labels
 from scenewright.scene import records
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.tracing import pick
@@ -58,19 +59,23 @@ def look(context: Context, args: Look) -> Outcome:
     return Outcome({"view": View.of(context.draft.snapshot.view).model_dump()}, tuple(actor.id for actor in named))
 
 
+class See(Look):
+    labels: bool = Field(True, description="False gives a clean picture, to judge how things look.")
+
+
 @tool(Example("let me check how the desk looks", {"target": "desk"}), edits=False, slow=True)
-def see(context: Context, args: Look) -> Outcome:
+def see(context: Context, args: See) -> Outcome:
     """Shows you a picture with ids written on it, to check your work. Given nothing, it is the user's view.
     The user's camera stays where it is."""
     geometry = context.geometry
     named = [actor for actor in context.actors(args.target or []) if geometry.role(actor) != "ground"]
-    view = (
-        args.view.record() if args.view else _framing(context, named, args) if args.model_fields_set else context.view
-    )
-    picture, shown = labelled(geometry, view, context.engine.read_pixels(view, *_PICTURE), {each.id for each in named})
+    is_framed = args.target or args.side or args.distance
+    view = args.view.record() if args.view else _framing(context, named, args) if is_framed else context.view
+    picture = Image.fromarray(context.engine.read_pixels(view, *_PICTURE))
+    shown = write_labels(picture, geometry, view, {each.id for each in named}) if args.labels else []
     picture.save(file := io.BytesIO(), "JPEG", quality=88)
     result = {"labels": {actor.id: actor.label[:60] for actor in shown}, "view": View.of(view).model_dump()}
-    return Outcome(result, says=f"Took a picture that shows {len(shown)} things.", picture=file.getvalue())
+    return Outcome(result, says="Took a picture.", picture=file.getvalue())
 
 
 def _framing(context: Context, named: list[records.Actor], args: Look) -> records.View:

@@ -38,8 +38,10 @@ async def sign_in(service: TheService, request: Request, credentials: documents.
 
 
 @router.get("/v1/assets")
-async def list_assets() -> documents.Catalogue:
+def list_assets(service: TheService) -> documents.Catalogue:
     kinds = [documents.AssetKind(name=k.name, category=k.category, description=k.description) for k in KINDS.values()]
+    own = service.workspace.library.own()
+    kinds += [documents.AssetKind(name=name, category="yours", description="Composed from parts.") for name in own]
     return documents.Catalogue(assets=kinds, materials=list(MATERIALS))
 
 

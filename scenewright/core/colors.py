@@ -61,6 +61,21 @@ def to_hex(linear: Vec3) -> str:
     return "#" + "".join(f"{round(linear_to_srgb(channel) * 255):02x}" for channel in linear)
 
 
+def color_in_words(linear: Vec3) -> str:
+    """The family, with "dark" or "light" where people would say so."""
+    family, (_, saturation, value) = color_family(linear), colorsys.rgb_to_hsv(*map(linear_to_srgb, linear))
+    if family in ("black", "white", "beige", "pink"):
+        return family
+    is_light = value > 0.75 and saturation < 0.55
+    return (
+        f"dark {family}"
+        if value < (0.56 if family == "red" or family == "blue" else 0.4)
+        else f"light {family}"
+        if is_light
+        else family
+    )
+
+
 def color_family(linear: Vec3) -> str:
     """The basic word that people would use for a colour, such as "red" or "grey"."""
     hue, saturation, value = colorsys.rgb_to_hsv(*map(linear_to_srgb, linear))
@@ -75,5 +90,5 @@ def color_family(linear: Vec3) -> str:
         return "brown"
     if degrees < 12 or degrees >= 340:
         return "pink" if saturation < 0.45 and value > 0.7 else "red"
-    limits = ((41, "orange"), (68, "yellow"), (172, "green"), (258, "blue"), (310, "purple"), (340, "pink"))
+    limits = ((39.5, "orange"), (68, "yellow"), (172, "green"), (258, "blue"), (310, "purple"), (340, "pink"))
     return next(name for limit, name in limits if degrees < limit)

@@ -1,12 +1,13 @@
 """Writes the ids of the actors that a picture shows onto it, for a model to refer to."""
 
+import itertools
 import math
 from collections.abc import Collection
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from scenewright.core.arrays import Floats, Pixels
+from scenewright.core.arrays import Floats
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene.cutaway import cut_away
 from scenewright.scene.geometry import Geometry
@@ -19,10 +20,10 @@ _SPOTS = np.array([[0.5, 0.5, 0.5], [0.5, 0.5, 0.97], [0.25, 0.25, 0.7], [0.75, 
 _Rectangle = tuple[float, float, float, float]
 
 
-def labelled(geometry: Geometry, view: View, pixels: Pixels, first: Collection[str]) -> tuple[Image.Image, list[Actor]]:
-    """The picture, and the actors that got a label: those in `first`, and then the largest that are in sight."""
-    picture, eye = Image.fromarray(pixels), np.array(view.location)
-    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
+def write_labels(picture: Image.Image, geometry: Geometry, view: View, first: Collection[str]) -> list[Actor]:
+    """Returns the actors that got one: those in `first`, and then the largest that are in sight."""
+    eye = np.array(view.location)
+    pen, font = ImageDraw.Draw(picture, "RGBA"), ImageFont.load_default(13)
     gone = cut_away(geometry.snapshot, geometry.library, view.location)
 
     def is_shown(actor: Actor) -> bool:
@@ -43,18 +44,15 @@ def labelled(geometry: Geometry, view: View, pixels: Pixels, first: Collection[s
         for point in low + _SPOTS * (high - low):
             hit = trace(geometry, eye, eye + (point - eye) * 1.2, is_shown, triangles=True)
             if hit and hit.actor is actor and (at := _projected(view, point, picture.size)):
-                # The built-in font has only Latin letters.
-                text = (
-                    f"{actor.id} {actor.label[:18]}"
-                    if actor.label.isascii() and actor.label.isprintable()
-                    else actor.id
-                )
-                taken.append(_write(pen, font, text, at, taken))
-                shown.append(actor)
+                # The built-in font has only Latin letters. In a crowd there is room for the id alone.
+                texts = [f"{actor.id} {actor.label[:18]}"] * (actor.label.isascii() and actor.label.isprintable())
+                if box := _written(pen, font, [*texts, actor.id], at, taken):
+                    taken.append(box)
+                    shown.append(actor)
                 break
         if len(shown) == MOST_LABELS:
             break
-    return picture, shown
+    return shown
 
 
 def _projected(view: View, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
@@ -64,19 +62,21 @@ def _projected(view: View, point: Floats, size: tuple[int, int]) -> tuple[float,
     return (x, y) if ahead > 1 and 0 <= x < size[0] and 0 <= y < size[1] else None
 
 
-def _write(
+def _written(
     pen: ImageDraw.ImageDraw,
     font: ImageFont.FreeTypeFont | ImageFont.ImageFont,
-    text: str,
+    texts: list[str],
     at: tuple[float, float],
     taken: list[_Rectangle],
-) -> _Rectangle:
-    """Above or below its point, clear of earlier labels if it can be."""
-    (x, y), half = at, pen.textlength(text, font) / 2 + 3
-    tries = [(x - half, y + rise - 8, x + half, y + rise + 8) for rise in (-15, 15, -33, 33, -51, 51)]
-    box = min(tries, key=lambda a: sum(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for b in taken))
-    pen.line([at, (x, box[1] + 8)], "#ffe14d")
-    pen.ellipse((x - 2, y - 2, x + 2, y + 2), "#ffe14d", "black")
-    pen.rectangle(box, "#16181d")
-    pen.text((x, box[1] + 8), text, "white", font, anchor="mm")
-    return box
+) -> _Rectangle | None:
+    """The first text that has room above or below its point."""
+    x, y = at
+    for text, rise in itertools.product(texts, (-13, 13)):
+        half = pen.textlength(text, font) / 2 + 3
+        box = (x - half, y + rise - 8, x + half, y + rise + 8)
+        if not any(box[0] < its[2] and its[0] < box[2] and box[1] < its[3] and its[1] < box[3] for its in taken):
+            pen.ellipse((x - 2, y - 2, x + 2, y + 2), "#ffe14d", "black")
+            pen.rectangle(box, "#16181da0")
+            pen.text((x, y + rise), text, "white", font, anchor="mm")
+            return (box[0], min(box[1], y - 2), box[2], max(box[3], y + 2))
+    return None

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scenewright.assets.form import Surface
 from scenewright.assets.library import name_in
 from scenewright.core.colors import color_family
 from scenewright.scene.geometry import Geometry
@@ -37,23 +38,41 @@ def holder_of(geometry: Geometry, actor: Actor) -> Actor | None:
 
 
 def is_inside(geometry: Geometry, actor: Actor, container: Actor) -> bool:
-    """Whether it stands in a container's hollow, and not on its top."""
+    """Whether it stands in a container's hollow, and not on its top or beneath it."""
+    return bool((surface := _surface_under(geometry, actor, container)) and surface.inside)
+
+
+def _surface_under(geometry: Geometry, actor: Actor, container: Actor) -> Surface | None:
+    """The highest of a container's surfaces that an actor stands over, within the container's own height."""
     asset, own, box = geometry.asset(container), geometry.box(actor), geometry.box(container)
-    if not (asset and any(surface.inside for surface in asset.surfaces)):
-        return False
-    middle = own.mean(0)
-    return bool(
-        (box[0, :2] < middle[:2]).all() and (middle[:2] < box[1, :2]).all() and box[0, 2] <= own[0, 2] < box[1, 2] - 1
-    )
+    if not (asset and any(surface.inside for surface in asset.surfaces)) or own[0, 2] >= box[1, 2] - 0.2:
+        return None
+    if actor.parent or np.ptp(own, axis=0).prod() > 2 * np.ptp(box, axis=0).prod():
+        return None
+    pose, (low, high) = container.transform, np.array(asset.bounds)
+    foot = np.linalg.solve(pose.linear(), np.array([*own.mean(0)[:2], own[0, 2] + 1]) - pose.location)
+    if not ((low[:2] < foot[:2]) & (foot[:2] < high[:2])).all():
+        return None
+
+    def covers(surface: Surface) -> bool:
+        # A bowl widens above its floor.
+        is_over = (
+            len(asset.surfaces) == 1 or (np.abs(foot - surface.center)[:2] <= np.divide(surface.size, 2) + 3).all()
+        )
+        return bool(is_over and surface.center[2] <= foot[2])
+
+    return max(filter(covers, asset.surfaces), key=lambda surface: surface.center[2], default=None)
 
 
 def whereabouts(geometry: Geometry, actor: Actor) -> str:
     """Such as "on the coffee table" or "in the bowl"; empty for what stands on nothing by nature."""
     if geometry.role(actor) not in ("object", "covering"):
         return ""
-    for other in geometry.meshes_near(geometry.box(actor), -0.5):
-        if other.id != actor.id and is_inside(geometry, actor, other):
-            return f"in the {other.label}"
+    near = (other for other in geometry.meshes_near(geometry.box(actor), 0) if other.id != actor.id)
+    for other in sorted(near, key=lambda each: np.ptp(geometry.box(each), axis=0).prod()):
+        if (surface := _surface_under(geometry, actor, other)) and surface.inside:
+            is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.kind(other))
+            return f"on {surface.name} of the {other.label}" if is_shelf else f"in the {other.label}"
     holder = holder_of(geometry, actor)
     return f"on the {holder.label}" if holder else "in the air"
 
