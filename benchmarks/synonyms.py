@@ -1,10 +1,9 @@
 """How often an unlisted name finds its kind by meaning, and how often something absent is taken for another thing.
 
-The model-labelled names in synonyms.txt fall into two halves by a hash. The thresholds were set on one half only.
+The model-labelled names in synonyms.txt come in two parts. The rules and thresholds were set on the first alone.
 """
 
 import argparse
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,16 +13,15 @@ from scenewright.assets.names import kind_named
 
 def names(held_out: bool) -> Iterator[tuple[str, str | None]]:
     """Each name that the lists lack, with its kind, or None for a thing that the catalogue does not have."""
-    for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines()[1:]:
+    parts = Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").split("# Held out")
+    for line in parts[held_out].splitlines()[1:]:
         kind, _, words = line.partition(": ")
-        for name in words.split(", "):
-            if zlib.crc32(name.encode()) % 2 == held_out and not kind_named(name):
-                yield name, None if kind == "absent" else kind
+        yield from ((name, None if kind == "absent" else kind) for name in words.split(", ") if not kind_named(name))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tuning", action="store_true", help="use the half on which the thresholds were set")
+    parser.add_argument("--tuning", action="store_true", help="use the part on which the thresholds were set")
     tuning = parser.parse_args().tuning
     if not synonyms.prepare():
         raise SystemExit("The embedding model cannot be loaded.")

@@ -18,10 +18,10 @@ from scenewright.core.errors import Unavailable
 from scenewright.core.meaning import Embedder, meaning
 from scenewright.core.words import stems
 
-_SAME_WORD = 0.8  # similarities, from -1 to 1
+_SAME_WORD = 0.82  # similarities, from -1 to 1
 _SAME_MODIFIER = 0.7
 _SAME_PHRASE = 0.7  # where the words agree one by one
-_SAME_DESPITE_A_WORD = 0.86  # "wax candle"
+_SAME_DESPITE_A_WORD = 0.88  # "wax candle"
 _TYPICAL = 0.4  # of such a further word, to the kind's name
 _MARGIN = 0.1
 _WORTH_NAMING = 0.6
@@ -72,7 +72,7 @@ class _Catalogue:
         wholes = {phrase[0] for phrase in phrases if len(phrase) == 1}
         *modifiers, head = words
         if not modifiers:
-            return likeness >= _SAME_WORD and self.likeness(head, {" ".join(each) for each in phrases}) >= _SAME_WORD
+            return self.is_among(head, {" ".join(each) for each in phrases}, _SAME_WORD)
         heads = {phrase[-1] for phrase in phrases}
         if head in _EMPTY_HEADS and head not in heads:
             return likeness >= _SAME_DESPITE_A_WORD and tuple(modifiers) in phrases

@@ -46,7 +46,7 @@ def test_adjectives_and_mount_of_an_asset():
 def test_unlisted_synonyms_and_slips(word_model, scene):
     assert not kind_named("plushie") and require_kind("a red plushie")[:2] == ("teddy_bear", "red")
     assert require_kind("chiar").kind == "chair"
-    meant = [scene.meant(words) for words in ("the green plushie", "the red plushie", "the bunny", "the sofs")]
+    meant = [scene.meant(words) for words in ("the green plushie", "the red plushie", "the bunny", "the sifa")]
     assert meant == ["teddy bear", "-", "rabbit", "sofa"]
 
 

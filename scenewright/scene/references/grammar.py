@@ -49,7 +49,8 @@ _PLACES = {
     "nearest": r"(?:nearest|closest|nearer|closer)(?: to)?",
     "near": r"(?:close|next|near|adjacent) to|near|beside|alongside|by|around|round(?= the)|surrounding|at",
     "against": r"against|touching|along",
-    "facing": r"facing|opposite(?: to)?|across from|that faces?",
+    "facing": r"facing|that faces?",
+    "opposite": r"opposite(?: to)?|across from",
     "on": r"on top of|atop|upon|on|from|off(?: of)?",
     "in": r"inside of|inside|within|in|out of",
     "under": r"underneath|under|beneath|below",
@@ -121,6 +122,9 @@ _REWRITES = [
     (" +", " "),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITES]
+_PATTERNS = [each.pattern for each in (RECALLED, POINTED_AT, GROUP, EXCEPT, LIST, BETWEEN, SIDE, PLACE, CLAUSE, PART)]
+_PATTERNS += [COLLECTION.pattern, *(pattern for pattern, _ in _REWRITES)]
+WORDS = QUANTIFIERS | ANY_THING | set(re.findall("[a-z]{3,}", " ".join(_PATTERNS).replace(r"\b", " ")))
 
 
 def plain(text: str) -> str:

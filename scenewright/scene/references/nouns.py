@@ -169,7 +169,7 @@ class Directory:
     @cached_property
     def uncatalogued(self) -> list[str]:
         """The scene's own nouns, which the catalogue does not know."""
-        return sorted({head for names in self.by_names for head in names.heads} - catalogue_words())
+        return sorted({word for names in self.by_names for word in names.own & names.close} - catalogue_words())
 
     def named(self, geometry: Geometry, noun: list[str]) -> tuple[list[Actor], list[Actor]]:
         """The actors that a noun fits closely, and then those that it fits loosely."""

@@ -21,7 +21,8 @@ _RECENT = {"added", "changed", "selected"}
 _ADJECTIVES = {*qualifiers.EXTREMES, *qualifiers.STATES, *qualifiers.ORDINALS, *qualifiers.MIDDLE, *grammar.OTHERS}
 _ADJECTIVES |= _RECENT | VAGUE | {"not", "corner"}
 _SPELLINGS = {word for word in _ADJECTIVES | grammar.ANY_THING if len(word) > 4}
-_SPELLINGS |= {*COLOR_NAMES, *ROOMS.values(), *MATERIALS, "wooden", "metal"}
+_SPELLINGS |= {*COLOR_NAMES, *ROOMS.values(), *MATERIALS, "wooden", "metal", "the", "left", "near", "next", "except"}
+_SPELLINGS |= {"above", "behind", "below", "beside", "between", "inside", "under", "underneath"}
 _MOST_OWN_NOUNS = 200
 
 
@@ -55,7 +56,7 @@ class Chooser:
     subjects: list[Actor]
     selection: list[Actor]
     within: Sequence[Actor] = ()  # what "one" stands for, as in "the biggest one of the lamps"
-    lenient: bool = False  # whether slips and unlisted synonyms count
+    lenient: bool = False  # whether unlisted synonyms count
 
     def choose(self, text: str, said: list[str], where: Sequence[Place] = ()) -> Found:
         for phrase, number in self._readings(said):
@@ -66,6 +67,16 @@ class Chooser:
                     return self._counted(text, replace(phrase, count=1) if number else phrase, actors)
         raise Missing(text)
 
+    def respelt(self, text: str) -> str:
+        """With each slip for a word of this scene's names or of the grammar put right."""
+        known = self.directory.vocabulary | _SPELLINGS
+
+        def spelling(word: str) -> str:
+            sound = word in grammar.WORDS or word in known or singular(word) in known or is_adjective(word)
+            return word if sound else mended(word, known)
+
+        return re.sub(r"\b[a-z]{3,}\b", lambda found: spelling(found[0]), text)
+
     def limited_to(self, actors: Sequence[Actor]) -> "Chooser":
         return replace(self, within=actors)
 
@@ -75,12 +86,6 @@ class Chooser:
 
     def _readings(self, said: list[str]) -> Iterator[tuple[NounPhrase, int | None]]:
         """Ways to take the words, each with the number that ends a label."""
-        if self.lenient:
-            known = self.directory.vocabulary | _SPELLINGS
-            sound = grammar.QUANTIFIERS | known
-            said = [
-                word if {word, singular(word)} & sound or is_adjective(word) else mended(word, known) for word in said
-            ]
         if len(said) > 1 and said[-1] in grammar.NUMBERS and not is_adjective(said[-2]) and self.named(said[-2:-1]):
             yield NounPhrase.of(said[:-1]), grammar.NUMBERS[said[-1]]
         yield (phrase := NounPhrase.of(said)), None
@@ -88,8 +93,9 @@ class Chooser:
             yield NounPhrase.of(numbered[1].split()), int(numbered[2])
         for words in measured(phrase.words):
             yield replace(phrase, words=words), None
-        compares = phrase.words[-1].endswith(("st", "er")) or any(word in qualifiers.ORDINALS for word in said)
-        if compares and len(said) > 1 and all(map(is_adjective, phrase.words)) and said[-1] not in ("corner", "center"):
+        compares = said[:1] == ["the"] and said[-1].endswith(("st", "er")) and said[-1] not in ("corner", "center")
+        counts = len(said) > 1 and any(word in qualifiers.ORDINALS for word in said)
+        if (compares or counts) and all(map(is_adjective, phrase.words)):
             yield NounPhrase.of([*said, "one"]), None  # "the second", "the biggest"
 
     def _pools(self, phrase: NounPhrase) -> Iterator[tuple[list[str], list[Actor]]]:

@@ -73,7 +73,7 @@ def _passing(geometry: Geometry, view: View, actors: Sequence[Actor], place: Pla
     """The tests are slow, so each actor is tried only against the anchors that are over, under or nearest to it."""
     test, passing, done = _test_for(geometry, view, place.relation), set(), 0
     for gaps in _gaps(geometry, actors, place.anchors, 2):
-        reach = gaps.min(1, keepdims=True) + _ABOUT if place.relation in (*_SIDES, "facing") else _AGAINST
+        reach = gaps.min(1, keepdims=True) + _ABOUT if place.relation in (*_SIDES, "facing", "opposite") else _AGAINST
         for row, column in np.argwhere(gaps <= reach).tolist():
             if done + row not in passing and test(actors[done + row], place.anchors[column]):
                 passing.add(done + row)
@@ -130,12 +130,17 @@ def _test_for(geometry: Geometry, view: View, relation: str) -> Callable[[Actor,
     def faces(actor: Actor, anchor: Actor) -> bool:
         return (yaw := front_of(actor)) is not None and lies_towards(anchor, actor, yaw, 0.8)
 
+    def opposite(actor: Actor, anchor: Actor) -> bool:
+        facing = faces(actor, anchor) if front_of(anchor) is None else faces(anchor, actor)
+        return facing and anchor.parent != actor.id
+
     tests: dict[str, Callable[[Actor, Actor], bool]] = {
         "on": held,
         "in": held,
         "under": lambda actor, anchor: stacked(actor, anchor) and (held(anchor, actor) or not held(actor, anchor)),
         "above": lambda actor, anchor: stacked(anchor, actor),
         "with": lambda actor, anchor: held(anchor, actor),
-        "facing": lambda actor, anchor: faces(actor, anchor) or (front_of(actor) is None and faces(anchor, actor)),
+        "facing": faces,
+        "opposite": opposite,
     }
     return tests.get(relation, beside)

@@ -46,6 +46,7 @@ _EXTREMES = {
         "far farther farthest further furthest distant back rear",
         "near nearer nearest close closer closest front frontmost",
     ),
+    "centring": ("ahead", ""),
     "age": ("new newer newest last latest final recent", "old older oldest original"),
     "brightness": ("light lighter lightest pale paler palest bright brighter brightest", "dark darker darkest dim"),
 }
@@ -153,6 +154,7 @@ def ranked(geometry: Geometry, view: View, actors: Sequence[Actor], word: str) -
         return ranking(in_order(actors), sign * 10.0 * np.arange(len(actors)))
     boxes = boxes_of(geometry, actors)
     sizes, offsets = boxes[:, 1] - boxes[:, 0], boxes.mean(1) - view.location
+    forward, right, _ = rotator_to_matrix((0.0, view.rotation[1], 0.0)).T
 
     def percent(values: Floats | list[float]) -> Floats:
         return np.asarray(100 * np.log(np.add(values, 1e-9)))
@@ -164,7 +166,8 @@ def ranked(geometry: Geometry, view: View, actors: Sequence[Actor], word: str) -
         "thickness": lambda: percent([min(_own_size(geometry, actor)) for actor in actors]),
         "mass": lambda: percent([_mass(geometry, actor) for actor in actors]),
         "level": lambda: offsets[:, 2],
-        "right": lambda: offsets @ rotator_to_matrix((0.0, view.rotation[1], 0.0))[:, 1],
+        "right": lambda: offsets @ right,
+        "centring": lambda: -np.abs(np.degrees(np.arctan2(offsets @ right, offsets @ forward))),
         "depth": lambda: np.linalg.norm(offsets, axis=1),
         "brightness": lambda: percent([_brightness(geometry, actor) for actor in actors]) / 5,
     }

@@ -132,7 +132,7 @@ class Reader:
         assert place.lastgroup
         head, relation, anchor = text[: place.start()], place.lastgroup, text[place.end() + 1 :]
         if grammar.VIEWER.fullmatch(anchor) and not self.exact(anchor):
-            sides = {"far": "far", "left": "left", "right": "right", "near": "near", "nearest": "near", "front": "near"}
+            sides = {"front": "ahead", "opposite": "ahead"}
             return self._unlabelled(_with_adjectives(head, sides.get(relation, relation)), where)
         if relation in ("near", "nearest") and anchor in ("the corner", "a corner"):
             return self._unlabelled(_with_adjectives(head, "corner"), where)

@@ -66,7 +66,7 @@ class Resolver:
             try:
                 return reader.read(text)
             except Missing:  # Only now may a word be a slip or an unlisted synonym, which needs the embedding model.
-                return Reader(replace(self._chooser, lenient=True)).read(text)
+                return Reader(replace(self._chooser, lenient=True)).read(self._chooser.respelt(text))
         except Unclear as unclear:
             raise self.ambiguity(unclear.text, unclear.actors) from None
         except Missing as missing:
