@@ -1,6 +1,6 @@
-/** @import { Actor, Catalogue, ChangesEvent, ModelStatus, Scene, Vector } from "./service/types.js" */
+/** @import { Actor, Catalogue, ChangesEvent, ModelStatus, Preview, Scene, Vector } from "./service/types.js" */
 import { Signal } from "./lib/signal.js";
-import { toast, toastError } from "./lib/toast.js";
+import { toastError } from "./lib/toast.js";
 import * as api from "./service/api.js";
 import { Stream } from "./service/stream.js";
 
@@ -16,6 +16,10 @@ export class Editor {
   point = new Signal(/** @type {Vector | null} */ (null));
   /** The actors that an open question asks to choose between. */
   candidates = new Signal(/** @type {string[]} */ ([]));
+  /** The actors that a check found fault with. */
+  offenders = new Signal(/** @type {string[]} */ ([]));
+  /** The change that every viewer sees, and that waits to be accepted or discarded. */
+  preview = new Signal(/** @type {Preview | null} */ (null));
   model = new Signal(/** @type {ModelStatus | null} */ (null));
   catalogue = new Signal(/** @type {Catalogue | null} */ (null));
   /** @type {Promise<unknown>} */
@@ -28,9 +32,11 @@ export class Editor {
     this.stream.on("scene", ({ scene: { actors, ...scene } }) => {
       this.#setActors(new Map(actors.map((actor) => [actor.id, actor])));
       this.scene.value = scene;
-      api.catalogue().then((catalogue) => {
-        this.catalogue.value = catalogue;
-      }, toastError);
+      this.preview.value = null;
+      this.loadCatalogue();
+    });
+    this.stream.on("preview", ({ preview }) => {
+      this.preview.value = preview;
     });
     this.stream.on("changes", (event) => this.#apply(event));
     this.stream.on("model", ({ model }) => {
@@ -53,10 +59,16 @@ export class Editor {
     this.selection.value = ids.filter((id) => this.actors.value.has(id)).slice(0, MOST_IDS);
   }
 
-  /** @param {string} id Joins the selection, or leaves it. */
-  toggle(id) {
-    const others = this.selection.value.filter((other) => other !== id);
-    this.select(others.length < this.selection.value.length ? others : [...others, id]);
+  /** @param {string[]} ids They join the selection, or leave it if all are in it. */
+  toggle(ids) {
+    const others = this.selection.value.filter((other) => !ids.includes(other));
+    this.select(others.length + ids.length === this.selection.value.length ? others : [...others, ...ids]);
+  }
+
+  loadCatalogue() {
+    api.catalogue().then((catalogue) => {
+      if (JSON.stringify(catalogue) !== JSON.stringify(this.catalogue.value)) this.catalogue.value = catalogue;
+    }, toastError);
   }
 
   /**
@@ -74,11 +86,21 @@ export class Editor {
     this.#inTurn(attempt).catch(toastError);
   }
 
-  removeSelected() {
-    const target = this.selection.value;
-    if (!target.length) return;
-    this.select([]);
-    this.edit("remove", { target }).then(({ summary }) => toast(summary), toastError);
+  /** An open preview is the latest change in sight, so that is what goes. */
+  undo() {
+    const preview = this.preview.value;
+    if (preview) this.decide(preview.id, "discard");
+    else this.travel("undo");
+  }
+
+  /**
+   * @param {string} preview
+   * @param {"accept" | "discard"} verdict
+   */
+  decide(preview, verdict) {
+    // The second half of a double click finds it closed.
+    const attempt = async () => (this.preview.value?.id === preview ? api.decide(this.id, preview, verdict) : null);
+    return this.#inTurn(attempt).catch(toastError);
   }
 
   /**

@@ -1,5 +1,6 @@
 import { mountChat } from "./chat/chat.js";
 import { Editor } from "./editor.js";
+import { mountHistory } from "./history/history.js";
 import { byId } from "./lib/dom.js";
 import { messageOf } from "./lib/format.js";
 import { mountAssetPicker } from "./objects/asset-picker.js";
@@ -7,7 +8,6 @@ import { mountInspector } from "./objects/inspector.js";
 import { mountOutliner } from "./objects/outliner.js";
 import * as api from "./service/api.js";
 import { mountHeader } from "./shell/header.js";
-import { mountHistory } from "./shell/history.js";
 import { mountScenes, sceneUrl } from "./shell/scenes.js";
 import { mountSettings } from "./shell/settings.js";
 import { mountShortcuts } from "./shell/shortcuts.js";

@@ -13,12 +13,15 @@ RECEIVED = (
     messages.Outgoing,
     messages.FrameHeader,
     documents.Catalogue,
+    documents.Checkpoint,
+    documents.Comparison,
     documents.Graphics,
     documents.ModelSettings,
     documents.Problem,
     documents.Revision,
     documents.SceneSummary,
     documents.Template,
+    documents.ToolDescription,
     documents.ToolResult,
 )
 SENT = (messages.Incoming, documents.ModelChoice, documents.NewScene)

@@ -5,6 +5,7 @@ import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
 import { toast, toastError } from "../lib/toast.js";
 import * as api from "../service/api.js";
+import { verdictButtons } from "../viewport/preview.js";
 import { mountComposer } from "./composer.js";
 import { mountModelNotice } from "./model-notice.js";
 import { showSuggestions } from "./suggestions.js";
@@ -34,7 +35,8 @@ export function mountChat(editor, camera) {
     if (stream.connection.value !== "live") toast("Not sent: the service is not connected yet.", "alert");
     else if (busy.value) toast("Not sent: a request is still running. Wait for it, or press Stop.", "alert");
     if (stream.connection.value !== "live" || busy.value) return false;
-    stream.send({ type: "message", text, view: camera.view, selection, point: editor.point.value });
+    const preview = byId("preview-first", HTMLInputElement).checked;
+    stream.send({ type: "message", text, view: camera.view, selection, point: editor.point.value, preview });
     sent = { text, begun: false };
     busy.value = true;
     byId("conversation", HTMLElement).scrollTop = 0; // the end, since the column is reversed
@@ -56,18 +58,37 @@ export function mountChat(editor, camera) {
       views.map((view) => view.text),
       say,
     );
-    byId("suggestions", HTMLElement).hidden = busy.value || editor.candidates.value.length > 0;
+    byId("suggestions", HTMLElement).hidden =
+      busy.value || editor.candidates.value.length > 0 || editor.preview.value !== null;
   }
 
-  /** @param {Turn} turn */
-  function finish(turn, view = new TurnView(turn.text)) {
-    if (finished.has(turn.id)) return;
-    view.finish(turn.reply, ({ id }) => {
-      editor.select([id], editor.point.value);
-      say(turn.text, [id]);
+  /** @param {string} text */
+  function newView(text) {
+    return new TurnView(text, {
+      choose({ id }) {
+        editor.select([id], editor.point.value);
+        say(text, [id]);
+      },
+      decide: (preview) => verdictButtons(editor, preview),
+      reword() {
+        giveBack(text);
+        byId("request", HTMLElement).focus();
+      },
     });
+  }
+
+  /**
+   * A preview's turn comes a second time when it is accepted.
+   * @param {Turn} turn
+   * @param {TurnView} [begun]
+   */
+  function finish(turn, begun) {
+    const known = finished.get(turn.id);
+    if (known && (known.reply?.status !== "preview" || turn.reply.status === "preview")) return;
+    const view = known ?? begun ?? newView(turn.text);
+    view.finish(turn.reply, editor.preview.value);
     finished.set(turn.id, view);
-    if (turn.text === sent?.text) sent = null;
+    if (!known && turn.text === sent?.text) sent = null;
   }
 
   function abandonSent() {
@@ -94,7 +115,7 @@ export function mountChat(editor, camera) {
   });
   stream.on("request", ({ request, text }) => {
     if (text === sent?.text) sent.begun = true;
-    running.set(request, new TurnView(text));
+    running.set(request, newView(text));
     editor.candidates.value = [];
     refresh();
   });
@@ -105,6 +126,10 @@ export function mountChat(editor, camera) {
     running.delete(request);
     editor.candidates.value = turn.reply.candidates.map(({ id }) => id);
     refresh();
+  });
+  editor.preview.watch((preview) => {
+    for (const view of finished.values()) view.followPreview(preview);
+    if (finished.size) refresh();
   });
   stream.on("error", () => {
     if (!sent || sent.begun) return;

@@ -5,7 +5,7 @@ import { counted } from "../lib/format.js";
 import { watchAll } from "../lib/signal.js";
 
 /**
- * The box that requests are typed in. Its text outlives a reload.
+ * The box that requests are typed in. Its text and its preview switch outlive a reload.
  * @param {Editor} editor
  * @param {Signal<boolean>} busy
  * @param {(text: string) => boolean} say Returns whether the request could be sent.
@@ -16,6 +16,8 @@ export function mountComposer(editor, busy, say) {
   const input = byId("request", HTMLTextAreaElement);
   const send = byId("send", HTMLButtonElement);
   const stop = byId("stop", HTMLButtonElement);
+  const preview = byId("preview-first", HTMLInputElement);
+  const previewKey = `preview:${editor.id}`;
   const draftKey = `draft:${editor.id}`;
 
   function refresh() {
@@ -32,6 +34,11 @@ export function mountComposer(editor, busy, say) {
   }
 
   write(input.value || (sessionStorage.getItem(draftKey) ?? ""));
+  preview.checked = sessionStorage.getItem(previewKey) === "true";
+  preview.onchange = () => sessionStorage.setItem(previewKey, String(preview.checked));
+  editor.preview.watch((open) => {
+    input.placeholder = open ? "A new request discards the preview…" : "Describe a change…";
+  });
   watchAll([busy, editor.stream.connection], refresh);
   watchAll([editor.selection, editor.point, editor.actors], () => showContext(editor));
   input.oninput = () => {

@@ -1,25 +1,30 @@
 /** @import { Editor } from "../editor.js" */
-import { byId, el, fill, icon } from "../lib/dom.js";
+import { button, byId, fill, icon } from "../lib/dom.js";
 
 const ANYWHERE = [
+  "Build a 4 by 5 metre home office with a window, warm evening light",
   "Add a dining table",
-  "Put four chairs around the table",
+  "Put six chairs around the table, facing it",
+  "Put a plate in front of each chair",
   "Drop five balls on the table",
-  "Make it evening",
 ];
 
 /** @type {Record<string, string[]>} */
 const BY_TEMPLATE = {
   living_room: [
     "Put a red vase on the coffee table",
+    "Make the lamp nearest the window a bit taller",
+    "How far is the sofa from the TV?",
+    "Swap the coffee table's and the floor's materials",
     "Drop five balls on the sofa",
-    "Paint the sofa dark green",
     "Make it evening",
   ],
   tabletop: [
-    "Put the red cube on the blue cube",
+    "Move the two cubes until they almost touch",
+    "Put keys in the bowl",
+    "What is on the table?",
+    "Put a spotlight over the apple",
     "Drop five balls on the table",
-    "Put the apple in the bowl",
     "Make it evening",
   ],
 };
@@ -36,6 +41,6 @@ export function showSuggestions(editor, asked, say) {
   const fresh = template ? (BY_TEMPLATE[template] ?? ANYWHERE).filter((text) => !tried.has(text.toLowerCase())) : [];
   fill(
     byId("suggestions", HTMLElement),
-    ...fresh.map((text) => el("button", { type: "button", onclick: () => say(text) }, text, icon("arrow"))),
+    ...fresh.map((text) => button({ onclick: () => say(text) }, text, icon("arrow"))),
   );
 }

@@ -1,14 +1,26 @@
-/** @import { Candidate, Reply, Step } from "../service/types.js" */
-import { el, fill, icon, showFraction } from "../lib/dom.js";
+/** @import { Candidate, Preview, Reply, Step } from "../service/types.js" */
+import { button, el, fill, icon, showFraction } from "../lib/dom.js";
+import { previewedChange } from "../viewport/preview.js";
 import { stepView } from "./steps.js";
 
-/** @type {Record<Reply["status"], [symbol: string, word: string]>} */
+/**
+ * @typedef {object} Responses What the reader can do about a reply.
+ * @property {(candidate: Candidate) => void} choose
+ * @property {(preview: string) => HTMLElement} decide Makes the buttons that accept and discard.
+ * @property {() => void} reword
+ */
+
+/** @type {Record<Reply["status"] | "dropped", [symbol: string, word: string]>} */
 const STATUSES = {
   done: ["check", "Done"],
   question: ["question", "Question"],
   refused: ["ban", "Not done"],
   failed: ["alert", "Failed"],
+  preview: ["eye", "Preview"],
+  dropped: ["close", "Not kept"],
 };
+// An accepted preview ends just before its turn comes again, and should not read as dropped in between.
+const ACCEPTANCE_MS = 600;
 
 /** One request in the conversation: its words, its steps as they happen, and then its reply. */
 export class TurnView {
@@ -16,9 +28,17 @@ export class TurnView {
   #doing = el("span", {}, "Thinking…");
   #bar = el("progress", { hidden: true, ariaLabel: "Progress" });
   #outcome = el("div", { className: "working" }, el("i", { className: "spinner" }), this.#doing, this.#bar);
+  #responses;
+  #previewIsOpen = false;
+  /** @type {Reply | null} */
+  reply = null;
 
-  /** @param {string} text */
-  constructor(text) {
+  /**
+   * @param {string} text
+   * @param {Responses} responses
+   */
+  constructor(text, responses) {
+    this.#responses = responses;
     this.text = text;
     const asked = el("p", { className: "asked", dir: "auto" }, text);
     this.element = el("article", { className: "turn" }, asked, this.#steps, this.#outcome);
@@ -37,16 +57,35 @@ export class TurnView {
 
   /**
    * @param {Reply} reply
-   * @param {(candidate: Candidate) => void} choose
+   * @param {Preview | null} open The scene's preview.
    */
-  finish({ status, reply, calls, candidates, note }, choose) {
+  finish(reply, open) {
     // Steps that were all seen stay as they are, open or shut.
-    if (this.#steps.childElementCount !== calls.length) fill(this.#steps, ...calls.map(stepView));
+    const seen = !this.reply && this.#steps.childElementCount === reply.calls.length;
+    if (!seen) fill(this.#steps, ...reply.calls.map(stepView));
+    this.reply = reply;
+    this.#previewIsOpen = open?.id === reply.preview;
+    this.#draw();
+  }
+
+  /** @param {Preview | null} open */
+  followPreview(open) {
+    const isOpen = open?.id === this.reply?.preview;
+    if (this.reply?.status !== "preview" || isOpen === this.#previewIsOpen) return;
+    this.#previewIsOpen = isOpen;
+    this.#outcome.querySelector("fieldset")?.setAttribute("disabled", "");
+    setTimeout(() => this.reply?.status === "preview" && this.#draw(), isOpen ? 0 : ACCEPTANCE_MS);
+  }
+
+  #draw() {
+    if (!this.reply) return;
+    const { reply, candidates, note, preview } = this.reply;
+    const { choose, decide, reword } = this.#responses;
+    const status = preview && !this.#previewIsOpen ? "dropped" : this.reply.status;
     const [symbol, word] = STATUSES[status];
     const choices = candidates.map((candidate, index) =>
-      el(
-        "button",
-        { type: "button", className: "candidate", onclick: () => choose(candidate) },
+      button(
+        { className: "candidate", onclick: () => choose(candidate) },
         el("span", { className: "number" }, String(index + 1)),
         el("span", {}, el("b", {}, candidate.label), el("small", {}, candidate.description)),
       ),
@@ -55,14 +94,16 @@ export class TurnView {
     fill(
       this.#outcome,
       el("h3", {}, icon(symbol), word),
-      el("p", { dir: "auto" }, reply),
+      el("p", { dir: "auto" }, preview ? previewedChange(reply) : reply),
       choices.length > 0 && el("fieldset", { className: "candidates", ariaLabel: "Choose one" }, ...choices),
       note && el("blockquote", { dir: "auto" }, el("small", {}, "The model’s words, unchecked"), note),
+      status === "preview" && preview && decide(preview),
+      status === "dropped" && button({ className: "plain reword", onclick: reword }, "Edit the request"),
     );
   }
 
   /** A later request has made this one's question moot. */
   closeQuestion() {
-    this.#outcome.querySelector("fieldset")?.setAttribute("disabled", "");
+    this.#outcome.querySelector(".candidates")?.setAttribute("disabled", "");
   }
 }

@@ -54,7 +54,15 @@ export function icon(name) {
  * @param {() => void} onclick
  */
 export function iconButton(name, label, onclick) {
-  return el("button", { type: "button", className: "icon", title: label, ariaLabel: label, onclick }, icon(name));
+  return button({ className: "icon", title: label, ariaLabel: label, onclick }, icon(name));
+}
+
+/**
+ * @param {Partial<HTMLButtonElement>} properties
+ * @param {Child[]} children
+ */
+export function button(properties, ...children) {
+  return el("button", { type: "button", ...properties }, ...children);
 }
 
 /**

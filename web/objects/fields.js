@@ -136,7 +136,7 @@ export function choiceField(label, names, commit) {
  * @returns {Field<boolean>}
  */
 export function switchField(label, commit) {
-  const input = el("input", { type: "checkbox", role: "switch", ariaLabel: label });
+  const input = el("input", { type: "checkbox", className: "switch", role: "switch", ariaLabel: label });
   let actual = false;
   input.onchange = async () => {
     await commit(input.checked);

@@ -2,10 +2,14 @@
 /** @import { Actor } from "../service/types.js" */
 /** @import { Camera } from "../viewport/camera.js" */
 /** @import { Field } from "./fields.js" */
-import { byId, el, fill } from "../lib/dom.js";
+import { byId, el, fill, icon } from "../lib/dom.js";
 import { counted, inWords } from "../lib/format.js";
 import { watchAll } from "../lib/signal.js";
+import { toastError } from "../lib/toast.js";
+import * as actions from "./actions.js";
 import { actorForm } from "./actor-form.js";
+import { property, textField } from "./fields.js";
+import { sectionOf } from "./kinds.js";
 import { sceneForm } from "./scene-form.js";
 
 /**
@@ -13,30 +17,79 @@ import { sceneForm } from "./scene-form.js";
  * @param {Camera} camera
  */
 export function mountInspector(editor, camera) {
-  const body = byId("inspector-body", HTMLElement);
+  const body = byId("inspector-body", HTMLFieldSetElement);
+  const forScene = sceneForm(editor);
+  const forSeveral = el("p", { className: "hint" }, "Call them “these” in a request, or select one to edit it.");
   /** @type {Field<Actor> | null} */
   let form = null;
   let builtFor = "";
 
   byId("inspector-focus", HTMLButtonElement).onclick = () => camera.focusSelection();
-  byId("remove", HTMLButtonElement).onclick = () => editor.removeSelected();
+  mountActions(editor);
 
   watchAll([editor.selection, editor.actors, editor.catalogue], () => {
     const { selected } = editor;
-    const actor = selected.length === 1 ? selected[0] : undefined;
-    const several = selected.length > 1;
-    const title = actor ? inWords(actor.asset ?? actor.class) : several ? counted(selected.length, "object") : "Scene";
+    const [first] = selected;
+    const actor = selected.length === 1 ? first : undefined;
+    const group = actions.selectedGroup(editor);
+    const several = group ? `Group of ${selected.length}` : counted(selected.length, "object");
+    const title = actor ? inWords(actor.asset ?? actor.class) : first ? several : "Scene";
     byId("inspector-title", HTMLElement).textContent = title;
-    byId("inspector-actions", HTMLElement).hidden = !selected.length;
 
     // The form is kept while it suits the actor, so that focus and half-typed text survive other changes.
-    const shape = JSON.stringify([actor?.id, several, !actor?.bounds, actor?.light?.units, !editor.catalogue.value]);
+    const subject = actor || group ? actions.idsOf(selected) : !first;
+    const shape = JSON.stringify([subject, !actor?.bounds, actor?.light?.units, actor && !editor.catalogue.value]);
     if (shape !== builtFor) {
       builtFor = shape;
-      form = actor ? actorForm(editor, actor) : null;
-      const hint = el("p", { className: "hint" }, "Call them “these” in a request, or select one to edit it.");
-      fill(body, form?.element ?? (several ? hint : sceneForm(editor)));
+      form = actor ? actorForm(editor, actor) : group ? groupForm(editor, actions.idsOf(selected)) : null;
+      fill(body, form?.element ?? (first ? forSeveral : forScene));
     }
-    if (actor) form?.show(actor);
+    if (first) form?.show(first);
+    body.disabled = actions.flagState("locked", selected).on;
+    byId("locked-hint", HTMLElement).hidden = !body.disabled;
   });
+}
+
+/** @param {Editor} editor */
+function mountActions(editor) {
+  /** @param {string} id */
+  const control = (id) => byId(id, HTMLButtonElement);
+  control("remove").onclick = () => actions.removeSelected(editor);
+  control("duplicate").onclick = () => actions.duplicateSelected(editor);
+  control("group").onclick = () => actions.groupSelected(editor);
+  control("ungroup").onclick = () => actions.ungroupSelected(editor);
+
+  watchAll([editor.selection, editor.actors], () => {
+    const { selected } = editor;
+    byId("inspector-actions", HTMLElement).hidden = byId("selection-tools", HTMLElement).hidden = !selected.length;
+    control("group").hidden = !actions.canGroup(editor);
+    control("ungroup").hidden = !selected.some(({ group }) => group);
+    control("replace").hidden = selected.some((actor) => sectionOf(actor) !== "Objects");
+    for (const id of ["remove", "replace", "group", "ungroup", "hide"]) {
+      control(id).disabled = selected.some(({ locked }) => locked);
+    }
+    for (const flag of /** @type {const} */ (["hidden", "locked"])) {
+      const { on, symbol, verb } = actions.flagState(flag, selected);
+      const toggle = control(actions.FLAGS[flag].tool);
+      toggle.title = toggle.ariaLabel = verb;
+      toggle.classList.toggle("on", on);
+      toggle.onclick = () => actions.flip(editor, flag, selected);
+      fill(toggle, icon(symbol));
+    }
+  });
+}
+
+/**
+ * @param {Editor} editor
+ * @param {string[]} target The group's members.
+ * @returns {Field<Actor>} Shown one of them.
+ */
+function groupForm(editor, target) {
+  const name = textField("Group name", async (label) =>
+    Boolean(await editor.edit("group", { target, label }).catch(toastError)),
+  );
+  return {
+    element: el("div", { className: "properties" }, property("Name", name.element)),
+    show: ({ group }) => name.show(group ?? ""),
+  };
 }

@@ -1,13 +1,13 @@
 /** @import { Actor } from "../service/types.js" */
 import { el, icon } from "../lib/dom.js";
 
-export const GROUPS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras"]);
+export const SECTIONS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras"]);
 
 /**
  * @param {Actor} actor
- * @returns {(typeof GROUPS)[number]}
+ * @returns {(typeof SECTIONS)[number]}
  */
-export function groupOf({ role, bounds }) {
+export function sectionOf({ role, bounds }) {
   if (!bounds) return "Lights and cameras";
   return role === null || role === "object" || role === "covering" ? "Objects" : "Room and ground";
 }
@@ -16,7 +16,7 @@ export function groupOf({ role, bounds }) {
 export function actorIcon(actor) {
   if (actor.light) return icon(actor.light.kind === "directional" || actor.light.kind === "sky" ? "sun" : "bulb");
   if (!actor.bounds) return icon(actor.class === "CameraActor" ? "camera" : "cloud");
-  return icon(groupOf(actor) === "Objects" ? "cube" : "plane");
+  return icon(sectionOf(actor) === "Objects" ? "cube" : "plane");
 }
 
 /** @param {string} color */

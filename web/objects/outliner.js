@@ -1,13 +1,13 @@
 /** @import { Editor } from "../editor.js" */
-/** @import { Actor } from "../service/types.js" */
 /** @import { Camera } from "../viewport/camera.js" */
-import { byId, el, fill, icon } from "../lib/dom.js";
+/** @import { Row } from "./rows.js" */
+import { byId, el, fill } from "../lib/dom.js";
 import { matches } from "../lib/format.js";
-import { actorIcon, GROUPS, groupOf, swatch } from "./kinds.js";
+import { flip, idsOf } from "./actions.js";
+import { rowsOf, rowView } from "./rows.js";
 
 const ROW_PIXELS = 28; // as .row in objects.css
 const SPARE_ROWS = 8;
-const byName = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 /**
  * The list of actors. Only the rows in view exist, so that thousands cost no more than dozens.
@@ -18,21 +18,46 @@ export function mountOutliner(editor, camera) {
   const filter = byId("filter", HTMLInputElement);
   const list = byId("outliner", HTMLElement);
   const sheet = byId("outliner-rows", HTMLElement);
-  /** @type {Actor[]} */
+  /** @type {Set<string>} */
+  const collapsed = new Set();
+  /** @type {Row[]} */
   let listed = [];
-  /** @type {(Actor | string)[]} The listed actors, with a heading before each group. */
+  /** @type {(Row | string)[]} The listed rows, with their headings. */
   let rows = [];
+  /** The key of the row that was chosen last, which tells a group from its last member. */
+  let cursor = "";
 
-  const current = () => listed.find(({ id }) => id === editor.selection.value.at(-1));
+  function current() {
+    const last = editor.selection.value.at(-1);
+    const holders = listed.filter(({ actors }) => actors.some(({ id }) => id === last));
+    const whole = holders.find((row) => row.actors.length > 1 && isSelected(row));
+    return holders.find((row) => row.key === cursor && isSelected(row)) ?? whole ?? holders.at(-1);
+  }
+
+  /** @param {Row} row */
+  function isSelected({ actors }) {
+    return actors.every(({ id }) => editor.selection.value.includes(id));
+  }
+
+  /** @param {Row[]} chosen */
+  function choose(chosen, kept = /** @type {string[]} */ ([])) {
+    const ids = new Set(chosen.flatMap(({ actors }) => idsOf(actors)));
+    editor.select([...kept.filter((id) => !ids.has(id)), ...ids]);
+  }
+
+  /** @type {(group: string, open: boolean) => void} */
+  function fold(group, open) {
+    if (open) collapsed.delete(group);
+    else collapsed.add(group);
+    arrange();
+  }
 
   function arrange() {
     const all = [...editor.actors.value.values()];
-    const found = all.filter((actor) => matches(`${actor.label} ${actor.asset ?? actor.class}`, filter.value));
-    found.sort((a, b) => byName.compare(a.label, b.label));
-    rows = GROUPS.flatMap((group) => {
-      const members = found.filter((actor) => groupOf(actor) === group);
-      return members.length ? [group, ...members] : [];
-    });
+    const found = all.filter((actor) =>
+      matches(`${actor.label} ${actor.asset ?? actor.class} ${actor.group ?? ""}`, filter.value),
+    );
+    rows = rowsOf(all, found, (group) => !collapsed.has(group) || filter.value !== "");
     listed = rows.filter((row) => typeof row !== "string");
     sheet.style.height = `${rows.length * ROW_PIXELS}px`;
     const count = found.length === all.length ? `${all.length}` : `${found.length} of ${all.length}`;
@@ -41,39 +66,23 @@ export function mountOutliner(editor, camera) {
     draw();
   }
 
-  /** @param {Actor} actor */
-  function actorRow(actor) {
-    const properties = {
-      id: `row-${actor.id}`,
-      className: "row",
-      role: "option",
-      ariaSelected: String(editor.selection.value.includes(actor.id)),
+  /** @param {Row | string} row */
+  function view(row) {
+    if (typeof row === "string") return el("div", { className: "row heading", ariaHidden: "true" }, row);
+    return rowView(row, {
+      ariaSelected: String(isSelected(row)),
       ariaSetSize: String(listed.length),
-      ariaPosInSet: String(listed.indexOf(actor) + 1),
-    };
-    const label = el("span", { title: actor.label }, actor.label);
-    return el(
-      "div",
-      properties,
-      actorIcon(actor),
-      label,
-      actor.hidden && icon("hidden"),
-      actor.color && swatch(actor.color),
-    );
+      ariaPosInSet: String(listed.indexOf(row) + 1),
+    });
   }
 
   function draw() {
     const first = Math.max(Math.floor(list.scrollTop / ROW_PIXELS) - SPARE_ROWS, 0);
     const inView = rows.slice(first, first + Math.ceil(list.clientHeight / ROW_PIXELS) + 2 * SPARE_ROWS);
     sheet.style.paddingTop = `${first * ROW_PIXELS}px`;
-    fill(
-      sheet,
-      ...inView.map((row) =>
-        typeof row === "string" ? el("div", { className: "row group", ariaHidden: "true" }, row) : actorRow(row),
-      ),
-    );
+    fill(sheet, ...inView.map(view));
     const active = current();
-    if (active && inView.includes(active)) list.setAttribute("aria-activedescendant", `row-${active.id}`);
+    if (active && inView.includes(active)) list.setAttribute("aria-activedescendant", `row-${active.key}`);
     else list.removeAttribute("aria-activedescendant");
   }
 
@@ -88,15 +97,20 @@ export function mountOutliner(editor, camera) {
 
   // Rows are redrawn between the halves of a click, so the list itself takes the pointer.
   list.onclick = (event) => {
-    const actor = rows[Math.floor((event.clientY - sheet.getBoundingClientRect().top) / ROW_PIXELS)];
-    if (event.detail > 1) return camera.focusSelection();
-    if (typeof actor !== "object") return;
+    const row = rows[Math.floor((event.clientY - sheet.getBoundingClientRect().top) / ROW_PIXELS)];
+    const control = document.elementFromPoint(event.clientX, event.clientY)?.closest(".control");
+    const action = control?.getAttribute("data-action");
+    if (event.detail > 1 && !action) return camera.focusSelection();
+    if (typeof row !== "object") return;
+    if (action === "fold") return fold(row.label, !row.open);
+    if (action === "hidden" || action === "locked") return flip(editor, action, row.actors);
     const from = current();
-    if (event.ctrlKey || event.metaKey) editor.toggle(actor.id);
+    cursor = row.key;
+    if (event.ctrlKey || event.metaKey) editor.toggle(idsOf(row.actors));
     else if (event.shiftKey && from) {
-      const ends = [listed.indexOf(from), listed.indexOf(actor)];
-      editor.select(listed.slice(Math.min(...ends), Math.max(...ends) + 1).map(({ id }) => id));
-    } else editor.select([actor.id]);
+      const ends = [listed.indexOf(from), listed.indexOf(row)];
+      choose(listed.slice(Math.min(...ends), Math.max(...ends) + 1));
+    } else choose([row]);
   };
 
   list.onkeydown = (event) => {
@@ -106,12 +120,15 @@ export function mountOutliner(editor, camera) {
     /** @type {Record<string, number>} */
     const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
     const move = moves[event.key];
+    const group = active?.actors[0]?.group;
     if (event.key === "Enter") camera.focusSelection();
+    if (group && (event.key === "ArrowLeft" || event.key === "ArrowRight")) fold(group, event.key === "ArrowRight");
     if (move === undefined) return;
     event.preventDefault();
     const next = listed[Math.max(Math.min(at + move, listed.length - 1), 0)];
-    const kept = event.shiftKey ? editor.selection.value.filter((id) => id !== next?.id) : [];
-    if (next) editor.select([...kept, next.id]);
+    if (!next) return;
+    cursor = next.key;
+    choose([next], event.shiftKey ? editor.selection.value : []);
   };
 
   filter.oninput = () => {
@@ -120,6 +137,16 @@ export function mountOutliner(editor, camera) {
   };
   list.onscroll = draw;
   new ResizeObserver(reveal).observe(list);
-  editor.actors.watch(arrange);
-  editor.selection.watch(reveal);
+  let followed = "";
+  editor.actors.watch(() => {
+    arrange();
+    // Grouping moves the selection to another part of the list.
+    const place = String(editor.selected.map(({ group }) => group));
+    if (place !== followed) reveal();
+    followed = place;
+  });
+  editor.selection.watch(() => {
+    followed = String(editor.selected.map(({ group }) => group));
+    reveal();
+  });
 }

@@ -1,6 +1,8 @@
 /** @import { Editor } from "../editor.js" */
-import { el, icon } from "../lib/dom.js";
+import { button, el, icon } from "../lib/dom.js";
 import { toast, toastError } from "../lib/toast.js";
+import { sceneCheck } from "./check.js";
+import { mountRoomDialog } from "./room-dialog.js";
 
 /** @type {[name: string, symbol: string, hour: number][]} */
 const TIMES = [
@@ -18,14 +20,20 @@ const SIMULATED_SECONDS = 3;
 export function sceneForm(editor) {
   /** @type {(tool: string, args: object) => () => void} */
   const run = (tool, args) => () => editor.edit(tool, args).then(({ summary }) => toast(summary), toastError);
-  const times = TIMES.map(([name, symbol, time]) =>
-    el("button", { type: "button", onclick: run("light", { time }) }, icon(symbol), name),
-  );
+  const times = TIMES.map(([name, symbol, time]) => button({ onclick: run("light", { time }) }, icon(symbol), name));
   const simulate = run("simulate", { seconds: SIMULATED_SECONDS });
+  const check = sceneCheck(editor);
   return el(
     "div",
     { className: "properties" },
     el("fieldset", { className: "times", ariaLabel: "Time of day" }, ...times),
-    el("button", { type: "button", className: "plain", onclick: simulate }, icon("play"), "Run physics"),
+    el(
+      "div",
+      { className: "buttons" },
+      button({ className: "plain", onclick: simulate }, icon("play"), "Run physics"),
+      check.start,
+    ),
+    check.report,
+    button({ className: "plain", onclick: mountRoomDialog(editor) }, icon("home"), "Build a room"),
   );
 }

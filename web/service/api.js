@@ -1,5 +1,6 @@
 /** @import * as T from "./types.js" */
 
+import { capitalised, messageOf } from "../lib/format.js";
 import { failureOf, send } from "./http.js";
 import { signIn } from "./sign-in.js";
 
@@ -16,7 +17,7 @@ async function call(method, path, body) {
     response = await send(method, path, body);
   }
   if (!response.ok) throw await failureOf(response);
-  return response.json();
+  return response.status === 204 ? null : response.json();
 }
 
 /** @param {string} id */
@@ -40,8 +41,34 @@ export const conversation = (id, limit) => call("GET", `${scenePath(id)}/message
 /** @type {(id: string, direction: "undo" | "redo", steps: number) => Promise<T.Scene>} */
 export const travel = (id, direction, steps) => call("POST", `${scenePath(id)}/${direction}`, { steps });
 
+/** @type {(id: string) => Promise<T.Checkpoint[]>} */
+export const checkpoints = (id) => call("GET", `${scenePath(id)}/checkpoints`);
+
+/** @type {(id: string, revision: number) => Promise<T.Comparison>} */
+export const comparison = (id, revision) => call("GET", `${scenePath(id)}/revisions/${revision}`);
+
+/** @type {(id: string, preview: string, verdict: "accept" | "discard") => Promise<T.Reply | null>} */
+export const decide = (id, preview, verdict) => call("POST", `${scenePath(id)}/previews/${preview}/${verdict}`);
+
+/** @type {() => Promise<T.ToolDescription[]>} */
+export const tools = () => call("GET", "/v1/tools");
+
 /** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
-export const tool = (id, name, args) => call("POST", `${scenePath(id)}/tools/${name}`, args);
+export const tool = (id, name, args) =>
+  call("POST", `${scenePath(id)}/tools/${name}`, args).catch((cause) => {
+    throw new Error(forPeople(messageOf(cause), name), { cause });
+  });
+
+/**
+ * Someone who filled in a field has no use for the tool's name and the argument's path: "move: location.X: …".
+ * @param {string} detail
+ * @param {string} name
+ */
+function forPeople(detail, name) {
+  if (!detail.startsWith(`${name}: `)) return detail;
+  const reason = detail.slice(`${name}: `.length).replace(/^[\w.]+: /, "");
+  return capitalised(reason.replace(/^\w+(\.\w+)+/, (path) => path.replaceAll(".", " ")));
+}
 
 /** @type {() => Promise<T.Catalogue>} */
 export const catalogue = () => call("GET", "/v1/assets");

@@ -83,6 +83,24 @@ export interface ChangesEvent {
   can_redo: boolean;
 }
 
+export interface Checkpoint {
+  name: string;
+  revision: number;
+  time: number;
+}
+
+export interface Comparison {
+  revision: number;
+  changes: Changes;
+  /** The removed and modified actors, as they were. */
+  before: Actor[];
+  /** The added and modified actors. */
+  after: Actor[];
+  /** The URL path of a PNG. */
+  before_picture: string;
+  after_picture: string;
+}
+
 export interface ErrorEvent {
   type: "error";
   detail: string;
@@ -316,6 +334,14 @@ export interface StepEvent {
 export interface Template {
   name: string;
   description: string;
+}
+
+export interface ToolDescription {
+  name: string;
+  description: string;
+  /** The JSON Schema of the arguments. */
+  parameters: Record<string, unknown>;
+  examples: Record<string, unknown>[];
 }
 
 export interface ToolResult {

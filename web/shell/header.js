@@ -1,5 +1,6 @@
 /** @import { Editor } from "../editor.js" */
 import { byId } from "../lib/dom.js";
+import { watchAll } from "../lib/signal.js";
 
 const CONNECTIONS = { connecting: "Connecting…", live: "Live", reconnecting: "Reconnecting…", missing: "No scene" };
 
@@ -7,15 +8,17 @@ const CONNECTIONS = { connecting: "Connecting…", live: "Live", reconnecting: "
 export function mountHeader(editor) {
   const undo = byId("undo", HTMLButtonElement);
   const redo = byId("redo", HTMLButtonElement);
-  undo.onclick = () => editor.travel("undo");
+  undo.onclick = () => editor.undo();
   redo.onclick = () => editor.travel("redo");
 
   editor.scene.watch((scene) => {
     if (!scene) return;
     document.title = `${scene.name} · Scenewright`;
     byId("scene-name", HTMLElement).textContent = scene.name;
-    undo.disabled = !scene.can_undo;
-    redo.disabled = !scene.can_redo;
+  });
+  watchAll([editor.scene, editor.preview], () => {
+    undo.disabled = !editor.scene.value?.can_undo && !editor.preview.value;
+    redo.disabled = !editor.scene.value?.can_redo;
   });
 
   editor.stream.connection.watch((connection) => {

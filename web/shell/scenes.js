@@ -1,6 +1,6 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { SceneSummary, Template } from "../service/types.js" */
-import { byId, el, fill, icon } from "../lib/dom.js";
+import { button, byId, el, fill, icon } from "../lib/dom.js";
 import { inWords, messageOf, when } from "../lib/format.js";
 import * as api from "../service/api.js";
 
@@ -41,7 +41,7 @@ export function mountScenes(editor) {
       choices.disabled = false;
     };
     const text = el("span", {}, el("b", {}, inWords(template)), el("small", {}, description));
-    return el("button", { type: "button", className: "item", onclick }, text, icon("plus"));
+    return button({ className: "item", onclick }, text, icon("plus"));
   }
 
   byId("scenes", HTMLElement).addEventListener("beforetoggle", ({ newState }) => {

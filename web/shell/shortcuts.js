@@ -1,6 +1,7 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { Camera } from "../viewport/camera.js" */
 import { byId, isTyping } from "../lib/dom.js";
+import { duplicateSelected, groupSelected, removeSelected, ungroupSelected } from "../objects/actions.js";
 
 /**
  * Keys that work anywhere but in a text field.
@@ -10,12 +11,15 @@ import { byId, isTyping } from "../lib/dom.js";
 export function mountShortcuts(editor, camera) {
   const request = byId("request", HTMLTextAreaElement);
   // Backspace is an easy slip, so only the two places that select can remove.
-  const remove = () => document.activeElement?.matches("#picture, #outliner") && editor.removeSelected();
+  const remove = () => document.activeElement?.matches("#picture, #outliner") && removeSelected(editor);
   /** @type {Record<string, () => void>} */
   const actions = {
-    "mod+z": () => editor.travel("undo"),
+    "mod+z": () => editor.undo(),
     "mod+shift+z": () => editor.travel("redo"),
     "mod+y": () => editor.travel("redo"),
+    "mod+d": () => duplicateSelected(editor),
+    "mod+g": () => groupSelected(editor),
+    "mod+shift+g": () => ungroupSelected(editor),
     f: () => camera.focusSelection(),
     home: () => camera.reset(),
     escape: () => editor.select([]),

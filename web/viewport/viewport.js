@@ -7,6 +7,7 @@ import { toast, toastError } from "../lib/toast.js";
 import { drawFrames } from "./frames.js";
 import { listenForGestures } from "./gestures.js";
 import { mountMarkers } from "./markers.js";
+import { mountPreviewBanner } from "./preview.js";
 import { frameSize } from "./resolution.js";
 
 /**
@@ -22,13 +23,14 @@ export function mountViewport(editor, camera) {
   mountMarkers(editor, shown);
   mountButtons(editor, camera);
   mountActivity(editor);
+  mountPreviewBanner(editor);
 
   // Watching the connection too is what restores the camera and the outlines after it was lost.
   watchAll([stream.connection, editor.scene, camera.moved, camera.size, size], () => {
     if (camera.view) stream.send({ type: "camera", view: camera.fittedView, ...size.value });
   });
-  watchAll([stream.connection, editor.selection, editor.candidates], () => {
-    const ids = editor.candidates.value.length ? editor.candidates.value : editor.selection.value;
+  watchAll([stream.connection, editor.selection, editor.candidates, editor.offenders], () => {
+    const ids = [editor.candidates, editor.selection, editor.offenders].find(({ value }) => value.length)?.value ?? [];
     stream.send({ type: "select", ids: ids.slice(0, MOST_IDS) });
   });
 
@@ -71,7 +73,7 @@ function pickOnClick(editor, camera, canvas) {
     // With a modifier, the floor gives a place and keeps the selection: "move this there".
     const isObject = actor !== null && editor.actors.value.get(actor)?.role === "object";
     if (!adding) editor.select(actor ? [actor] : [], point);
-    else if (isObject) editor.toggle(actor);
+    else if (isObject) editor.toggle([actor]);
     else editor.select(editor.selection.value, point);
     focusOncePicked();
   });

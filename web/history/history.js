@@ -1,0 +1,112 @@
+/** @import { Editor } from "../editor.js" */
+/** @import { Checkpoint, Revision } from "../service/types.js" */
+import { button, byId, el, fill, icon } from "../lib/dom.js";
+import { counted, messageOf, when } from "../lib/format.js";
+import { toast, toastError } from "../lib/toast.js";
+import * as api from "../service/api.js";
+import { mountComparison } from "./comparison.js";
+
+const SHOWN_REVISIONS = 200;
+const CHECKPOINT_POLL_MS = 3000;
+
+/**
+ * The scene's edits, newest first, with their checkpoints. Any that still stands can be gone back to.
+ * @param {Editor} editor
+ */
+export function mountHistory(editor) {
+  const tab = byId("tab-history", HTMLInputElement);
+  const list = byId("revisions", HTMLElement);
+  const compare = mountComparison(editor);
+  /** @type {Checkpoint[]} */
+  let checkpoints = [];
+  let asked = 0;
+
+  /** @param {Checkpoint} checkpoint */
+  function checkpointView({ name }) {
+    const onclick = () => editor.edit("restore", { name }).then(({ summary }) => toast(summary), toastError);
+    const restore = button(
+      { ariaLabel: `Restore “${name}”`, title: "Return to it, as a new edit", onclick },
+      "Restore",
+    );
+    return el("div", { className: "checkpoint" }, icon("flag"), el("b", { dir: "auto" }, name), restore);
+  }
+
+  /**
+   * @param {Revision} edit
+   * @param {number} steps How many undos lead back to it, or -1 if none do.
+   */
+  function row(edit, steps) {
+    const { revision, title, time, undone } = edit;
+    const state = undone ? "undone" : steps ? "past" : "current";
+    const back = {
+      title: `Undo ${counted(steps, "edit")}`,
+      ariaLabel: `Go back to “${title}”`,
+      onclick: () => editor.travel("undo", steps),
+    };
+    const look = { title: "Before and after", ariaLabel: `Compare revision ${revision}`, onclick: () => compare(edit) };
+    const badge = state !== "past" && el("span", { className: "badge" }, undone ? "Undone" : "Current");
+    return el(
+      "li",
+      { className: state },
+      el("div", {}, el("p", { dir: "auto", title }, title), badge),
+      el(
+        "div",
+        {},
+        el("small", {}, `Revision ${revision} · ${when(time)}`),
+        steps > 0 && button(back, icon("undo"), "Go back"),
+        revision > 0 && button(look, icon("compare"), "Compare"),
+      ),
+      ...checkpoints.filter((each) => each.revision === revision).map(checkpointView),
+    );
+  }
+
+  async function refresh() {
+    if (!editor.scene.value || !tab.checked) return;
+    const turn = ++asked;
+    const both = Promise.all([api.history(editor.id, SHOWN_REVISIONS), api.checkpoints(editor.id)]);
+    const answer = await both.catch(toastError);
+    if (!answer || turn !== asked) return;
+    const [revisions] = answer;
+    checkpoints = answer[1];
+    const named = new Set(checkpoints.map(({ revision }) => revision));
+    const edits = revisions.filter(({ kind }) => kind !== "undo" && kind !== "redo");
+    const standing = edits.filter(({ undone }) => !undone);
+    const shown = revisions.filter((each) => edits.includes(each) || named.has(each.revision));
+    const older = checkpoints.filter(({ revision }) => revision < (revisions.at(-1)?.revision ?? 0));
+    fill(
+      list,
+      ...shown.map((edit) => row(edit, standing.indexOf(edit))),
+      older.length > 0 && el("li", {}, el("p", {}, "Earlier checkpoints"), ...older.map(checkpointView)),
+    );
+  }
+
+  // Saving a checkpoint makes no revision, so the stream does not tell of one from another door.
+  setInterval(async () => {
+    if (!tab.checked || document.hidden || editor.stream.connection.value !== "live") return;
+    const latest = await api.checkpoints(editor.id).catch(() => checkpoints);
+    if (JSON.stringify(latest) !== JSON.stringify(checkpoints)) refresh();
+  }, CHECKPOINT_POLL_MS);
+
+  byId("export-script", HTMLAnchorElement).href = `${api.scenePath(editor.id)}/script`;
+  mountCheckpointForm(editor, refresh);
+  tab.onchange = refresh;
+  editor.scene.watch(refresh);
+}
+
+/** @type {(editor: Editor, saved: () => void) => void} */
+function mountCheckpointForm(editor, saved) {
+  const input = byId("checkpoint-name", HTMLInputElement);
+  const problem = byId("checkpoint-problem", HTMLElement);
+  byId("checkpoint-form", HTMLFormElement).onsubmit = async (event) => {
+    event.preventDefault();
+    const name = input.value;
+    problem.textContent = "";
+    try {
+      await editor.edit("checkpoint", { name });
+      if (input.value === name) input.value = "";
+      saved();
+    } catch (error) {
+      problem.textContent = messageOf(error);
+    }
+  };
+}
