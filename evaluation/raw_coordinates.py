@@ -9,6 +9,7 @@ import numpy as np
 
 from agent.endpoint import Endpoint
 from agent.local import server, weights
+from agent.local.model import _BRIEF_SPINNING
 from agent.loop import PastTurn, Verdict
 from agent.models import Models
 from evaluation.cases import Call, Case, Turn
@@ -24,9 +25,9 @@ must not overlap or float. Write one line for each thing that changes, and nothi
 move "label" x y z yaw
 add "kind" x y z yaw"""
 _EXAMPLE_SCENE = """Each line is: "label" x y z yaw, then its size along x, y and z.
-"workbench" 100 -50 0 0, 70 150 90
-"jar" 110 -90 90 0, 10 10 15
-"barrel" -120 80 0 0, 60 60 85
+"workbench" 100 -50 0 0, 70 150 90, top at z 90
+"jar" 110 -90 90 0, 10 10 15, top at z 105
+"barrel" -120 80 0 0, 60 60 85, top at z 85
 To the viewer, right is (0.0, -1.0), and towards the viewer is (1.0, 0.0).
 """
 _EXAMPLES = (
@@ -71,7 +72,8 @@ class RawCoordinates:
         self._backend = models.backend()
         self._worker: Worker | None = None
         if not isinstance(self._backend, Endpoint):
-            self._worker = Worker("baseline model", f"{__name__}:Scribe", self._backend.model, cache_dir, [])
+            hosted = (f"{__name__}:Scribe", self._backend.model, cache_dir, ())
+            self._worker = Worker("baseline model", *hosted, environment=_BRIEF_SPINNING)
 
     def prepare(self) -> None:
         if self._worker:
@@ -114,10 +116,10 @@ def _listing(scene: Scene) -> str:
     for thing in scene:
         if thing.asset and thing.role not in ("ground", "ceiling"):
             pose = _numbers(*thing.location.round(), thing.actor.transform.rotation[1])
-            # A seat or a shelf is not the top of its box, and a fair baseline is told so.
+            # A seat or a shelf is not the top of its box. A fair baseline is told the height of each.
             levels = {each.name: thing.in_world(np.array(each.center))[2] for each in thing.asset.surfaces}
-            inner = "".join(f", {name} at z {_numbers(z)}" for name, z in levels.items() if thing.high[2] - z > 0.3)
-            lines.append(f'"{thing.label}" {pose}, {_numbers(*(thing.high - thing.low).round())}{inner}')
+            heights = "".join(f", {name} at z {_numbers(z)}" for name, z in (levels or {"top": thing.high[2]}).items())
+            lines.append(f'"{thing.label}" {pose}, {_numbers(*(thing.high - thing.low).round())}{heights}')
     right, front = (tuple((scene.ways[way][:2].round(1) + 0).tolist()) for way in ("right", "front"))
     return "\n".join([*lines, f"To the viewer, right is {right}, and towards the viewer is {front}.", ""])
 

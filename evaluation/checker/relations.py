@@ -168,7 +168,7 @@ def are_arranged(scene: Scene, things: Sequence[Thing], pattern: str) -> bool:
         return spread and _alike(radii, 0.2 * radii.mean())
     steps = centres[1:] - centres[0]
     lengths = np.linalg.norm(steps, axis=1)
-    step = steps[lengths.argmin()] / max(lengths.min(), 1e-9)
+    step = steps[lengths.argmin()] / max(float(lengths.min()), 1e-9)
     rows, columns = (1 + int((np.diff(np.sort(centres @ way)) > slack).sum()) for way in (step, [-step[1], step[0]]))
     return min(rows, columns) > 1 and rows * columns < len(things) + max(rows, columns)
 
