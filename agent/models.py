@@ -88,7 +88,7 @@ class Models:
         model, problem = backend.model, backend.problem
         detail = problem or ("Ready" if model else "Asking the endpoint for its models")
         ready = bool(model) and not problem
-        return Status(model or backend.base_url, ready, "endpoint", backend.destination, detail, None, bool(problem))
+        return Status(model or "unknown", ready, "endpoint", backend.destination, detail, None, bool(problem))
 
     def choose(self, base_url: str | None, model: str | None, api_key: str | None) -> None:
         """No `base_url` means the local model. No `api_key` keeps the endpoint's key, and an empty one forgets it."""

@@ -1,5 +1,6 @@
 """The `scenewright` command. Each subcommand imports what it needs, so that --help is instant."""
 
+import importlib.metadata
 import io
 import os
 import sys
@@ -17,6 +18,19 @@ _out, _err = (
     Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True) for stderr in (False, True)
 )
 _DataDir = Annotated[Path | None, typer.Option(help="Where scenes are kept.", show_default="your user data folder")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        _out.print(importlib.metadata.version("scenewright"))
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 @app.command()

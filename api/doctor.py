@@ -1,5 +1,6 @@
 """Tries each part of an installation, and says what is wrong and how to mend it."""
 
+import contextlib
 import platform
 import shutil
 import tempfile
@@ -13,7 +14,8 @@ from api.settings import Settings
 from scenewright.assets import synonyms
 from scenewright.core.errors import ScenewrightError, Unavailable
 from scenewright.core.meaning import MODEL, meaning
-from scenewright.session.workspace import Workspace
+from scenewright.session.workspace import STORE_FILE, Workspace
+from scenewright.store.database import Store
 from tools.run import Run
 
 _MODEL_GIGABYTES = 6
@@ -53,7 +55,11 @@ def _free_gigabytes(folder: Path) -> float:
 
 def _data(folder: Path) -> tuple[bool, str]:
     free = _free_gigabytes(folder)
-    return free > 1, f"{folder} is writable, with {free:.0f} GB free"
+    scenes = 0
+    if (folder / STORE_FILE).exists():
+        with contextlib.closing(Store(folder / STORE_FILE)) as store:
+            scenes = len(store.scenes())
+    return free > 1, f"{folder} is writable, with {free:.0f} GB free and {scenes} scene{'s' * (scenes != 1)}"
 
 
 def _pictures(workspace: Workspace) -> tuple[bool, str]:

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import logging
 import os
+import signal
 import socket
 import sys
 import threading
@@ -35,6 +36,8 @@ def serve(settings: Settings, console: Console, guest: Callable[[str], None] | N
             f"Anyone who can reach {settings.host} could edit and read everything. Set SCENEWRIGHT_TOKEN."
         )
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
+    # Uvicorn raises the signal again once it has stopped, and by default that would skip our own cleaning up.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with Service(settings) as service, _listen(settings) as listener:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"

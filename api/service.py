@@ -45,11 +45,15 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.models = models_of(settings)
         meaning.cache_dir = settings.cache_dir
         self.workspace = Workspace(
             settings.data_dir, allow_functions=settings.allow_functions, renderer=settings.renderer
         )
+        try:
+            self.models = models_of(settings)
+        except ScenewrightError:
+            self.workspace.close()
+            raise
         self._channels: dict[str, Channel] = {}
         self._lock = threading.Lock()
 
@@ -117,7 +121,7 @@ class Service:
                 note=verdict.note,
                 preview=preview.id if preview else None,
             )
-            row = store.add_turn(session.id, message.text, reply.model_dump_json())
+            row = session.record_turn(message.text, reply.model_dump_json())
         turn = documents.Turn(id=row.id, time=row.time, text=row.text, reply=reply)
         if preview:
             channel.previews.offer(Pending(run, preview, turn))

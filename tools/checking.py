@@ -97,7 +97,6 @@ class WouldFit(Where, NewThings, _What):
 
 @tool(
     Example("is there room for a piano next to the door?", {"asset": "piano", "relation": "next_to", "anchor": "door"}),
-    Example("would the crate fit under the bed?", {"target": "crate", "relation": "under", "anchor": "bed"}),
     edits=False,
 )
 def would_fit(context: Context, args: WouldFit) -> Outcome:
@@ -113,7 +112,7 @@ def would_fit(context: Context, args: WouldFit) -> Outcome:
             placed = planned(context, plan(geometry, items, goal), len(items))
         except Refused as error:
             return Outcome({"fits": False}, says=f"No. {error}")
-        geometry = geometry.replacing([actor for item in placed for actor in item.actors])
+        geometry = geometry.including([actor for item in placed for actor in item.actors])
         what = items[0].in_words() + (f", {len(items)} of them," if items[1:] else "")
         place = goal.in_words() if len(goal.anchors) in (1, 2) else whereabouts(geometry, placed[0].actor)
         sentences.append(f"{what} would fit {place}")

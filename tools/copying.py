@@ -40,7 +40,6 @@ class Duplicate(Where, _Copies):
 
 @tool(
     Example("make two more of the stool", {"target": "stool", "count": 2}),
-    Example("copy the candle onto the shelf", {"target": "candle", "relation": "on", "anchor": "shelf"}),
 )
 def duplicate(context: Context, args: Duplicate) -> Outcome:
     """Copies things or a group, with their size and look. The copies go beside the original, or where you say."""

@@ -26,7 +26,7 @@ from tools.registry import Example, Outcome, tool
 from tools.spawning import CLASSES
 from tools.values import Strict, Words
 
-PAGE = 20
+PAGE = 15
 _MOST_LINES = 60
 # In UTF-8, since a token is never less than a byte and labels may be in any script.
 _TALLY_BYTES = 700
@@ -42,7 +42,6 @@ class Describe(Strict):
 
 @tool(
     Example("what is on the dresser?", {"target": "dresser"}),
-    Example("how many plates are there?", {"target": "plates"}),
     Example("how far is the bed from the door?", {"target": "bed", "to": "door"}),
     edits=False,
 )

@@ -18,6 +18,7 @@ from tools.arguments import Where
 from tools.context import Context
 
 _HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
+_INWARDS = ("it", "them", "in", "inwards", "inward", "each other", "the centre", "the center", "the middle")
 _VIEWER = ("viewer", "the viewer", "me", "camera", "the camera", "us")
 
 
@@ -37,7 +38,7 @@ def point_named(context: Context, words: str, apart_from: Sequence[Actor] = ()) 
 
 def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> list[Goal]:
     """One goal, or one for each of several anchors. An anchor without a relation leaves that to `with_relation`."""
-    facing = point_named(context, where.facing) if where.facing else None
+    facing = point_named(context, where.facing) if where.facing and not _faces_inwards(context, where) else None
     surface = where.surface and folded(where.surface)
     goal = Goal(context.view, where.relation, (), where.gap, surface, where.arrangement, facing=facing)
     if where.anchor is None:
@@ -59,6 +60,17 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
     anchors = context.actors(where.anchor)
     groups = [tuple(anchors)] if where.relation == "between" else [(anchor,) for anchor in anchors]
     return [dataclasses.replace(goal, anchors=group) for group in groups]
+
+
+def _faces_inwards(context: Context, where: Where) -> bool:
+    """What stands around a table faces it anyway: squarely, and not its very middle."""
+    if not (where.relation == "around" and where.facing and where.anchor):
+        return False
+    if folded(where.facing) in _INWARDS:
+        return True
+    return folded(where.facing) not in (*_HERE, *_VIEWER) and context.actors(where.facing) == context.actors(
+        where.anchor
+    )
 
 
 def _shelf_named(context: Context, words: str) -> tuple[Actor, str] | None:

@@ -80,10 +80,8 @@ class Light(Strict):
 
 @tool(
     Example("switch the desk lamp off", {"target": "desk lamp", "on": False}),
-    Example("dim the lights", {"target": "lights", "factor": 0.5}),
     Example("it is too dark in here", {"factor": 2}),
-    Example("show it at sunrise", {"time": "sunrise"}),
-    Example("set the time of day to 9 am", {"time": "9 am"}),
+    Example("make it sunrise", {"time": "sunrise"}),
 )
 def light(context: Context, args: Light) -> Outcome:
     """Switches, dims or tints lights, or sets the time of day."""

@@ -123,8 +123,8 @@ def _place(geometry: Geometry, actor: Actor, precisely: bool, peers: Sequence[Ac
         if other is not actor
         and other not in peers
         and geometry.role(other) == "object"
-        and holder_of(geometry, other) is not actor
         and (holder is None or geometry.role(holder) == "wall" or geometry.box(other)[0, 2] < box[0, 2] + 5)
+        and (geometry.box(other)[0, 2] <= box[0, 2] + 0.1 or holder_of(geometry, other) is not actor)
     ]
     other = min(near, key=lambda each: gap_between(geometry, actor, each), default=None)
     if other is None:

@@ -34,11 +34,7 @@ class Add(Where, NewThings, _Asset):
 @tool(
     Example("put a blue mug on the desk", {"asset": "blue mug", "relation": "on", "anchor": "desk"}),
     Example(
-        "I need three stools around the table", {"asset": "stools", "count": 3, "relation": "around", "anchor": "table"}
-    ),
-    Example(
-        "add a bench between the tree and the rock",
-        {"asset": "bench", "relation": "between", "anchor": ["tree", "rock"]},
+        "three stools around the table", {"asset": "stools", "count": 3, "relation": "around", "anchor": "table"}
     ),
 )
 def add(context: Context, args: Add) -> Outcome:

@@ -256,9 +256,8 @@ class Resize(_Target):
 
 @tool(
     Example("make the rock twice as big", {"target": "rock", "factor": 2}),
-    Example("shrink the mirror", {"target": "mirror", "factor": 0.7}),
     Example("the desk should be 1.6 m wide", {"target": "desk", "width": "1.6 m"}),
-    Example("make the stool a little taller", {"target": "stool", "factor": 1.2, "along": "height"}),
+    Example("make the stool 5 cm taller", {"target": "stool", "by": "5 cm", "along": "height"}),
 )
 def resize(context: Context, args: Resize) -> Outcome:
     """Makes things bigger or smaller, by a factor or to a size. They stay standing on what they stand on."""
@@ -282,7 +281,10 @@ def resize(context: Context, args: Resize) -> Outcome:
             elif along in (None, name):
                 scale[axis] *= factor
         return check_transform(
-            replace(actor.transform, scale=args.scale.values() if args.scale else vec3(scale.round(9)))
+            replace(
+                actor.transform,
+                scale=args.scale.values() if args.scale else vec3(float(f"{each:.10g}") for each in scale),
+            )
         )
 
     return _refit(context, context.actors(args.target), pose_of)

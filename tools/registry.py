@@ -1,6 +1,7 @@
 """What a tool is. Its schema, description and examples serve every door, and the prompts and grammars too."""
 
 import inspect
+import re
 import typing
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -89,13 +90,22 @@ def explained(errors: Iterable[Mapping[str, Any]]) -> str:
         path = ".".join(str(part) for part in error["loc"] if part != "body" and not set(str(part)) & set("[-"))
         message = error["msg"].removeprefix("Value error, ").rstrip(".")
         if error["type"] == "missing":
-            sentence = f"{path or 'A JSON body'} is required."
+            given = error["input"] if isinstance(error["input"], dict) else {}
+            hint = ", in capitals" if path[-1:].isupper() and path[-1:].lower() in given else ""
+            sentence = f"{path or 'A JSON body'} is required{hint}."
+        elif error["type"] == "json_invalid":
+            sentence = "It is not JSON."
+        elif error["type"] in ("union_tag_invalid", "union_tag_not_found"):
+            known = error["ctx"].get("expected_tags")
+            sentence = f"Its type must be one of {known}." if known else "It needs a type."
         elif error["type"] == "extra_forbidden":
             sentence = f"{quoted(path)} is not a known field."
         elif error["type"] == "value_error":
             sentence = f"{path}: {message}." if path else f"{message}."
         else:
-            sentence = f"{path or 'The body'} {message.removeprefix('Input ')}, not {quoted(error['input'])}."
+            sentence = (
+                f"{path or 'The body'} {re.sub(r'^(Input|String|List) ', '', message)}, not {quoted(error['input'])}."
+            )
         sentences.setdefault(path, sentence.replace("?.", "?"))
     return " ".join(list(sentences.values())[:3])
 

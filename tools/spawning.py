@@ -15,7 +15,7 @@ from scenewright.assets.own import own_kind
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
-from scenewright.core.words import folded, stems
+from scenewright.core.words import stems
 from scenewright.engines.engine import Spawn
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
@@ -122,9 +122,10 @@ def new_items(context: Context, blueprint: Blueprint, count: int, label: str | N
 
 def free_labels(context: Context, name: str) -> Iterator[str]:
     """The name, and then the name with a number, as far as no actor or group has them."""
-    taken = {folded(text) for actor in context.draft.snapshot for text in (actor.label, actor.folder) if text}
+    actors = context.draft.snapshot.unordered()
+    taken = {text.casefold() for actor in actors for text in (actor.label, actor.folder)}
     labels = itertools.chain([name], (f"{name} {number}" for number in itertools.count(2)))
-    return (label for label in labels if folded(label) not in taken)
+    return (label for label in labels if label.casefold() not in taken)
 
 
 def spawn(context: Context, blueprint: Blueprint, items: Sequence[Item]) -> tuple[str, ...]:

@@ -43,7 +43,6 @@ class Look(Strict):
 
 @tool(
     Example("zoom in on the teapot", {"target": "teapot"}),
-    Example("look at the bed from the front", {"target": "bed", "side": "front"}),
     Example("show the room from above", {"side": "top"}),
 )
 def look(context: Context, args: Look) -> Outcome:

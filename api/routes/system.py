@@ -15,6 +15,7 @@ from scenewright.assets.materials import MATERIALS
 router = APIRouter(tags=["system"])
 
 
+@router.head("/healthz", include_in_schema=False)
 @router.get("/healthz")
 async def health(service: TheService) -> documents.Health:
     """Needs no token."""

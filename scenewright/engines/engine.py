@@ -243,4 +243,4 @@ class Engine(ABC):
 
 def _in_call(error: ScenewrightError, phase: Phase, index: int, count: int) -> ScenewrightError:
     """The error, saying which of several calls it came from."""
-    return type(error)(f"{phase}[{index}]: {error}", **error.extra) if count > 1 else error
+    return type(error)(f"{phase}[{index}]: {error}", **error.extra) if count > 1 or phase == "end" else error

@@ -129,7 +129,7 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
             continue
         if result := settled(after, Item.of(after, actor)):
             yield result
-            after = after.replacing(result.actors)
+            after = after.including(result.actors)
 
 
 def _patches_below(others: Geometry, item: Item) -> list[Patch]:

@@ -63,7 +63,7 @@ def mended(geometry: Geometry, view: View, actors: Iterable[Actor]) -> Iterator[
         actor = geometry.snapshot[actor_id]
         if next(faults_of(geometry, actor), None) and (result := _rehoused(geometry, view, Item.of(geometry, actor))):
             yield result
-            geometry = geometry.replacing(result.actors)
+            geometry = geometry.including(result.actors)
 
 
 def _rehoused(geometry: Geometry, view: View, item: Item) -> Item | None:

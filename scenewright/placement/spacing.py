@@ -36,7 +36,7 @@ def gathered(geometry: Geometry, view: View, items: Sequence[Item], gap: float) 
         except Refused:  # Something stands between them, so it goes round to a free side.
             (moved,) = plan(geometry, [item], Goal(view, "next_to", (nearest,), gap))
         placed.append(moved)
-        geometry = geometry.replacing(moved.actors)
+        geometry = geometry.including(moved.actors)
     return placed
 
 

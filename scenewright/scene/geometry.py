@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from rpds import HashTrieSet
 
 from scenewright.assets.form import Asset, Shape, Slot
 from scenewright.assets.library import AssetLibrary, name_in
@@ -15,7 +16,7 @@ from scenewright.core.rotations import quat_to_matrix
 from scenewright.scene import convex
 from scenewright.scene.convex import Contact, Convex
 from scenewright.scene.records import Actor, Transform
-from scenewright.scene.snapshot import Snapshot
+from scenewright.scene.snapshot import Snapshot, creation_order
 
 DOWN = np.array([0.0, 0.0, -1.0])
 # Centimetres. Solids may overlap by TOUCH and still only touch; a thing within REST of another's top rests on it.
@@ -187,36 +188,39 @@ class Geometry:
         return Body.of([solid.transformed(linears[i], offsets[i]) for i in chosen for solid in _local_solids(asset)])
 
     @cached_property
-    def _index(self) -> tuple[list[Actor], Floats]:
-        bounded = [(actor, bounds) for actor in self.snapshot if (bounds := self.bounds(actor)) is not None]
-        return [actor for actor, _ in bounded], np.array([bounds for _, bounds in bounded]).reshape(-1, 2, 3)
+    def _index(self) -> tuple[list[str], Floats]:
+        """The id and bounds of each mesh. Only what has changed since an ancestor's index is measured."""
+        snapshot = self.snapshot
+        if snapshot.indexed:
+            (ids, boxes), stale = snapshot.indexed
+            if not stale:
+                return ids, boxes
+            changed = set(stale)
+            kept = [row for row, actor_id in enumerate(ids) if actor_id not in changed]
+            ids, boxes, fresh = [ids[row] for row in kept], boxes[kept], list(filter(None, map(snapshot.get, changed)))
+        else:
+            ids, boxes, fresh = [], np.empty((0, 2, 3)), list(snapshot)
+        bounded = {actor.id: bounds[None] for actor in fresh if (bounds := self.bounds(actor)) is not None}
+        index = [*ids, *bounded], np.concatenate([boxes, *bounded.values()])
+        snapshot.indexed = index, HashTrieSet()
+        return index
 
     def without(self, ids: Iterable[str]) -> "Geometry":
         """The same scene, as if these actors were not in it."""
-        gone = set(ids)
-        if not gone:
-            return self
-        other = Geometry(self.snapshot.changed(dict.fromkeys(gone)), self.library)
-        actors, boxes = self._index
-        kept = [index for index, actor in enumerate(actors) if actor.id not in gone]
-        other._index = [actors[index] for index in kept], boxes[kept]
-        return other
+        return self._changed(dict.fromkeys(ids))
 
-    def including(self, more: Sequence[Actor]) -> "Geometry":
-        """The same scene with further actors, without indexing the rest again."""
-        other = Geometry(self.snapshot.changed({actor.id: actor for actor in more}), self.library)
-        actors, boxes = self._index
-        bounded = [actor for actor in more if self.bounds(actor) is not None]
-        other._index = actors + bounded, np.concatenate([boxes, *(self.box(actor)[None] for actor in bounded)])
-        return other
+    def including(self, actors: Sequence[Actor]) -> "Geometry":
+        """The same scene with these actors, in place of any that have their ids."""
+        return self._changed({actor.id: actor for actor in actors})
 
-    def replacing(self, actors: Sequence[Actor]) -> "Geometry":
-        """The same scene with these actors in place of those of their ids."""
-        return self.without(actor.id for actor in actors).including(actors)
+    def _changed(self, actors: dict[str, Actor | None]) -> "Geometry":
+        return Geometry(self.snapshot.changed(actors), self.library) if actors else self
 
     def meshes_near(self, box: Floats, margin: float = REST) -> list[Actor]:
-        actors, boxes = self._index
-        return [actors[i] for i in np.flatnonzero(boxes_overlap(boxes, box, margin))]
+        """In the order in which they were made."""
+        ids, boxes = self._index
+        rows = np.flatnonzero(boxes_overlap(boxes, box, margin)).tolist()
+        return [self.snapshot[each] for each in sorted((ids[row] for row in rows), key=creation_order)]
 
     def obstacles(self, box: Floats, ignore: Collection[str] = ()) -> Iterator[tuple[Actor, Body]]:
         """The colliding actors near a box."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from msgspec import Struct
 from rpds import HashTrieMap, HashTrieSet
@@ -22,6 +23,8 @@ class Snapshot:
 
     def __init__(self, actors: Iterable[Actor] = (), view: View = DEFAULT_VIEW) -> None:
         self.view = view
+        # A spatial index of this snapshot or an ancestor, with the ids changed since. `Geometry` fills and renews it.
+        self.indexed: tuple[Any, HashTrieSet[str]] | None = None
         self._actors: HashTrieMap[str, Actor] = HashTrieMap()
         self._children: HashTrieMap[str, HashTrieSet[str]] = HashTrieMap()
         for actor in actors:
@@ -47,6 +50,10 @@ class Snapshot:
     def _ordered(self) -> list[Actor]:
         return sorted(self._actors.values(), key=lambda actor: creation_order(actor.id))
 
+    def unordered(self) -> Iterable[Actor]:
+        """Quicker than iterating, where the order does not matter."""
+        return self._actors.values()
+
     def get(self, actor_id: str) -> Actor | None:
         return self._actors.get(actor_id)
 
@@ -66,6 +73,8 @@ class Snapshot:
         """A copy with these actors replaced, added or, given None, removed."""
         copy = Snapshot.__new__(Snapshot)
         copy.view, copy._actors, copy._children = view or self.view, self._actors, self._children
+        indexed = self.indexed
+        copy.indexed = indexed and (indexed[0], indexed[1].update(actors))
         for actor_id, actor in actors.items():
             copy._put(actor_id, actor)
         return copy

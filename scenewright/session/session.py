@@ -16,7 +16,7 @@ from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.draft import Draft, Head
 from scenewright.session.history import History
 from scenewright.session.past import Past
-from scenewright.store.database import RevisionRow, Store
+from scenewright.store.database import RevisionRow, Store, TurnRow
 from scenewright.store.requests import Request
 
 
@@ -78,7 +78,8 @@ class Session:
             if kind:
                 if head is not draft.base:
                     self._check_independent(draft, diff)
-                after = Head(number, diff.apply_to(head.snapshot), head.history.after(kind[0], number, kind[1]))
+                snapshot = draft.snapshot if head is draft.base else diff.apply_to(head.snapshot)
+                after = Head(number, snapshot, head.history.after(kind[0], number, kind[1]))
             if draft.assets:
                 self.library.keep(draft.assets)
             if kind or draft.checkpoints:
@@ -106,6 +107,10 @@ class Session:
     def stop_showing(self, draft: Draft) -> None:
         if self._previews.pop(draft, None) is not None:
             self._notify(None)
+
+    def record_turn(self, text: str, reply: str) -> TurnRow:
+        """A reply may hold the ids of work that was not kept, and those too are never given out again."""
+        return self.store.add_turn(self.id, text, reply, self._last_actor)
 
     def _notify(self, commit: Commit | None) -> None:
         for listener in list(self.listeners):

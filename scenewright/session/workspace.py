@@ -19,6 +19,7 @@ from scenewright.session.session import Session
 from scenewright.store.database import Store
 
 LOCK_FILE = "scenewright.lock"
+STORE_FILE = "scenes.sqlite3"
 
 
 class Workspace:
@@ -36,7 +37,7 @@ class Workspace:
         except OSError as error:
             raise Unavailable(f"{folder} cannot be the data folder ({error.strerror}). Choose another.") from None
         try:
-            self.store = Store(folder / "scenes.sqlite3")
+            self.store = Store(folder / STORE_FILE)
         except Unavailable:
             self._folder_lock.release()
             raise

@@ -94,7 +94,12 @@ class Store:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock, self._writing = threading.RLock(), False
-        self._db = sqlite3.connect(path, check_same_thread=False)
+        try:
+            self._db = sqlite3.connect(path, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise Unavailable(
+                f"The store {path} cannot be opened ({error}). Check that it is a file of yours."
+            ) from None
         try:
             self._prepare()
         except Unavailable:
@@ -221,10 +226,11 @@ class Store:
         with self._access() as db:
             db.execute("UPDATE turns SET reply = ? WHERE id = ?", (reply, turn_id))
 
-    def add_turn(self, scene_id: str, text: str, reply: str) -> TurnRow:
+    def add_turn(self, scene_id: str, text: str, reply: str, last_actor: int) -> TurnRow:
         now = time.time()
         with self._access() as db:
             cursor = db.execute("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?)", (scene_id, now, text, reply))
+            db.execute("UPDATE scenes SET last_actor = max(last_actor, ?) WHERE id = ?", (last_actor, scene_id))
         return TurnRow(cursor.lastrowid or 0, now, text, reply)
 
     def turns(self, scene_id: str, limit: int) -> list[TurnRow]:

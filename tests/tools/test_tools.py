@@ -6,6 +6,7 @@ from scenewright.core.colors import to_hex
 from scenewright.core.errors import Ambiguous, Cancelled, Conflict, InvalidInput, NotFound, Refused
 from scenewright.scene.records import View
 from tests.solids import faults, rotation_of
+from tests.tools import reference
 from tools.catalog import TOOLS
 from tools.run import Run
 
@@ -201,3 +202,7 @@ def test_reading_tools(room):
 )
 def test_bad_input_names_its_cause_and_changes_nothing(room, tool, arguments, error, cause):
     room.refuses(error, cause, tool, **arguments)
+
+
+def test_the_tool_reference_is_current():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "Run `python -m tests.tools.reference`."
