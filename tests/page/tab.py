@@ -124,3 +124,7 @@ class Tab:
 
 def vector(document):
     return np.array([document[axis] for axis in "XYZ"])
+
+
+def red_pixels(picture):
+    return int(((picture[..., 0] > 130) & (picture[..., 1:].max(axis=-1) < 45)).sum())

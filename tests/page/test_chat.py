@@ -1,10 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.page.tab import red_pixels
 from tests.scripted_model import call, hang, say, status
-
-
-def red_pixels(picture):
-    return int(((picture[..., 0] > 130) & (picture[..., 1:].max(axis=-1) < 45)).sum())
 
 
 def test_a_suggested_request_changes_the_scene_and_the_picture_and_shows_its_calls(tab, scene, model):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -41,6 +43,7 @@ def test_bad_input_in_the_inspector_is_explained_and_changes_nothing(tab, scene)
         expect(tab.field(name)).to_have_attribute("aria-invalid", "true")
         problem = tab.page.locator("#inspector").get_by_role("alert")
         expect(problem).to_contain_text(cause, ignore_case=True)
+        expect(problem).not_to_have_text(re.compile(r"^[\w.]+:"))
         tab.field(name).press("Escape")
         expect(tab.field(name)).to_have_value(shown)
         expect(problem).to_be_hidden()

@@ -63,7 +63,9 @@ def test_clicks_select_and_a_request_knows_what_this_is(tab, scene, model):
     tab.canvas.click(position=ottoman)
     expect(tab.selected).to_have_text(["ottoman"])
     expect(tab.field("Name")).to_have_value("ottoman")
-    marker, canvas = tab.page.locator("#markers .point").bounding_box(), tab.canvas.bounding_box()
+    # Each frame makes the marker anew, so it is found and measured in one step.
+    marker = tab.page.evaluate("document.querySelector('#markers .point').getBoundingClientRect().toJSON()")
+    canvas = tab.canvas.bounding_box()
     assert [marker[axis] + marker["width"] / 2 - canvas[axis] for axis in "xy"] == pytest.approx(
         [ottoman["x"], ottoman["y"]], abs=2
     )

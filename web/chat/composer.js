@@ -3,6 +3,7 @@
 import { byId, el, fill, icon, iconButton, isComposing } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { watchAll } from "../lib/signal.js";
+import { selectedGroup } from "../objects/actions.js";
 
 /**
  * The box that requests are typed in. Its text and its preview switch outlive a reload.
@@ -72,7 +73,7 @@ export function mountComposer(editor, busy, say) {
 function showContext(editor) {
   const { selected } = editor;
   const point = editor.point.value;
-  const name = selected.length > 1 ? counted(selected.length, "object") : selected[0]?.label;
+  const name = selectedGroup(editor) ?? (selected.length > 1 ? counted(selected.length, "object") : selected[0]?.label);
   /** @type {(symbol: string, text: string, title: string, clear: HTMLElement) => HTMLElement} */
   const chip = (symbol, text, title, clear) =>
     el("span", { className: "chip", title }, icon(symbol), el("span", {}, text), clear);

@@ -44,6 +44,7 @@ export function sceneCheck(editor) {
     );
     const lines = faults.map(({ ids, text }) => button({ title: "Select", onclick: () => editor.select(ids) }, text));
     fill(report, heading, total > 0 && el("div", {}, ...lines));
+    report.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {boolean} mend */

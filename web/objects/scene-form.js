@@ -26,6 +26,7 @@ export function sceneForm(editor) {
   return el(
     "div",
     { className: "properties" },
+    check.report, // above the buttons, which then stay under the pointer
     el("fieldset", { className: "times", ariaLabel: "Time of day" }, ...times),
     el(
       "div",
@@ -33,7 +34,6 @@ export function sceneForm(editor) {
       button({ className: "plain", onclick: simulate }, icon("play"), "Run physics"),
       check.start,
     ),
-    check.report,
     button({ className: "plain", onclick: mountRoomDialog(editor) }, icon("home"), "Build a room"),
   );
 }
