@@ -197,8 +197,8 @@ def search_kinds(query: str, limit: int) -> list[str]:
         for name, weight in _kinds_by_word().get(word, {}).items():
             scores[name] += weight * (2 if word == words[-1] else 1)
     typed = joined(word for word in tokens(query)[:20] if word not in _FILLER)
-    for key in difflib.get_close_matches(typed, _kinds_by_name(), 5, 0.8):
-        scores[_kinds_by_name()[key]] += 10
+    for key in difflib.get_close_matches(typed, _kinds_by_name(), 5, 0.75):
+        scores[_kinds_by_name()[key]] += 12 * difflib.SequenceMatcher(None, typed, key).ratio()
     for name, likeness in synonyms.kinds_about(query).items() if words else ():
         scores[name] += 40 * (likeness - 0.25)
     if exact := kind_named(query):

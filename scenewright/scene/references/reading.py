@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeAlias
 
+from scenewright.core.errors import NotFound
 from scenewright.core.words import folded, joined, singular, stems, tokens
 from scenewright.scene.records import Actor
 from scenewright.scene.references import grammar
@@ -15,6 +16,7 @@ from scenewright.scene.references.places import Place
 
 Where: TypeAlias = tuple[Place, ...]
 _MOST_PLACES = 3
+_MOST_ATTEMPTS = 150  # A long chain of places and owners has more readings than anyone could wait for.
 
 
 class Unclear(Exception):
@@ -28,6 +30,7 @@ class Reader:
     def __init__(self, chooser: Chooser) -> None:
         self._chooser, self._directory = chooser, chooser.directory
         self._read: dict[str, Found | Missing] = {}
+        self._attempts = 0
 
     def exact(self, words: str) -> Found | None:
         """An id, a label or a group's name, in any script, perhaps quoted or with a Korean particle."""
@@ -72,6 +75,9 @@ class Reader:
 
     def _unlabelled(self, text: str, where: Where) -> Found:
         """The first reading that fits. If none does, the first one's failure is the one to report."""
+        self._attempts += 1
+        if self._attempts > _MOST_ATTEMPTS:
+            raise NotFound("That reference is too involved. Use labels, ids or fewer words.", near=[])
         failures = []
         for reading in self._readings(text, where):
             try:
