@@ -119,7 +119,7 @@ RELATIONS: dict[str, Callable[[Scene, Thing, Thing], bool]] = {
 
 def is_between(scene: Scene, thing: Thing, first: Thing, second: Thing) -> bool:
     span, offset = level(second.centre - first.centre), level(thing.centre - first.centre)
-    along = offset @ span / max(span @ span, 1e-9)
+    along = float(offset @ span) / max(float(span @ span), 1e-9)
     aside = np.linalg.norm(offset - along * span)
     abreast = thing.high[2] >= min(first.low[2], second.low[2]) and thing.low[2] <= max(first.high[2], second.high[2])
     held = scene.holds(first, thing) or scene.holds(second, thing)
