@@ -42,7 +42,7 @@ class Wanted(NamedTuple):
 @functools.cache
 def _kinds_by_name() -> dict[str, str]:
     """Keyed without spaces, since "book shelf" and "bookshelf" are one word to most people."""
-    others = {joined(tokens(phrase)): name for name, kind in reversed(KINDS.items()) for phrase in kind.synonyms}
+    others = {joined(tokens(phrase)): name for name, kind in list(KINDS.items())[::-1] for phrase in kind.synonyms}
     return others | {joined(tokens(name)): name for name in KINDS}
 
 
