@@ -37,7 +37,7 @@ _PROPS: Mapping[str, tuple[Prop, ...]] = {
     "wardrobe": (Prop("basket", 0, -0.8, 0.25), Prop("hat", 0.3, 0.8, 0.15)),
     "tv_stand": (Prop("tv"), Prop("small_plant speaker candle", 0, 1), Prop("candle", 0, -1, 0.5)),
     "coffee_table": (
-        Prop("book_stack glossy_magazine", 0, -0.7, askew=20),
+        Prop("book_stack magazine", 0, -0.7, askew=20),
         Prop("bouquet bowl small_plant", 0, 0.2),
         Prop("mug candle", 0.4, 0.85, askew=90),
         Prop("remote_control", -0.6, 0.6, askew=30),
@@ -50,7 +50,7 @@ _PROPS: Mapping[str, tuple[Prop, ...]] = {
         Prop("book_stack", -0.6, 0.95, askew=10),
         Prop("mug", 0.5, 0.7, askew=90),
         Prop("pen_holder", -0.85, -0.55),
-        Prop("spiral_notebook phone", 0.7, -0.75, askew=20),
+        Prop("notebook phone", 0.7, -0.75, askew=20),
     ),
     "dining_table": (Prop("bouquet"), Prop("candle wine_bottle", 0, 0.45), Prop("candle", 0, -0.45)),
     "round_table": (Prop("bouquet candle"), Prop("candle")),
@@ -85,7 +85,8 @@ def dress(plan: Floorplan) -> None:
         any(_put(plan, counter, plan.thing(kind), prop) for counter in counters[turn:] + counters[:turn])
     for stove in plan.of_kind("stove"):
         _on_burner(plan, stove)
-    for piece in list(plan.pieces):
+    # What stood on a shelf that the view cuts away with its wall would seem to float.
+    for piece in [each for each in plan.pieces if not each.parent or plan.is_seen(each.pivot)]:
         hand, props = plan.hand(), _PROPS.get(piece.thing.asset.name, ())
         if piece.thing.asset.name == "desk" and plan.of_kind("office_chair") and plan.chance(0.75):
             hand, props = 1, (*_WORKSTATION, *props[1:])

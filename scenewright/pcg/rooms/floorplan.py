@@ -44,7 +44,6 @@ class Floorplan:
         self.random = random.Random(seed)
         depth, width, self.height = size
         self.floor = Box(-depth / 2, -width / 2, 0, depth / 2, width / 2, self.height)
-        self._within_skirting = self.floor.grown(-1)
         self.area = depth * width / 1e4  # m²
         self.sides = (
             Side("back", Spot(-depth / 2, 0, 0), width),
@@ -103,7 +102,7 @@ class Floorplan:
 
     def add(self, group: Sequence[Piece], gap: float = _APART, *, screens: bool = False) -> bool:
         """Adds all of a group, unless it would be in the way of something or somebody. `screens` may cover windows."""
-        inner = self._within_skirting
+        inner = self.floor.grown(-1)
         for index, piece in enumerate(group):
             if not ((piece.parent or inner.covers(piece.box)) and self.is_free(piece, gap)):
                 return False
@@ -141,8 +140,11 @@ class Floorplan:
         return (side.middle.by(SKIRTING, along) for _, side, along in sorted(ranked))
 
     def by_a_wall(self, thing: Thing, corners: float = 0.0) -> Iterator[list[Piece]]:
-        """Places for one piece of furniture. What is tall keeps to the walls that are seen, if it can."""
-        spots = self.along_walls(thing.width, unseen=3 if thing.height > TALL else 0.7, corners=corners)
+        """Places for one piece of furniture. What is tall keeps to the walls that are seen, or else far from the camera."""
+        spots = list(self.along_walls(thing.width, unseen=0.7, corners=corners))
+        if thing.height > TALL:
+            hiding = sorted((spot for spot in spots if not self.is_seen(spot)), key=lambda spot: spot.x + spot.y)
+            spots = [*filter(self.is_seen, spots), *(hiding if self.squeeze else ())]
         return ([thing.backed(spot).used()] for spot in spots)
 
     def in_the_open(self, turns: Sequence[float] = (0, 90)) -> list[Spot]:

@@ -51,7 +51,8 @@ def rugs_under(plan: Floorplan, pieces: Sequence[Piece], margins: Sequence[float
 
 def loose_rugs(plan: Floorplan) -> Iterator[Piece]:
     """Rugs for whatever floor is bare."""
-    for width, depth in ((240, 160), (200, 140), (160, 100), (120, 80))[: 3 + (plan.area < 12)]:
+    sizes = ((400, 300), (300, 200), (240, 160), (200, 140), (160, 100), (120, 80))
+    for width, depth in (size for size in sizes if 0.07 < math.prod(size) / 1e4 / min(plan.area, 50) < 0.3):
         rug = plan.thing("rug", plan.palette.rug, width=width, depth=depth)
         pieces = (rug.at(spot) for spot in [Spot(0, 0), Spot(0, 0, 90), *plan.in_the_open()])
         yield from (piece for piece in pieces if plan.is_free(piece, 8) and plan.floor.grown(-20).covers(piece.box))
@@ -64,7 +65,7 @@ def reading_corner(plan: Floorplan) -> None:
 
     def corner(spot: Spot, lit: bool) -> list[Piece]:
         seat = chair.backed(spot).used()
-        return [seat, beside(seat, table, hand), *([beside(seat, lamp, -hand)] if lit else [])]
+        return [seat, beside(seat, table, hand), *([beside(seat, lamp, -hand)] if lit and plan.is_seen(spot) else [])]
 
     plan.offer(corner(spot, lit) for lit in (True, False) for spot in plan.along_walls(chair.width + 100, unseen=1))
 

@@ -80,7 +80,7 @@ def _lounges(plan: Floorplan, sofa: Thing, stand: Thing, table: Thing) -> Iterat
     for spot in plan.along_walls(sofa.width, unseen=0.25):
         across = 2 * (plan.floor.x1 if spot.yaw % 180 == 0 else plan.floor.y1) - 2 * SKIRTING
         apart = across - stand.depth - sofa.depth
-        if apart > _FURTHEST_FROM_TV + 30:
+        if apart > _FURTHEST_FROM_TV:
             if not plan.is_seen(spot):
                 continue
             apart = min(apart - plan.passage - 10, 260)

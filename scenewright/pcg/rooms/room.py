@@ -27,7 +27,7 @@ from scenewright.scene.records import Transform, View
 LEAST_OBJECTS = 12
 # At each squeeze: how many layouts are tried, how many good ones are compared, and how many times its kind's least
 # area a room must have for that squeeze to be worth trying.
-_EFFORTS = ((12, 5, 1.45), (20, 3, 1.15), (400, 1, 0.0))
+_EFFORTS = ((12, 5, 1.45), (20, 3, 1.15), (400, 2, 0.0))
 _HALL = 60e4  # cm²: in a larger room, any layout has space for everything
 _USUAL_HEIGHT = 260.0
 _FOV, _ASPECT = 40.0, 16 / 9

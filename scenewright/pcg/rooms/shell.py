@@ -32,7 +32,9 @@ def raise_shell(plan: Floorplan, doors: int, windows: int, glazing: Glazing, sun
     plan.ceiling = _slab(plan, "ceiling").at(plan.sides[0].middle._replace(x=0), plan.height)
     door = plan.thing("door", width=plan.sized(80, 86, 92))
     for _ in range(doors):
-        sides = plan.random.choices(plan.sides, (1, 1, 1.5, 1.5), k=12)
+        sides = plan.random.choices(
+            plan.sides, [1 if side.seen else 1.5 + 2 * plan.squeeze for side in plan.sides], k=12
+        )
         piece = _set_in(plan, door, 0, sides, at_an_end=True)
         reach = door.width / 2 + 4
         plan.kept_clear.append(piece.front.area((0, _DOOR_SWING[plan.squeeze]), (-reach, reach), (0, door.height)))
