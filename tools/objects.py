@@ -33,9 +33,7 @@ class Add(Where, NewThings, _Asset):
 
 @tool(
     Example("put a blue mug on the desk", {"asset": "blue mug", "relation": "on", "anchor": "desk"}),
-    Example(
-        "three stools around the table", {"asset": "stools", "count": 3, "relation": "around", "anchor": "table"}
-    ),
+    Example("three stools around the table", {"asset": "stools", "count": 3, "relation": "around", "anchor": "table"}),
 )
 def add(context: Context, args: Add) -> Outcome:
     """Adds new things. A relation to an anchor finds poses that neither collide nor float; with neither, they go
