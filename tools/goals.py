@@ -1,17 +1,19 @@
 """From a tool's words about where something goes to placement's goals."""
 
 import dataclasses
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from scenewright.core.arrays import Vec3, vec3
-from scenewright.core.errors import InvalidInput
+from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.words import folded
 from scenewright.placement.goal import Goal, Relation
 from scenewright.placement.items import Item
-from scenewright.placement.patches import patches_of
+from scenewright.placement.patches import patches_of, with_role
+from scenewright.placement.regions import REGION, region_of
 from scenewright.placement.shelves import SHELF, shelves_among
 from scenewright.scene.records import Actor
 from tools.arguments import Where
@@ -50,6 +52,8 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
         return [
             dataclasses.replace(goal, relation="on" if is_upon else where.relation, anchors=shelf[:1], surface=shelf[1])
         ]
+    if isinstance(where.anchor, str) and (regional := _in_region(context, goal, where.anchor, moving)):
+        return [regional]
     if isinstance(where.anchor, str) and where.relation != "between":
         resolver = context.resolver
         fitting = resolver.fitting(where.anchor)
@@ -73,12 +77,39 @@ def _faces_inwards(context: Context, where: Where) -> bool:
     )
 
 
+def _in_region(context: Context, goal: Goal, words: str, moving: Sequence[Actor]) -> Goal | None:
+    """For "the corner" or "the left end of the desk"."""
+    geometry, said = context.geometry, REGION.fullmatch(folded(words))
+    if not said or goal.relation not in ("on", "in", "next_to", None) or _is_label(context, words):
+        return None
+    if said["owner"]:
+        fitting = context.resolver.fitting(said["owner"])
+        floors = [each for each in fitting if geometry.role(each) == "floor"]
+        owner = floors[0] if len(floors) == 1 else context.resolver.one(said["owner"])
+    elif floors := with_role(geometry, "floor") or with_role(geometry, "ground"):
+        owner = min(floors, key=lambda floor: math.dist(floor.transform.location, context.view.location))
+    else:
+        return None
+    role, is_middle = geometry.role(owner), said["region"] in ("middle", "centre", "center")
+    if role == "ground" and not is_middle:
+        raise Refused(f"Open ground has no {said['region']}. Name a thing to put it by, or click a point.")
+    # "In front of the sofa" is a relation, and so is "next to the end of the bed".
+    if role == "object" and (goal.relation == "next_to" or (goal.relation == "in" and said["region"] == "front")):
+        return None
+    if not (found := region_of(geometry, context.view, owner, said["region"], {each.id for each in moving})):
+        return None
+    surface = goal.surface or (found[1].name if found[1] else None)
+    return dataclasses.replace(goal, relation="on", anchors=(owner,), surface=surface, near=found[0])
+
+
+def _is_label(context: Context, words: str) -> bool:
+    return any(folded(each.label) == folded(words).removeprefix("the ") for each in context.draft.snapshot)
+
+
 def _shelf_named(context: Context, words: str) -> tuple[Actor, str] | None:
     """For "the second shelf" or "the top shelf of the bookcase": the piece of furniture, and the shelf's words."""
     geometry, text = context.geometry, folded(words)
-    if not (said := SHELF.match(text)) or any(
-        folded(each.label) == text.removeprefix("the ") for each in geometry.snapshot
-    ):
+    if not (said := SHELF.match(text)) or _is_label(context, words):
         return None
     if owner := re.fullmatch(r" (?:of|in|on) (.+)", text[said.end() :]):
         return context.resolver.one(owner[1]), said[0]

@@ -10,8 +10,7 @@ from pydantic import Field
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
-from scenewright.assets.names import Wanted, require_kind, require_material
-from scenewright.assets.own import own_kind
+from scenewright.assets.names import Wanted, own_kind, require_kind, require_material
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput

@@ -3,7 +3,7 @@
 import contextlib
 import difflib
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from scenewright.assets import synonyms
@@ -11,7 +11,7 @@ from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
 from scenewright.assets.materials import MATERIALS
 from scenewright.core.colors import parse_color
-from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, quoted
+from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, near_matches, quoted
 from scenewright.core.meaning import meaning
 from scenewright.core.words import is_slip_of, joined, listed, plural, singular, stems, tokens
 
@@ -97,9 +97,19 @@ def require_kind(words: str, mount: Mount | None = None) -> Wanted:
             if kind := synonyms.kind_meant(" ".join(said[start:])):
                 return looks._replace(kind=kind)
             break
-    near = search_kinds(words, 3)
+    near = list(dict.fromkeys([*near_matches("_".join(said), KINDS, 1, cutoff=0.75), *search_kinds(words, 3)]))[:3]
     hint = f"Did you mean {listed(map(repr, near), 'or')}?" if near else "Use find_assets to see what there is."
     raise NotFound(f"There is no asset named {quoted(words)}. {hint}", near=near)
+
+
+def own_kind(words: str, names: Collection[str]) -> Wanted | None:
+    """The same for the assets that users have made, which go before the catalogue's."""
+    by_stem, said = {"".join(stems(name)): name for name in names}, tokens(words)[:30]
+    for start in range(len(said) if names else 0):
+        noun = "".join(stems(" ".join(said[start:])))
+        if (name := by_stem.get(noun)) and (wanted := _described(Wanted(name), said[:start])):
+            return wanted
+    return None
 
 
 def _readings(said: list[str]) -> Iterator[list[str]]:

@@ -45,11 +45,11 @@ class Cancelled(ScenewrightError):
     """The user stopped the request."""
 
 
-def near_matches(wanted: str, known: Iterable[str], limit: int = 3) -> list[str]:
+def near_matches(wanted: str, known: Iterable[str], limit: int = 3, cutoff: float = 0.68) -> list[str]:
     """Known names that `wanted` could be a slip for, best first."""
     by_folded = {name.casefold(): name for name in known}
     folded = wanted.casefold()[:80]
-    close = difflib.get_close_matches(folded, by_folded, n=limit, cutoff=0.68)
+    close = difflib.get_close_matches(folded, by_folded, n=limit, cutoff=cutoff)
     containing = sorted((name for name in by_folded if len(folded) > 2 and folded in name), key=len)
     return [by_folded[name] for name in dict.fromkeys(close + containing)][:limit]
 

@@ -12,6 +12,7 @@ _IRREGULAR = {
     "loaves": "loaf",
     "mice": "mouse",
     "people": "person",
+    "snowmen": "snowman",
 }
 _IRREGULAR |= {"cacti": "cactus", "cactuses": "cactus", "buses": "bus", "tomatoes": "tomato", "potatoes": "potato"}
 _IRREGULAR |= {"scarves": "scarf", "canvases": "canvas", "lenses": "lens", "skis": "ski", "children": "child"}

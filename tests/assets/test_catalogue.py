@@ -58,7 +58,7 @@ def check_pivot_and_colliders(asset, hulls):
     assert (points.min(axis=0) <= low + slack).all() and (points.max(axis=0) >= high - slack).all()
     if asset.mount in ("floor", "surface") and asset.role not in ("ground", "floor"):
         assert points[:, 2].min() == pytest.approx(0, abs=1e-4)
-        if asset.name != "ball":
+        if [shape.kind for shape in asset.colliders] != ["sphere"]:
             footing = ConvexHull(points[points[:, 2] < 1e-4, :2])
             balance = np.average([cloud.mean(axis=0)[:2] for cloud in clouds], axis=0, weights=volumes)
             assert (footing.equations @ (*balance, 1) < 0).all(), "it would topple"

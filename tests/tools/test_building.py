@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from scenewright.core.errors import Ambiguous, InvalidInput, NotFound, Refused
+from scenewright.scene.records import View
 from tests.editor import Editor
 from tests.solids import faults, hulls, met_by
 
@@ -220,3 +221,19 @@ def test_things_go_on_the_seat_of_a_thing_that_declares_no_surfaces(ground):
 def test_a_bad_composition_is_refused_and_not_kept(ground, parts, cause):
     ground.refuses(InvalidInput, cause, "compose", name="gizmo", parts=parts)
     assert "gizmo" not in ground.workspace.library.own()
+
+
+def test_corners_middles_and_ends(room):
+    stool = room.add("stool", relation="in", anchor="the corner")
+    assert (np.abs(room.middle(stool)[:2]) > (170, 210)).all()
+    room("undo")
+    view = View((600.0, 0.0, 300.0), (-20.0, 180.0, 0.0))  # From here, left is +Y.
+    lamp = room.add("floor lamp", relation="in", anchor="the front left corner of the room", viewpoint={"view": view})
+    assert (room.middle(lamp)[:2] > (150, 150)).all()
+    room("remove", target="books")
+    table = room.box("coffee table")
+    mug = room.add("mug", relation="on", anchor="the right end of the coffee table", viewpoint={"view": view})
+    assert room.middle(mug)[1] < table[0, 1] + 15
+    vase = room.add("vase", relation="in", anchor="the middle of the coffee table")
+    assert np.allclose(room.middle(vase)[:2], table.mean(0)[:2], atol=1)
+    assert_sound(room)

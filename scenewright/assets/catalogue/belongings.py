@@ -12,7 +12,7 @@ def _book(depth: float, width: float, thickness: float) -> tuple[Solid, Solid]:
     return cover, box(depth - 0.8, width - 0.8, (0.3, thickness - 0.3), 0).trim()
 
 
-@kind("novel, hardback, textbook, notebook, magazine", mass=0.6)
+@kind("novel, hardback, textbook", mass=0.6)
 def book(
     kit: Kit,
     width: Annotated[float, 12, 40] = 23,

@@ -60,7 +60,7 @@ def basket(kit: Kit, diameter: Annotated[float, 20, 70] = 40, height: Annotated[
 
 @kind(
     "trash can, garbage can, rubbish bin, waste bin, wastebasket, dustbin, trash bin, trash, "
-    "garbage, garbage bin, recycling bin, bucket, pail",
+    "garbage, garbage bin, recycling bin",
     mass=1.2,
     mount="floor",
 )

@@ -4,25 +4,30 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, extruded, patch, smoothed, wire
 from scenewright.assets.kit import (
     Kit,
     Solid,
+    add_as_one,
     box,
     curve,
     disc,
+    egg,
+    extruded,
     frame,
     grid,
     join,
     kind,
     lathe,
     pad,
+    patch,
     pillow,
     rod,
     sheet,
+    smoothed,
     sphere,
     tray,
     tube,
+    wire,
 )
 
 

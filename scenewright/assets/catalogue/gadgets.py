@@ -2,8 +2,24 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, extruded, patch, smoothed, wire
-from scenewright.assets.kit import Kit, box, disc, hoop, join, kind, lathe, pad, slab, tube
+from scenewright.assets.kit import (
+    Kit,
+    add_as_one,
+    box,
+    disc,
+    egg,
+    extruded,
+    hoop,
+    join,
+    kind,
+    lathe,
+    pad,
+    patch,
+    slab,
+    smoothed,
+    tube,
+    wire,
+)
 
 _BLACK = "#26272a"
 

@@ -4,8 +4,27 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import egg, patch, side_view, smoothed, snug, wire
-from scenewright.assets.kit import Kit, Solid, box, curve, disc, frame, hoop, join, kind, lathe, sheet, tube, vessel
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    box,
+    curve,
+    disc,
+    egg,
+    frame,
+    hoop,
+    join,
+    kind,
+    lathe,
+    patch,
+    sheet,
+    side_view,
+    smoothed,
+    snug,
+    tube,
+    vessel,
+    wire,
+)
 
 _WHITE = "#f2f0e9"
 

@@ -2,8 +2,21 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, extruded, patch, smoothed, wire
-from scenewright.assets.kit import Kit, box, disc, hoop, kind, lathe, pad, tube
+from scenewright.assets.kit import (
+    Kit,
+    add_as_one,
+    box,
+    disc,
+    extruded,
+    hoop,
+    kind,
+    lathe,
+    pad,
+    patch,
+    smoothed,
+    tube,
+    wire,
+)
 
 
 @kind("claw hammer, mallet", mass=0.65)

@@ -4,9 +4,26 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, patch, side_view, snug, wire
 from scenewright.assets.catalogue.outdoors import add_fire
-from scenewright.assets.kit import Kit, box, disc, hoop, join, kind, lathe, pad, rod, slab, tube
+from scenewright.assets.kit import (
+    Kit,
+    add_as_one,
+    box,
+    disc,
+    egg,
+    hoop,
+    join,
+    kind,
+    lathe,
+    pad,
+    patch,
+    rod,
+    side_view,
+    slab,
+    snug,
+    tube,
+    wire,
+)
 
 
 @kind("heater, central heating radiator", mass=22, front=True, mount="floor")

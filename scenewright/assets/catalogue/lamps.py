@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from scenewright.assets.catalogue._forms import egg, smoothed, snug, wire
-from scenewright.assets.kit import Kit, curve, disc, kind, lathe, leg, rod, shade, sphere
+from scenewright.assets.kit import Kit, curve, disc, egg, kind, lathe, leg, rod, shade, smoothed, snug, sphere, wire
 
 _SHADE = "#f4ead6"
 

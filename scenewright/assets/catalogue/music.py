@@ -2,8 +2,22 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, extruded, patch, smoothed, snug, wire
-from scenewright.assets.kit import Kit, Solid, box, disc, hoop, join, kind, leg
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    add_as_one,
+    box,
+    disc,
+    extruded,
+    hoop,
+    join,
+    kind,
+    leg,
+    patch,
+    smoothed,
+    snug,
+    wire,
+)
 
 
 @kind("upright piano, pianoforte", mass=210, front=True, mount="floor")

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, patch, snug, wire
 from scenewright.assets.kit import (
     Kit,
     Solid,
+    add_as_one,
     box,
     carcass,
     disc,
+    egg,
     frame,
     grid,
     hoop,
@@ -19,8 +20,11 @@ from scenewright.assets.kit import (
     kind,
     lathe,
     pad,
+    patch,
     slab,
+    snug,
     tube,
+    wire,
 )
 from scenewright.assets.kit.solid import unit
 

@@ -2,8 +2,29 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, extruded, patch, side_view, smoothed, snug, wire
-from scenewright.assets.kit import Kit, box, curve, disc, grid, hoop, join, kind, lathe, pad, sheet, slab, tube
+from scenewright.assets.kit import (
+    Kit,
+    add_as_one,
+    box,
+    curve,
+    disc,
+    egg,
+    extruded,
+    grid,
+    hoop,
+    join,
+    kind,
+    lathe,
+    pad,
+    patch,
+    sheet,
+    side_view,
+    slab,
+    smoothed,
+    snug,
+    tube,
+    wire,
+)
 
 _BLACK = "#232427"
 

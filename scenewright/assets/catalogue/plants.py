@@ -4,8 +4,21 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one
-from scenewright.assets.kit import Kit, Solid, curve, join, kind, lathe, leaf, lump, pad, sheet, sphere, tube
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    add_as_one,
+    curve,
+    join,
+    kind,
+    lathe,
+    leaf,
+    lump,
+    pad,
+    sheet,
+    sphere,
+    tube,
+)
 from scenewright.assets.kit.solid import unit
 from scenewright.core.arrays import Floats
 

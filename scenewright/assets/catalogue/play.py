@@ -4,8 +4,27 @@ import itertools
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, egg, patch, side_view, smoothed, wire
-from scenewright.assets.kit import Kit, Solid, box, disc, grid, hoop, join, kind, lathe, pad, slab, sphere, tube
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    add_as_one,
+    box,
+    disc,
+    egg,
+    grid,
+    hoop,
+    join,
+    kind,
+    lathe,
+    pad,
+    patch,
+    side_view,
+    slab,
+    smoothed,
+    sphere,
+    tube,
+    wire,
+)
 from scenewright.assets.kit.solid import unit
 from scenewright.core.arrays import Floats
 

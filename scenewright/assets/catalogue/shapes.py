@@ -5,8 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import snug
-from scenewright.assets.kit import Kit, box, disc, grid, kind, lathe, sphere
+from scenewright.assets.kit import Kit, box, disc, grid, kind, lathe, snug, sphere
 
 
 @kind("block, cuboid, toy block, building block", mass=0.8)

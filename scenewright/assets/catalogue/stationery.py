@@ -2,8 +2,23 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, extruded, patch, wire
-from scenewright.assets.kit import Kit, Solid, box, disc, hoop, join, kind, lathe, slab, tube, vessel
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    add_as_one,
+    box,
+    disc,
+    extruded,
+    hoop,
+    join,
+    kind,
+    lathe,
+    patch,
+    slab,
+    tube,
+    vessel,
+    wire,
+)
 
 _INK = "#55585e"
 
@@ -52,7 +67,7 @@ def pen_holder(kit: Kit) -> None:
 
 
 @kind("notepad, note pad, exercise book, jotter, diary, journal, sketchbook", mass=0.25)
-def spiral_notebook(kit: Kit) -> None:
+def notebook(kit: Kit) -> None:
     """A notebook with a wire binding."""
     covers = slab(21, 15, 0.15, 0.6, 0) + slab(21, 15, (1.15, 1.3), 0.6, 0)
     pages = patch(20.6, 14.6, (0.15, 1.15)) + patch((-6, -2), 8, (1.3, 1.34))
@@ -89,7 +104,7 @@ def newspaper(kit: Kit) -> None:
 
 
 @kind("periodical, brochure, catalogue, catalog, comic, booklet", mass=0.25)
-def glossy_magazine(kit: Kit) -> None:
+def magazine(kit: Kit) -> None:
     """A magazine with mountains on its cover."""
     covers = patch(28, 21.5, 0.08) + patch(28, 21.5, (0.52, 0.6)) + patch(28, (10.6, 10.75), (0.08, 0.52))
     title = join(patch((-12.5, -9), 2.2, (0.6, 0.63)).at(y=y) for y in np.linspace(-7.5, 7.5, 6))

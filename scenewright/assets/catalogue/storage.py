@@ -158,7 +158,7 @@ def dresser(
         _closed_drawer(kit, f"drawer {number}", width, depth, z)
 
 
-@kind("bedside table, night stand, night table, bedside cabinet", mass=11, front=True, mount="floor")
+@kind("bedside table, night stand, night table, bedstand, bedside cabinet", mass=11, front=True, mount="floor")
 def nightstand(kit: Kit, width: Annotated[float, 35, 65] = 46, height: Annotated[float, 42, 70] = 55) -> None:
     """A bedside table with a drawer above an open shelf."""
     _chest(kit, width, 40, (13, height))
@@ -206,7 +206,13 @@ def safe(kit: Kit) -> None:
     shelves(kit, "black_metal", (-17, 17.5), 36, (6, 34))
 
 
-@kind("television stand, tv unit, tv cabinet, tv table, media console, media unit", mass=28, front=True, mount="floor")
+@kind(
+    "television stand, tv unit, tv cabinet, tv table, media console, media unit, "
+    "entertainment center, entertainment centre",
+    mass=28,
+    front=True,
+    mount="floor",
+)
 def tv_stand(
     kit: Kit,
     width: Annotated[float, 100, 240] = 150,

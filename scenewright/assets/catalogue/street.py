@@ -4,8 +4,24 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import egg, patch, side_view, smoothed, snug
-from scenewright.assets.kit import Kit, box, curve, disc, join, kind, lathe, sheet, slab, tray, tube
+from scenewright.assets.kit import (
+    Kit,
+    box,
+    curve,
+    disc,
+    egg,
+    join,
+    kind,
+    lathe,
+    patch,
+    sheet,
+    side_view,
+    slab,
+    smoothed,
+    snug,
+    tray,
+    tube,
+)
 
 _WHITE, _POLE = "#f2f1ec", "#2c3432"
 

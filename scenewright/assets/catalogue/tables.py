@@ -55,7 +55,7 @@ def round_table(kit: Kit, diameter: Annotated[float, 60, 160] = 105, height: Ann
     kit.surface("top", diameter - 2, diameter - 2, height, round=True)
 
 
-@kind("writing desk, work table, computer desk, office desk, workbench", mass=26, front=True, mount="floor")
+@kind("writing desk, work table, computer desk, office desk", mass=26, front=True, mount="floor")
 def desk(
     kit: Kit,
     width: Annotated[float, 90, 220] = 130,

@@ -2,8 +2,24 @@
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import egg, patch, side_view, smoothed, snug, wire
-from scenewright.assets.kit import Kit, Solid, box, disc, grid, hoop, join, kind, lathe, tube
+from scenewright.assets.kit import (
+    Kit,
+    Solid,
+    box,
+    disc,
+    egg,
+    grid,
+    hoop,
+    join,
+    kind,
+    lathe,
+    patch,
+    side_view,
+    smoothed,
+    snug,
+    tube,
+    wire,
+)
 
 _AXLES, _TYRE = (-128.0, 132.0), 32.0
 

@@ -5,12 +5,28 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.catalogue._forms import add_as_one, patch, snug, wire
-from scenewright.assets.kit import Kit, box, curve, disc, hoop, join, kind, lathe, rod, tray, tube, vessel
+from scenewright.assets.kit import (
+    Kit,
+    add_as_one,
+    box,
+    curve,
+    disc,
+    hoop,
+    join,
+    kind,
+    lathe,
+    patch,
+    rod,
+    snug,
+    tray,
+    tube,
+    vessel,
+    wire,
+)
 
 
 @kind("tool bench, carpentry bench", mass=60, front=True, mount="floor")
-def workshop_bench(kit: Kit, width: Annotated[float, 100, 260] = 160) -> None:
+def workbench(kit: Kit, width: Annotated[float, 100, 260] = 160) -> None:
     """A heavy bench with a vice and a low shelf."""
     side = width / 2 - 12
     kit.add("oak", box(68, width, (83, 90), 0.6))
@@ -96,8 +112,8 @@ def barrel(kit: Kit, height: Annotated[float, 30, 140] = 88) -> None:
     kit.surface("top", 42 * scale, 42 * scale, 87.4 * scale, round=True)
 
 
-@kind("mop bucket", mass=0.9, mount="floor")
-def steel_bucket(kit: Kit) -> None:
+@kind("pail, mop bucket", mass=0.9, mount="floor")
+def bucket(kit: Kit) -> None:
     """An open steel bucket with its handle down."""
     handle = tube(curve((0, -15, 24), (17, -17, 18), (24, 0, 14), (17, 17, 18), (0, 15, 24), steps=14), 0.3, 5)
     ribs = hoop(14.2, 0.55, 32).at(z=26.6) + hoop(13.2, 0.35, 32).at(z=19)

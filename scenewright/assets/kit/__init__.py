@@ -1,8 +1,9 @@
 """What the catalogue's builders are written with; docs/assets.md is its manual."""
 
 from scenewright.assets.kit.assembly import Kit
-from scenewright.assets.kit.boxes import box, carcass, frame, pad, prism, tray
+from scenewright.assets.kit.boxes import box, carcass, frame, pad, tray
 from scenewright.assets.kit.fittings import dial, glazed, panelled, plaque, pull, shelves, tap
+from scenewright.assets.kit.forms import add_as_one, egg, extruded, patch, prism, side_view, smoothed, snug, wire
 from scenewright.assets.kit.kinds import kind
 from scenewright.assets.kit.sheets import curve, grid, leaf, pillow, sheet, tube
 from scenewright.assets.kit.solid import Solid, join
@@ -11,12 +12,15 @@ from scenewright.assets.kit.turned import basin, disc, hoop, lathe, leg, lump, o
 __all__ = [
     "Kit",
     "Solid",
+    "add_as_one",
     "basin",
     "box",
     "carcass",
     "curve",
     "dial",
     "disc",
+    "egg",
+    "extruded",
     "frame",
     "glazed",
     "grid",
@@ -30,6 +34,7 @@ __all__ = [
     "oblong",
     "pad",
     "panelled",
+    "patch",
     "pillow",
     "plaque",
     "prism",
@@ -38,10 +43,14 @@ __all__ = [
     "shade",
     "sheet",
     "shelves",
+    "side_view",
     "slab",
+    "smoothed",
+    "snug",
     "sphere",
     "tap",
     "tray",
     "tube",
     "vessel",
+    "wire",
 ]

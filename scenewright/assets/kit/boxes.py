@@ -8,7 +8,6 @@ import itertools
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from scenewright.assets.kit.sheets import grid
 from scenewright.assets.kit.solid import Solid, face_normals, join, unit
@@ -116,13 +115,3 @@ def carcass(x: Span, y: Span, z: tuple[float, float], wall: float = 1.8, *, lid:
             box((back, back + wall), between, (bottom + wall, top - wall * lid), 0),
         ]
     )
-
-
-def prism(outline: ArrayLike, z: Span) -> Solid:
-    """A convex outline of (x, y), turning from +X towards +Y, given a thickness. Collides as a hull."""
-    corners = np.asarray(outline, dtype=float)
-    closed = np.vstack([corners, corners[0]])
-    low, high = (np.c_[closed, np.full(len(closed), level)] for level in (z if isinstance(z, tuple) else (0, z)))
-    walls = [grid(np.stack([low[at : at + 2], high[at : at + 2]], axis=1)) for at in range(len(corners))]
-    caps = [grid(np.stack([ring, 0 * ring + ring.mean(axis=0)], axis=1)) for ring in (low[::-1], high)]
-    return join(walls + caps).projected().as_hull()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from scenewright.assets import synonyms
 from scenewright.core.errors import Ambiguous, NotFound, near_matches, quoted
+from scenewright.core.rotations import rotator_to_matrix
 from scenewright.core.words import folded, listed, singular, stems, tokens
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
@@ -51,10 +52,22 @@ class Resolver:
             {"id": actor.id, "label": actor.label, "description": telling_description(self._geometry, actor)}
             for actor in actors[:_MOST_CANDIDATES]
         ]
+        if len({each["description"] for each in candidates}) < len(candidates):
+            self._tell_apart(candidates, actors)
         choices = [f"{each['label']} ({each['description']})" for each in candidates[:4]]
         choices += [f"one of {len(actors) - 4} more"] if len(actors) > 4 else []
         message = f"{quoted(words)} fits {len(actors)} things. Which do you mean: {listed(choices, 'or')}?"
         return Ambiguous(message, candidates=candidates, words=words)
+
+    def _tell_apart(self, candidates: list[dict[str, str]], actors: Sequence[Actor]) -> None:
+        """Adds each one's order across the view."""
+        right = rotator_to_matrix(self._chooser.view.rotation)[:, 1]
+        order = [each.id for each in sorted(actors, key=lambda each: self._geometry.box(each).mean(0) @ right)]
+        for each in candidates:
+            at = order.index(each["id"])
+            each["description"] += ", " + {0: "leftmost", len(order) - 1: "rightmost"}.get(
+                at, f"number {at + 1} from the left"
+            )
 
     def _read(self, words: str) -> Found:
         reader = Reader(self._chooser)

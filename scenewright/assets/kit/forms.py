@@ -6,9 +6,11 @@ import manifold3d
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scenewright.assets.kit import Kit, Solid, box, grid, join, sphere, tube
-from scenewright.assets.kit.boxes import Span, ends
-from scenewright.assets.kit.solid import box_around, hull_of, unit
+from scenewright.assets.kit.assembly import Kit
+from scenewright.assets.kit.boxes import Span, box, ends
+from scenewright.assets.kit.sheets import grid, tube
+from scenewright.assets.kit.solid import Solid, box_around, hull_of, join, unit
+from scenewright.assets.kit.turned import sphere
 from scenewright.core.arrays import Floats
 
 _HULL_POINTS = 40
@@ -54,6 +56,11 @@ def extruded(outline: ArrayLike, z: Span, bevel: float = 0.0) -> Solid:
         for level, up in ((low, -1), (high, 1))
     ]
     return join([grid(points, normals), *caps]).projected()
+
+
+def prism(outline: ArrayLike, z: Span) -> Solid:
+    """The same, colliding as a hull."""
+    return extruded(outline, z).as_hull()
 
 
 def side_view(outline: ArrayLike, y: Span, bevel: float = 0.0) -> Solid:
