@@ -140,7 +140,7 @@ class Floorplan:
         return (side.middle.by(SKIRTING, along) for _, side, along in sorted(ranked))
 
     def by_a_wall(self, thing: Thing, corners: float = 0.0) -> Iterator[list[Piece]]:
-        """Places for one piece of furniture. What is tall keeps to the walls that are seen, or else far from the camera."""
+        """Places for one piece. What is tall keeps to the walls that are seen, or else far from the camera."""
         spots = list(self.along_walls(thing.width, unseen=0.7, corners=corners))
         if thing.height > TALL:
             hiding = sorted((spot for spot in spots if not self.is_seen(spot)), key=lambda spot: spot.x + spot.y)
