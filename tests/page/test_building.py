@@ -54,9 +54,11 @@ def test_the_scene_panel_checks_mends_and_builds_a_room(visit, service):
     (cube,) = scene.tool("add", asset="cube", location={"X": 0, "Y": 0, "Z": 80})["changes"]["added"]
     tab = visit(address_of(scene)).ready()
     page, findings = tab.page, tab.page.get_by_role("group", name="Findings")
+    plain = tab.picture()
     tab.button("Check").click()
     expect(findings).to_contain_text("cube is not held up")
     tab.until(lambda: tab.messages("select")[-1]["ids"] == [cube])
+    tab.until(lambda: (outlined := tab.picture()).shape == plain.shape and abs(outlined - plain).max() > 80)
     tab.button("Mend").click()
     expect(findings).to_have_text("Nothing collides or floats")
     assert abs(scene.actor("cube")["bounds"]["min"]["Z"]) < 0.2

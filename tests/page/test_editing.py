@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 
-def test_each_inspector_edit_is_one_revision(tab, scene):
+def test_each_inspector_edit_is_one_revision_and_bad_input_is_explained_and_makes_none(tab, scene):
     tab.row("armchair").click()
     tab.enter("Location X", "1.2 m")
     expect(tab.field("Location X")).to_have_value("120")
@@ -27,11 +27,9 @@ def test_each_inspector_edit_is_one_revision(tab, scene):
     scene.tool("light", target="floor lamp", intensity=321)
     expect(tab.field("Intensity")).to_have_value("321")
 
-
-def test_bad_input_in_the_inspector_is_explained_and_changes_nothing(tab, scene):
     tab.allow_errors("status of 4")
     before = scene.state()
-    tab.row("armchair").click()
+    tab.row("coffee table").click()
     for name, text, cause in [
         ("Location X", "far away", "far away"),
         ("Location Y", "NaN", "NaN"),
@@ -85,7 +83,12 @@ def test_undo_redo_and_going_back_through_the_history(tab, scene):
 
 def test_the_catalogue_adds_and_the_outliner_filters(tab, scene):
     tab.button("Add an object").click()
-    tab.page.get_by_label("Find an asset").fill("mug")
+    search, found = tab.page.get_by_label("Find an asset"), tab.page.locator("#asset-list button")
+    search.fill("table")
+    expect(found.first).to_have_text(re.compile(" table$"))
+    search.fill("qwzx")
+    expect(found).to_have_text(["Try “qwzx”"])
+    search.fill("mug")
     tab.page.keyboard.press("Enter")
     expect(tab.selected).to_have_text(["mug"])
     assert scene.actor("mug")["asset"] == "mug"

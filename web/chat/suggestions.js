@@ -2,10 +2,10 @@
 import { button, byId, fill, icon } from "../lib/dom.js";
 
 const ANYWHERE = [
-  "Build a 4 by 5 metre home office with a window, warm evening light",
   "Add a dining table",
   "Put six chairs around the table, facing it",
   "Put a plate in front of each chair",
+  "Build a 4 by 5 metre home office with a window, warm evening light",
   "Drop five balls on the table",
 ];
 
