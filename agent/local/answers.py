@@ -1,6 +1,7 @@
 """A reply to "Which do you mean?", which completes the request that raised the question."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +15,10 @@ from tools.values import Step
 
 _PREAMBLE = {"i", "mean", "meant", "oh", "sorry", "just", "use", "yes", "no", "ok", "please", "thanks", ","}
 _SEVERAL = {"both", "all", "each", "every", "and"}
+_AGAIN = re.compile(
+    r"(and )?((do |repeat )?(it |that |the same )?(again|once more|one more time)|repeat( it| that)?"
+    r"|(a (little |tiny )?(bit )?|even |some )?(more|further))"
+)
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,23 @@ class Request:
         def put(value: Any) -> Any:
             if isinstance(value, list):
                 return [each for words in value for each in self.meant.get(words, [words])]
-            ids = self.meant.get(value) if isinstance(value, str) else None
-            return value if ids is None else ids[0] if len(ids) == 1 else ids
+            if not isinstance(value, str):
+                return value
+            if ids := self.meant.get(value):
+                return ids[0] if len(ids) == 1 else ids
+            for words, ids in self.meant.items():  # "the lamp by the window", when there are two windows
+                value = re.sub(rf"(?<= ){re.escape(words)}\b", " and ".join(ids), value)
+            return value
 
         return {name: put(value) if name not in ("asset", "label") else value for name, value in arguments.items()}
 
 
 def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Request:
-    """The earlier request if `text` answers a question about it, and else `text` itself."""
+    """The earlier request if `text` answers a question about it or asks for it again, and else `text` itself."""
+    if history and _asks_again(text):
+        asked = [turn for turn in history if not _asks_again(turn.text)][-1:]
+        if asked and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):
+            return request_of(context, asked[0].text, history[: history.index(asked[0])])
     if not history or not (unclear := _unclear(context, history[-1])):
         return Request(text)
     asked, (words, candidates) = history[-1], unclear
@@ -54,16 +68,25 @@ def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Requ
     return Request(text, meant)
 
 
+def _asks_again(text: str) -> bool:
+    return bool(_AGAIN.fullmatch(" ".join(word for word in tokens(text) if word not in _PREAMBLE)))
+
+
 def _texts(step: Step) -> list[str]:
     values = step.arguments.values() if isinstance(step.arguments, dict) else []
     every = (each for value in values for each in (value if isinstance(value, list) else [value]))
     return [each for each in every if isinstance(each, str)]
 
 
+def _endings(text: str) -> list[str]:
+    words = text.split(" ")
+    return [" ".join(words[start:]) for start in range(len(words))]
+
+
 def _unclear(context: Context, turn: PastTurn) -> tuple[str, list[str]] | None:
     """The words that a turn asked about, and the ids that they fit."""
     if turn.status == "question" and turn.steps:
-        for words in _texts(turn.steps[-1]):
+        for words in (part for text in _texts(turn.steps[-1]) for part in _endings(text)):
             if turn.steps[-1].summary.startswith(quoted(words)):
                 with contextlib.suppress(NotFound, Ambiguous):
                     return words, [actor.id for actor in context.resolver.fitting(words)]
@@ -85,5 +108,8 @@ def _picked(context: Context, candidates: list[str], answer: str) -> list[str]:
             ids = [actor.id for actor in resolver.fitting(attempt) if actor.id in candidates]
         except (NotFound, Ambiguous):
             continue
-        return ids if len(ids) == 1 or several else []
-    return []
+        if ids:
+            return ids if len(ids) == 1 or several else []
+    telling = set(said) - {"the", "one"}  # "the floor one", of the floor lamp
+    ids = [each for each in candidates if telling and telling < set(tokens(context.draft.snapshot[each].label))]
+    return ids if len(ids) == 1 else []

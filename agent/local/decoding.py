@@ -21,9 +21,9 @@ class Reply:
     text: str
     decisions: list[tuple[int, float]]
 
-    def probability(self, length: int) -> float:
-        """That the model would have chosen so with no grammar, in the first `length` characters."""
-        return math.prod(chance for at, chance in self.decisions if at < length)
+    def probability(self, length: int, after: int = 0) -> float:
+        """That the model would have chosen so with no grammar, in the first `length` characters but `after` some."""
+        return math.prod(chance for at, chance in self.decisions if after <= at < length)
 
 
 def choose(texts: Iterable[str], next_token: Callable[[str, str], Token]) -> Reply:

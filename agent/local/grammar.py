@@ -3,65 +3,116 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from agent.local import lexicon
-from agent.local.clauses import Clauses, Passage
+from agent.local import cues, lexicon
+from agent.local.clauses import Clauses
 from agent.local.offers import Offer, offers
-from agent.local.prompt import CHAT, LOCAL_TOOLS, REFUSE, written
+from agent.local.passage import Passage
+from agent.local.prompt import LOCAL_TOOLS, written
 from scenewright.core.errors import InvalidInput
 from tools.registry import Tool
 
 _MOST_FOR_A_TOOL = 400
+_ASKING = ("describe", "find_assets", "would_fit", "check")
+_ADJUSTING = ("resize", "light", "move")
+_REPEATING = cues.REQUIRED["repeat"] | lexicon.words("apply change edit way")
 
 
 @dataclass(frozen=True)
 class Choice:
     tool: str
-    arguments: dict[str, Any]
-    words: frozenset[int]
-    present: bool  # whether the scene has all that it names
-    guessed: bool  # whether its amount is the model's own
-    clauses: int  # how many of the request's clauses have been answered once it is made
+    call: Offer
+    passage: Passage
+    cued: bool  # whether a word of the passage speaks for its tool
 
 
-def choices(clauses: Clauses, first: int) -> dict[str, Choice]:
-    """The calls that may follow when `first` clauses have been answered, by the way that the model writes them."""
-    found: dict[str, Choice] = {}
-    for answered, passage in clauses.passages(first):
-        for tool in LOCAL_TOOLS.values():
-            for call in _calls(tool, passage):
-                guessed = bool(call.arguments.keys() & {"factor", "degrees"}) and not passage.needed & passage.loose
-                choice = Choice(tool.name, call.arguments, call.words, call.present, guessed, answered)
-                found.setdefault(written(tool.name, call.arguments), choice)
-    return found
+def choices(clauses: Clauses) -> dict[str, Choice]:
+    """The calls that may come next, by the way that the model writes them."""
+    found: list[Choice] = []
+    for passage in clauses.passages():
+        fitting = [
+            Choice(tool.name, call, passage, _is_cued(tool, passage))
+            for tool in LOCAL_TOOLS.values()
+            for call in _calls(tool, passage)
+        ]
+        if any(each.cued and each.call.present and each.passage.needed for each in found):
+            fitting = [each for each in fitting if any(_completes(each, other) for other in found)]
+        found += [each for each in fitting if not any(_outdoes(other, each) for other in fitting)]
+    by_text: dict[str, Choice] = {}
+    for each in found:
+        if not any(_completes(other, each) for other in found):
+            by_text.setdefault(written(each.tool, each.call.arguments), each)
+    return by_text
 
 
-def ways_to_decline(passage: Passage) -> list[str]:
-    """A question about something known, or a tool's name said of it, is no request for what the tools cannot do."""
-    is_plain = passage.is_question or passage.opening[0] in LOCAL_TOOLS
-    return [CHAT] if is_plain and any(phrase.familiar for phrase in passage.simple) else [CHAT, REFUSE]
+def _outdoes(one: Choice, other: Choice) -> bool:
+    """A name that fits nothing stays on offer, to fail by that name, unless the words can be read so that all fit."""
+    if one.cued != other.cued:
+        return one.cued
+    if not one.call.present:
+        return False
+    if not other.call.present:
+        return other.call.words & one.passage.needed <= one.call.words and (
+            one.tool != other.tool or other.call.words <= one.call.words
+        )
+    return one.tool == other.tool and other.call.words < one.call.words
+
+
+def _completes(one: Choice, other: Choice) -> bool:
+    """As the label does in "group the chairs and call them Seats"."""
+    is_longer = one.passage.positions > other.passage.positions and one.tool == other.tool
+    return is_longer and one.tool in ("group", "checkpoint") and one.call.words > other.call.words
+
+
+def _is_cued(tool: Tool, passage: Passage) -> bool:
+    words = cues.CUES[tool.name]
+    if tool.name == "remove":
+        last = passage.wording[max(passage.positions)]
+        words -= frozenset() if passage.says(cues.DISCARDING) else cues.PARTICLES
+        words -= {"go"} if last not in ("go", "goes") else set()
+    elif tool.name == "repeat":  # With a verb of its own, it is a new request.
+        is_plain = (
+            passage.is_verbless
+            or not passage.loose - passage.find(_REPEATING | lexicon.FUNCTION_WORDS) - passage.wording.idioms
+        )
+        found = passage.wording.find(words | {"other", "others", "rest"}) - passage.wording.find(
+            {"and"}, passage.wording.everywhere - {0}
+        )
+        return is_plain and not passage.earlier and bool(found)
+    elif tool.name == "describe" and not passage.is_question:
+        return bool(
+            passage.find(words - lexicon.QUESTIONS - {"size", "far", "any"} | {"what", "how", "where", "which"})
+        ) and not passage.find(cues.REQUIRED["remove"])
+    elif tool.name == "duplicate" and any(
+        passage.wording.find({"another", "more"}, each.words) for each in passage.simple
+    ):
+        return True
+    elif passage.is_complaint:
+        return tool.name in _ADJUSTING or passage.says(words)
+    is_open = passage.is_verbless and not passage.earlier and tool.name in (*cues.OPTIONAL, "generate")
+    return passage.says(words) or is_open or (passage.is_verbless and tool.name in ("resize", "paint", "light"))
 
 
 def _calls(tool: Tool, passage: Passage) -> list[Offer]:
-    cues = lexicon.CUES.get(tool.name)
-    if (tool.edits and passage.is_question) or (cues and not passage.find(cues)):
+    if passage.is_question and tool.name not in _ASKING:
+        return []
+    if passage.is_remark and tool.name not in (*_ASKING, "undo", *_ADJUSTING * passage.is_complaint):
+        return []
+    if tool.name in cues.REQUIRED and not _is_cued(tool, passage):
         return []
     needed = passage.needed
-    if not tool.edits:  # "is the sofa blue?"
+    if tool.name in ("describe", "find_assets", "check"):  # "is the sofa blue?"
         needed -= passage.loose
-    elif tool.name in {"undo", "redo"} & passage.said:  # "undo the rotation"
-        needed = needed.difference(*(each.words for each in passage.simple if not each.present))
+    if passage.find({tool.name} & {"undo", "redo"}) or tool.name == "check":  # "undo the rotation"
+        latest = passage.wording.find({"last", "previous"})
+        needed = needed.difference(*(each.words for each in passage.simple if not each.present or each.words & latest))
     combined = _combinations(Offer({}), offers(tool, passage), needed)
-    calls = [call for call in itertools.islice(combined, _MOST_FOR_A_TOOL) if _makes_sense(tool, call, passage)]
-    # A name that fits nothing stays on offer, to fail by that name, unless the same words can be read so that all fit.
-    sound = [call.words for call in calls if call.present]
-    return [call for call in calls if call.present or not any(call.words <= words for words in sound)]
+    return [call for call in itertools.islice(combined, _MOST_FOR_A_TOOL) if _makes_sense(tool, call, passage)]
 
 
 def _combinations(call: Offer, rest: Sequence[Offer], needed: frozenset[int]) -> Iterator[Offer]:
     """Each way to add to `call` that uses every needed word, and no word or argument twice."""
-    rest = [each for each in rest if not (each.words & call.words or each.arguments.keys() & call.arguments.keys())]
+    rest = [each for each in rest if not each.clashes_with(call)]
     missing = needed - call.words
     if not missing:
         yield call
@@ -69,24 +120,57 @@ def _combinations(call: Offer, rest: Sequence[Offer], needed: frozenset[int]) ->
         return
     for index, each in enumerate(rest):
         if not missing or min(missing) in each.words:
-            longer = Offer(call.arguments | each.arguments, call.words | each.words, call.present and each.present)
-            yield from _combinations(longer, rest if missing else rest[index + 1 :], needed)
+            yield from _combinations(call | each, rest if missing else rest[index + 1 :], needed)
 
 
 def _makes_sense(tool: Tool, call: Offer, passage: Passage) -> bool:
-    arguments = call.arguments
-    if ("gap" in arguments and "anchor" not in arguments) or ("to" in arguments and "target" not in arguments):
+    arguments, given = call.arguments, call.arguments.keys()
+    is_spacing = tool.name == "distribute" or arguments.get("direction") in ("together", "apart")
+    if "gap" in given and not (is_spacing or given & {"anchor", "arrangement", "count"}):
         return False
-    if {"time", "target"} <= arguments.keys():
+    if "gap" in given and arguments.get("direction") in ("away", "towards") and isinstance(arguments["gap"], str):
         return False
-    if "target" not in arguments and not arguments.keys() & {"time", "temperature"}:
-        cues = {"light": lexicon.LIGHT, "look": lexicon.VIEW}.get(tool.name)
-        if cues and not passage.find(cues):
-            return False
+    if ("to" in given and "target" not in given) or {"time", "target"} <= given:
+        return False
+    if not _suits(tool, call, passage):
+        return False
     # Of a count that is out of range, say, it is better that the tool tells than that the model finds another call.
     in_range = {name: 1 if name in ("count", "factor") else value for name, value in arguments.items()}
     try:
         tool.parse(in_range)
     except InvalidInput:
         return False
+    return True
+
+
+def _suits(tool: Tool, call: Offer, passage: Passage) -> bool:
+    """What only one tool or two must observe."""
+    arguments, target = call.arguments, call.phrases.get("target")
+    is_hidden = bool(target and any(actor.hidden for actor in target.actors))
+    match tool.name:
+        case "light" if "target" not in arguments and not arguments.keys() & {"time", "temperature"}:
+            return bool(passage.find(cues.SHINING))
+        case "light" if target and not any(actor.lights for actor in target.actors):
+            return _is_cued(tool, passage) and not passage.find(cues.SIZING)
+        case "look":
+            is_revealed = is_hidden and passage.find({"show"})
+            is_seeming = passage.find({"look"}) and not passage.find({"at", "from", "closer", "down"})
+            return not is_revealed and not is_seeming and ("target" in arguments or not passage.strange)
+        case "hide" if passage.find(cues.SHOWING) and not passage.find({"hide", "not", "invisible"}):
+            return "hidden" in arguments and (is_hidden or not passage.find({"show", "back", "display"}))
+        case "repeat":
+            return ("instead" in arguments) == any("instead" in each.arguments for each in offers(tool, passage))
+        case "undo" | "redo" | "simulate" if not passage.find({tool.name, "physics", "gravity"}):
+            is_named = tool.name == "undo" and any(each.present for each in offers(LOCAL_TOOLS["restore"], passage))
+            return not passage.strange and not is_named
+        case "resize" if not passage.find(cues.SIZING.union(*lexicon.DIMENSIONS.values(), {"make", "as"})):
+            return not passage.find(frozenset().union(*lexicon.DIRECTIONS.values())) and bool(
+                passage.find(cues.CUES["resize"])
+            )
+        case "describe":
+            return not passage.find(cues.FITTING | cues.REQUIRED["check"])
+        case "swap" | "distribute" | "group" if target:
+            return len(target.actors) != 1
+        case "align" if target and "anchor" not in arguments:
+            return len(target.actors) != 1 and not passage.find({"row", "circle"})
     return True

@@ -1,100 +1,140 @@
 """The small words of English. They narrow what the model is offered, and choose nothing."""
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+def words(listing: str) -> frozenset[str]:
+    """An underscore joins the words of one expression."""
+    return frozenset(each.replace("_", " ") for each in listing.split())
 
 
-DEFINITE = _set("the my our your this that these those all every each both")
-INDEFINITE = _set("a an another any more")
-PRONOUNS = _set("it them this that these those")
-VIEWER = _set("me us camera viewer")
-JOINERS = _set(", . ; : ! ? and then also plus so because but &")
-PLACES = _set("on onto upon in into inside under underneath beneath below above over beside behind near against")
-PREPOSITIONS = PLACES | _set(
-    "to at by of from off for with around round between towards toward next close closer closest nearer nearest "
-    "farthest furthest except facing face faces atop across along"
+DEFINITE = words("the my our your his her their this that these those all every each both")
+INDEFINITE = words("a an another any more")
+DETERMINERS = DEFINITE | INDEFINITE
+PRONOUNS = words("it them this that these those each both")
+VIEWER = words("me us camera viewer")
+JOINERS = words(", . ; : ! ? and then also plus so because since but & while without afterwards")
+PLACES = words(
+    "on onto upon in into inside within under underneath beneath below above over beside behind near against atop "
+    "alongside opposite"
 )
-QUESTIONS = _set("what where which who why how when whose is are does did was were")
-NEGATIONS = _set("don't dont never")
-POLITE = _set("please now just ok okay")
+PREPOSITIONS = PLACES | words(
+    "to at by of from off for with around round between towards toward next close closer closest nearer nearest "
+    "farthest furthest except facing face faces across along until till"
+)
+QUESTIONS = words("what whats where which who why how when whose is are does did was were")
+MODALS = words("can could would will should shall must might may")
+NEGATIONS = words("don't dont never not do_not without no_need")
+POLITE = words("please pls now just ok okay hey hi kindly actually maybe finally first lastly oh well yes")
 FUNCTION_WORDS = (
-    DEFINITE
-    | INDEFINITE
+    DETERMINERS
     | PRONOUNS
     | JOINERS
     | PREPOSITIONS
     | QUESTIONS
-    | NEGATIONS
-    | POLITE
-    | _set(
-        "i you we me us they its there here 's i'd i'm i'll we'd be been am do have has had can could would will "
-        "should shall must might may need needs want wants let look looks seems go goes not no too very as than or if "
-        "up down out away again instead about like many much really only thanks somewhere anymore apart together"
+    | MODALS
+    | (POLITE - {"first", "well"})
+    | words(
+        "i you we me us they its there here 's i'd i'm i'll we'd they're be been am do have has had need needs want "
+        "wants let lets look looks seems feels go goes not no don't dont never too very as than or if up down out "
+        "away again instead about like many much really only thanks somewhere anywhere anymore apart together "
+        "almost nearly exactly roughly directly slightly somewhat quite even still currently sorry called named "
+        "labelled labeled titled"
     )
 )
+# They are nouns or adjectives after an article: "a can", "the round table", "the nearest lamp".
+TWO_FACED = words("can round nearest closest farthest furthest nearer closer next opposite near only")
+# Fixed expressions, whose words are not things, numbers or places.
+IDIOMS = words(
+    "each_other one_another side_by_side at_a_time one_at_a_time one_by_one at_once right_now right_away all_right "
+    "thank_you for_me for_us for_now as_well pick_up a_bit a_little_bit a_lot a_touch a_tad in_place upside_down "
+    "on_its_side on_their_sides of_day good_morning good_afternoon good_evening good_night make_sure in_here "
+    "in_total all_the_way the_other_way you_mind this_spot that_spot this_point that_point where_i_clicked "
+    "where_i_pointed the_spot_i_clicked the_clicked_point the_point_i_clicked where_i'm_pointing in_size line_up "
+    "each_side either_side both_sides each_end either_end both_ends bird_'s_eye once_more in_the_air mid-air "
+    "the_same_thing the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer wrong_one"
+)
+SPOTS = words(
+    "here there this_spot that_spot this_point that_point where_i_clicked where_i_pointed the_spot_i_clicked "
+    "the_clicked_point the_point_i_clicked where_i'm_pointing"
+)
+BOTH_SIDES = words("each_side either_side both_sides each_end either_end both_ends")
+EXCEPTIONS = words("except except_for but but_not but_keep but_leave apart_from other_than excluding besides")
 # Praise, which says nothing of what a thing is.
-IDLE = _set("nice lovely pretty beautiful cute simple plain extra new fresh cosy cozy comfy fancy")
+IDLE = words("nice lovely pretty beautiful cute simple plain extra new fresh cosy cozy comfy fancy additional brand")
+FRESH = words("another more new extra additional second fresh")
+PARTS = words("top edge side corner back front middle centre center end surface bottom seat foot head rear")
 # Words that name no thing, though they stand where a noun does or straight after one.
-NOT_THINGS = _set(
-    "room scene place space area view viewpoint camera viewer size colour color material height width "
-    "depth length distance gap brightness lighting mood time side left right front back top middle centre center "
-    "bit little lot touch tad way turn step change edit action move request last previous physics gravity simulation "
-    "row line grid ring circle stack pile whole entire bird eye overview close-up rest kind type sort shade "
-    "big bigger large larger small smaller tall taller short shorter wide wider narrow narrower long longer high "
-    "higher low lower deep deeper huge tiny bright brighter dim dimmer dark darker lighter slightly outside "
-    "forward forwards backward backwards further farther clockwise anticlockwise counterclockwise anti-clockwise "
-    "counter-clockwise fall falls finish texture coat"
+NOT_THINGS = words(
+    "room scene place position spot location space spacing area view viewpoint camera viewer size colour color "
+    "material height width depth length distance gap brightness lighting mood time side left right front back top "
+    "middle centre center bottom edge bit little lot touch tad way turn step change edit action move request last "
+    "previous physics gravity simulation whole entire overview close-up kind type sort shade outside finish texture "
+    "same anything whatever something nothing version state alone possible enough angle direction original "
+    "sure total level"
 )
 
 # Words without which a value is not offered.
 DIRECTIONS = {
-    "left": _set("left leftwards"),
-    "right": _set("right rightwards"),
-    "forward": _set("forward forwards ahead front"),
-    "back": _set("back backward backwards"),
-    "up": _set("up upwards raise lift higher"),
-    "down": _set("down downwards lower"),
+    "left": words("left leftwards leftward"),
+    "right": words("right rightwards rightward"),
+    "forward": words("forward forwards ahead front"),
+    "back": words("back backward backwards"),
+    "up": words("up upwards upward raise lift higher elevate"),
+    "down": words("down downwards downward lower"),
 }
-TOWARDS = _set("towards toward closer nearer")
-AWAY = _set("away further farther from")
-FACING = _set("face faces facing towards toward at to")
-LESSENING = _set("smaller shorter narrower lower dimmer darker less shrink reduce decrease shorten dim darken down")
-AIMING = _set("point aim turn rotate angle")
-ANTICLOCKWISE = _set("left anticlockwise counterclockwise anti-clockwise counter-clockwise")
+TOWARDS = words("towards toward closer nearer")
+AWAY = words("away further farther")
+TOUCHING = words("touch touching meet contact")
+TOGETHER = TOUCHING | words("together closer nearer gather each_other one_another side_by_side close_the_gap")
+APART = words("apart separate spread away_from_each away_from_one more_space more_room")
+FACING = words("face facing pointing pointed looking turned aimed")
+AIMING = words("point aim turn rotate angle swivel orient spin")
+ANTICLOCKWISE = words("left anticlockwise counterclockwise anti-clockwise counter-clockwise counter_clockwise ccw")
+SLIGHTLY = words("bit little slightly touch tad somewhat")
+GREATLY = words("much lot way huge enormous giant massive gigantic tiny really far")
+GROWING = words(
+    "big bigger large larger tall taller wide wider long longer high higher deep deeper thick thicker huge enormous "
+    "giant massive gigantic grow enlarge expand widen lengthen stretch extend heighten deepen increase up"
+)
+SHRINKING = words(
+    "small smaller short shorter narrow narrower low lower shallow shallower thin thinner tiny shrink reduce "
+    "decrease shorten trim down cut"
+)
+BRIGHTENING = words("bright brighter brighten lighter lighten harsh strong stronger increase boost raise up more")
+DIMMING = words("dim dimmer dark darker darken gloomy soft softer soften weak weaker lower reduce decrease down less")
 SIDES = {
-    "front": _set("front"),
-    "back": _set("back behind rear"),
-    "left": _set("left side"),
-    "right": _set("right side"),
-    "top": _set("top above overhead bird down aerial"),
+    "front": words("front"),
+    "back": words("back behind rear"),
+    "left": words("left side"),
+    "right": words("right"),
+    "top": words("top above overhead bird aerial top-down down"),
+}
+EDGES = {
+    "left": words("left"),
+    "right": words("right"),
+    "front": words("front fronts"),
+    "back": words("back backs rear"),
+    "top": words("top tops"),
+    "bottom": words("bottom bottoms"),
 }
 DIMENSIONS = {
-    "width": _set("wide wider widen width narrow narrower long longer lengthen length across"),
-    "depth": _set("deep deeper depth shallower"),
-    "height": _set("tall taller short shorter shorten high higher lower height"),
+    "width": words("wide wider widen width narrow narrower across diameter"),
+    "depth": words("deep deeper deepen depth shallow shallower"),
+    "height": words("tall taller short shorter shorten high higher heighten low lower height"),
+    "length": words("long longer lengthen length extend"),
 }
-ARRANGEMENTS = {"row": _set("row line"), "grid": _set("grid"), "ring": _set("ring circle"), "stack": _set("stack pile")}
-
-# A tool that needs no more than a name, or not even that, would otherwise do for any remark at all.
-CUES = {
-    "describe": QUESTIONS | _set("describe tell list count measure know many much any there about distance size"),
-    "find_assets": _set("kinds types sorts assets catalogue catalog available can could you offer find search"),
-    "undo": _set("undo revert reverse back cancel mistake oops scratch restore before previous nevermind mind"),
-    "redo": _set("redo reapply again restore"),
-    "simulate": _set("physics gravity simulate simulation settle fall"),
-    "drop": _set("drop fall rain throw toss dump pour tumble scatter chuck"),
-    "rename": _set("rename name named call called label"),
-    "remove": _set(
-        "remove delete erase rid away out off lose ditch discard trash scrap bin destroy eliminate gone go goes "
-        "disappear vanish without don't dont no toss"
-    ),
+ARRANGEMENTS = {
+    "row": words("row line line_up side_by_side"),
+    "grid": words("grid rows"),
+    "ring": words("ring circle"),
+    "stack": words("stack pile tower on_top_of_each on_top_of_one"),
 }
-LIGHT = _set("light lights lighting lamp lamps bright brighter brighten brightness dim dimmer dark darker darken")
-VIEW = _set("view camera zoom show see look overview")
+LOOKS = {
+    "color": words("colour color colours colors"),
+    "material": words("material materials finish finishes texture textures"),
+}
 
 # Common in Spanish, French, German, Italian, Portuguese or Dutch, and not in English.
-FOREIGN = _set(
+FOREIGN = words(
     "el la los las un una del en por para que y sobre le les une du des sur dans et est au der die das den dem ein "
     "eine einen auf und ist bitte il di sul sulla della che um uma na da em het een op de naar"
 )

@@ -1,19 +1,27 @@
 """The stretches of a request that may name things. Each is whole, so that "the pool table" is never "the table"."""
 
-import functools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agent.local import lexicon
+from agent.local import cues, lexicon
+from agent.local.things import Things, is_class
 from agent.local.wording import Wording
-from scenewright.assets.names import kind_named, require_kind
-from scenewright.core.errors import Ambiguous, NotFound
+from scenewright.assets.names import material_named
 from scenewright.core.words import singular
-from scenewright.scene.references import Resolver
-from tools.spawning import CLASSES
+from scenewright.placement.shelves import SHELF
+from scenewright.scene.records import Actor
 
-_LINKS = lexicon.PREPOSITIONS | {"that", "which", "is", "are", "'s", "the", "left", "right", "front", "top", "but"}
-_DESTINATIONS = {"to", "onto", "into", "for", "of", "between", "towards", "toward", "facing", "face", "faces"}
+_A_FEW = 3
+_LINKS = lexicon.PREPOSITIONS | lexicon.words(
+    "that which is are 's the left right front top but not apart other than far further farther away out hand side "
+    "standing sitting lying hanging resting leaning holding has there do we i you have called named"
+)
+_DESTINATIONS = lexicon.words("to onto into for between towards toward face faces until till closer nearer")
+_RELATIVE = lexicon.words("that which i you we on at in with made furthest farthest 's")
+_ENDINGS = lexicon.words("left right middle centre center corner back front end side it them me camera top put there")
+_RANKS = lexicon.words("other first last remaining nearest closest biggest smallest left right")
+_WHOLE_SCENE = lexicon.words("room scene lighting same")
+_LONGEST_TAIL = 7
 
 
 @dataclass(frozen=True)
@@ -22,188 +30,281 @@ class Phrase:
     end: int
     words: frozenset[int]
     reference: str  # as a target or an anchor
-    asset: str | None = None  # as something new; "the lamp" cannot be
+    noun: str = ""  # without its article or number
+    kind: str | None = None  # what the catalogue would make of it
     count: float = 1
-    indefinite: bool = False  # "a lamp" or "two lamps"
+    definite: bool = True  # "the lamp", which cannot be something new
+    indefinite: bool = False  # "a lamp" or "two lamps"; a bare "lamp" is neither
+    fresh: bool = False  # "another lamp", which cannot be one that is there
     present: bool = False  # whether the scene has such a thing
-    familiar: bool = False  # whether the scene or the catalogue has
+    actors: tuple[Actor, ...] = ()
     needed: bool = True  # whether a call that leaves it out would miss the point
     pronoun: bool = False
-    shines: bool = False  # of a pronoun: whether it stands for a light
+
+    @property
+    def familiar(self) -> bool:
+        return self.present or self.kind is not None
 
 
 class Phrases:
-    """`simple` are single nouns with their adjectives, and `longer` the other ways to read the same words."""
+    """`simple` are single nouns with their adjectives, and `longer` the other ways to read the same words.
+    The words that are `taken` belong to no phrase."""
 
-    def __init__(self, wording: Wording, resolver: Resolver) -> None:
-        self._wording, self._resolver = wording, resolver
-        self._present = functools.cache(self._resolves)
+    def __init__(self, wording: Wording, things: Things, taken: frozenset[int]) -> None:
+        self._wording, self._things, self._taken = wording, things, taken | wording.idioms
         self._numbers = {at: each for each in wording.quantities for at in each.span}
         self._valued = {at for _, span in wording.values for at in span}
         self.simple: list[Phrase] = []
         self.longer: list[Phrase] = []
         at = 0
         while at < len(wording.words):
-            at = self._read(at)
-        self.longer += list(self._qualified())
+            at = at + 1 if at in self._taken else self._read(at)
+        self.longer += [*self._qualified(), *self._with_tails()]
+        self.longer += list(self._with_exceptions())
 
     def _read(self, start: int) -> int:
         """Notes the phrase that begins at `start`, if one does, and gives the place to go on from."""
         wording, head = self._wording, self._after_determiners(start)
-        end = head
-        while self._is_content(end):
-            end += 1
+        if shelf := SHELF.match(wording.text(range(start, start + 8))):
+            end = start + len(shelf[0].split())
+            self.simple.append(self._named(Phrase(start, end, frozenset(range(start, end)), ""), shelf[0]))
+            return end
+        end = self._end_of_content(head)
         if end == head:
-            if wording[start] in lexicon.PRONOUNS and wording[start + 1] not in ("is", "are", "'s"):
-                word = wording[start]
-                phrase = Phrase(start, start + 1, frozenset([start]), word, needed=False, pronoun=True)
-                self.simple.append(replace(phrase, shines=self._shines(word)))
-                return start + 1
-            return max(head, start + 1)
+            return self._read_pronoun(start, head)
         if head == start and self._is_verb(start, end):
-            start = head = start + 1
-        is_mood = head == start and end - 2 in self._valued and wording[end - 1] == "light"  # "morning light"
-        if head == end or is_mood:
+            return start + 1
+        if head == start and end - 2 in self._valued and wording[end - 1] in ("light", "lighting"):  # "morning light"
+            return end
+        if wording[end] == "of" and wording[end - 1] in lexicon.PARTS and end - head < 3:  # "the far end of"
             return end
         if wording[end] in ("of", "and") and self._is_content(end + 1):  # "a stack of books", "the red and blue cubes"
-            further = next(at for at in range(end + 1, len(wording.words) + 1) if not self._is_content(at))
+            further = self._end_of_content(end + 1)
             joins = wording[end] == "of" or end - 1 in self._valued
             if joins and (whole := self._longest_known(start, head, further)) and whole.end > end:
                 self.simple.append(whole)
-                return further
-        if (
-            (number := self._numbers.get(end))
-            and not number.measure
-            and self._present(wording.text(range(head, end + 1)))
-        ):
-            end += 1  # "chair 2"
+                return whole.end
+        if (number := self._numbers.get(end)) and not number.measure and number.value == int(number.value):
+            end += self._things.has(wording.text(range(head, end + 1))) and not self._is_content(end + 1)  # "chair 2"
         known, last = self._longest_known(start, head, end), end
-        # A rock is a thing, though "rock" is a material too.
-        least = known.end if known else head + (head > start and bool(kind_named(wording[head])))
-        while last > least and self._names_nothing(last - 1):
+        while last > (known.end if known else head) and self._names_nothing(last - 1):
             last -= 1
-        if known and last > known.end and not kind_named(wording[last - 1]):
-            self.simple.append(known)  # Only the model can tell "make the lamp glow" from "remove the lamp shade".
+        if known and last > known.end and not self._things.is_name(wording[last - 1]):
+            self.simple.append(known)  # Only the model can tell "make the lamp sparkle" from "remove the lamp shade".
             self.longer.append(self._phrase(start, head, last))
+        elif known and last > known.end and self._names_nothing(known.end):  # "make stool match desk"
+            self.simple.append(known)
+            return known.end + 1
         elif last > head:
             self.simple.append(self._phrase(start, head, last))
         return end
 
+    def _read_pronoun(self, start: int, head: int) -> int:
+        wording, word = self._wording, self._wording[start]
+        follows_noun = bool(self.simple) and self.simple[-1].end == start
+        is_link = word == "that" and (follows_noun or wording[start - 1] in ("so", "sure", "such"))
+        is_dummy = word == "it" and wording[start + 1] in ("is", "'s") and wording[start - 1] not in ("so", "until")
+        is_pronoun = word in lexicon.PRONOUNS and not (
+            is_link or is_dummy or (follows_noun and word in ("each", "both"))
+        )
+        end = start + 1
+        if wording[head - 1] == "of" and wording[head] in ("them", "it"):  # "two of them"
+            end, is_pronoun = head + 1, True
+        elif head - start > 1 and wording[head - 1] in ("these", "those") and wording[head - 2] in ("of", "all"):
+            end, is_pronoun = head, True
+        elif word in ("these", "those", "the") and head - 1 in self._numbers and not self._numbers[head - 1].measure:
+            end, is_pronoun = head, wording[head - 1] != "half"  # "those two"
+        if not is_pronoun:
+            return max(head, start + 1)
+        words = frozenset(range(start, end))
+        reference = "them" if word == "the" else wording.text(words)
+        self.simple.append(self._named(Phrase(start, end, words, "", needed=False, pronoun=True), reference))
+        return end
+
     def _after_determiners(self, start: int) -> int:
         wording, at = self._wording, start
-        while True:
+        while at not in self._taken:
             word, number = wording[at], self._numbers.get(at)
-            if number and not (word == "one" and at > start) and (not number.measure or at > start):
+            is_noun = word == "one" and at > start and not (number and number.measure)
+            if number and not is_noun and ((not number.measure and number.value >= 1) or at > start):
+                if wording[at - 1] in lexicon.PRONOUNS and number.measure:  # "move this 30 cm"
+                    break
                 at = number.span.stop
                 at += bool(number.measure) and any(wording[at] in words for words in lexicon.DIMENSIONS.values())
-            elif word in lexicon.PRONOUNS and wording[at + 1] in lexicon.DEFINITE | lexicon.INDEFINITE:
-                return at
-            elif word in lexicon.DEFINITE | lexicon.INDEFINITE or (word == "of" and at > start):
+            elif word in lexicon.PRONOUNS - {"each", "both"} and wording[at + 1] in lexicon.DETERMINERS:
+                break
+            elif word in lexicon.DETERMINERS or (word == "of" and at > start and wording[at - 1] != "more"):
                 at += 1
             else:
-                return at
+                break
+        return at
+
+    def _end_of_content(self, at: int) -> int:
+        while self._is_content(at):
+            at += 1
+        return at
 
     def _is_content(self, at: int) -> bool:
-        word = self._wording[at]
-        is_number = at in self._numbers and (word != "one" or self._numbers[at].measure is not None)
-        return word[-1:].isalnum() and word not in lexicon.FUNCTION_WORDS and not is_number
+        word, before = self._wording[at], self._wording[at - 1]
+        if at in self._taken or not word[-1:].isalnum():
+            return False
+        if number := self._numbers.get(at):
+            return not number.measure and (word == "one" or (before in _RANKS and self._wording[at - 2] == "the"))
+        if word in lexicon.TWO_FACED:
+            after = self._wording[at + 1]
+            is_compound = before.isalpha() and self._things.is_name(f"{before} {word}")
+            is_described = before in lexicon.DETERMINERS - lexicon.PRONOUNS or at - 1 in self._valued
+            return is_described or is_compound or (after.isalpha() and self._things.is_name(f"{word} {after}"))
+        return word not in lexicon.FUNCTION_WORDS
 
     def _is_verb(self, at: int, end: int) -> bool:
         """The first word of substance in a clause is, unless it begins a name, as in "table lamp off"."""
         wording, before = self._wording, at - 1
-        while wording[before] in lexicon.FUNCTION_WORDS - lexicon.JOINERS - lexicon.PLACES:
+        while wording[before] in lexicon.FUNCTION_WORDS - lexicon.JOINERS - lexicon.PLACES or before in self._taken:
             before -= 1
         if before >= 0 and wording[before] not in lexicon.JOINERS:
             return False
-        known = self._longest_known(at, at, end)
-        return not known or wording[known.end] in lexicon.DEFINITE | lexicon.INDEFINITE | {
-            "it",
-            "them",
-            "me",
-            "us",
-            "up",
-        }
+        if wording[at + 1] in lexicon.DETERMINERS | lexicon.PRONOUNS | {"me", "us", "up"} or at + 1 in self._numbers:
+            return not (wording[at + 1] in ("that", "each") and self._things.is_name(wording[at]))
+        if wording[at + 1] in cues.PARTICLES | {"down", "back"} and wording[at + 2] in lexicon.DETERMINERS:
+            return True
+        if wording.bases[at] in cues.VOCABULARY and at not in self._valued:
+            names = (wording.text(range(at, stop)) for stop in range(at + 1 + (end > at + 1), end + 1))
+            is_adjective = wording[at] in cues.SIZING | lexicon.PARTS and not wording[at].endswith(("e", "en", "k"))
+            return not (any(map(self._things.is_name, names)) or (is_adjective and self._longest_known(at, at, end)))
+        return not self._longest_known(at, at, end)
 
     def _names_nothing(self, at: int) -> bool:
         word = self._wording[at]
-        return at in self._valued or word in lexicon.NOT_THINGS or singular(word) in lexicon.NOT_THINGS | lexicon.IDLE
+        is_small = self._wording.bases[at] in cues.VOCABULARY or singular(word) in lexicon.IDLE
+        return at in self._valued or is_small or (word.endswith("ly") and len(word) > 5)
 
     def _longest_known(self, start: int, head: int, end: int) -> Phrase | None:
+        wording, things = self._wording, self._things
         for stop in range(end, head, -1):
-            phrase, noun = self._phrase(start, head, stop), self._wording[stop - 1]
-            # "In red" and "to glass" are looks, and "the room" is no one thing.
-            if noun in ("room", "scene", "lighting") or (start == head and stop - 1 in self._valued):
+            splits_value = any(stop - 1 in span and stop in span for _, span in wording.values)
+            is_doubtful = self._names_nothing(stop - 1)
+            if (
+                splits_value
+                or wording[stop - 1] in _WHOLE_SCENE
+                or (is_doubtful and not self._may_name(start, head, stop))
+            ):
                 continue
-            if phrase.present or (phrase.asset and _is_asset(phrase.asset)):
+            phrase = self._phrase(start, head, stop)
+            is_alike = phrase.kind and not phrase.definite and (not is_doubtful or things.is_name(wording[stop - 1]))
+            if (phrase.present and (phrase.definite or not is_doubtful)) or things.is_name(phrase.noun) or is_alike:
                 return phrase
         return None
 
-    def _phrase(self, start: int, head: int, end: int) -> Phrase:
+    def _may_name(self, start: int, head: int, stop: int) -> bool:
+        """Of words that end in a verb or a look: "the paint can" and "a red glass", but not "the vase glass"."""
+        wording, things, noun = self._wording, self._things, self._wording[stop - 1]
+        if things.is_label(wording.text(range(head, stop))) and (head > start or stop - 1 not in self._valued):
+            return True
+        if stop - head > 1 and (things.is_name(wording.text(range(stop - 2, stop))) or noun == "group"):
+            return True
+        if start == head and stop - 1 in self._valued and not self._is_object(start, stop):  # "in red", "to glass"
+            return False
+        nouns = (at for at in range(head, stop - 1) if at not in self._valued)
+        has_noun = any(things.is_name(wording[at]) or singular(wording[at]) == "one" for at in nouns)
+        is_quality = noun in cues.SIZING or any(noun in words for words in lexicon.ARRANGEMENTS.values())
+        return not (has_noun or singular(noun) in lexicon.NOT_THINGS or (is_quality and wording[stop] == "of"))
+
+    def _is_object(self, start: int, stop: int) -> bool:
+        """As in "put glass on table" and "add oranges"."""
         wording = self._wording
+        is_plural = singular(wording[stop - 1]) != wording[stop - 1]
+        return is_plural or (wording[stop] in lexicon.PLACES and wording[start - 1] in cues.PUTTING | cues.CARRYING)
+
+    def _phrase(self, start: int, head: int, end: int) -> Phrase:
+        wording, things = self._wording, self._things
         measures = [at for at in range(start, head) if at in self._numbers and self._numbers[at].measure]
         words = frozenset(range(start, end)) - set(range(measures[0], head) if measures else ())
         determiners = {wording[at] for at in range(start, head)}
-        numbers = [self._numbers[at] for at in words if at < head and at in self._numbers]
-        noun = wording.text(at for at in range(head, end) if wording[at] not in lexicon.IDLE or at == end - 1)
         definite = bool(determiners & lexicon.DEFINITE)
-        reference = wording.text(words) if numbers else wording.text(words).removeprefix("the ")
-        present = self._present(reference)
-        uncountable = "some" in determiners and singular(noun) == noun
-        familiar = present or _is_asset(noun)
-        is_label = present and head == start and not _is_asset(noun)
-        needed = familiar or head > start or wording[start - 1] in lexicon.PLACES
-        return Phrase(
-            start,
-            end,
-            words,
-            reference,
-            asset=None if definite or is_label else noun,
-            count=numbers[0].value if numbers and not uncountable else 1,
+        if not definite and head in self._valued:  # The colour of "a red spotlight" is an argument of its own.
+            tint = {at for at in range(head, end - 1) if at in self._valued}
+            words -= tint if is_class(wording.text(set(range(head, end)) - tint)) else set()
+        idle = lexicon.IDLE | ({"second"} if "a" in determiners else set())
+        noun = wording.text(at for at in words if at >= head and (wording[at] not in idle or at == end - 1))
+        numbers = [self._numbers[at] for at in sorted(words) if at < head and at in self._numbers]
+        kind = things.kind(noun) if not definite or things.is_name(noun) else None
+        fresh = not definite and bool(wording.find(lexicon.FRESH, words))
+        text = noun if fresh else wording.text(words)
+        phrase = self._named(Phrase(start, end, words, ""), text if numbers else text.removeprefix("the "))
+        is_label = phrase.present and head == start and not kind
+        before = wording[start - 1]
+        needed = phrase.present or bool(kind) or head > start or before in lexicon.PLACES | {"'s"}
+        is_plural = singular(noun) != noun and not (kind and singular(kind) != kind) and " of " not in noun
+        count = numbers[0].value if numbers else _A_FEW if is_plural and head == start else 1
+        is_one = not is_plural and ("some" in determiners or ("pair" in determiners and len(numbers) == 1))
+        return replace(
+            phrase,
+            noun=noun,
+            kind=kind,
+            count=1 if is_one else count,
+            definite=definite or is_label or (not determiners and before == "'s"),
             indefinite=head > start and not definite,
-            present=present,
-            familiar=familiar,
-            needed=needed and (present or wording[start - 1] != "for"),  # "for the guests"
+            fresh=fresh,
+            needed=needed and (phrase.present or before != "for" or "a" in determiners),  # "for the guests"
         )
 
+    def _named(self, phrase: Phrase, reference: str) -> Phrase:
+        actors = self._things.fitting(reference) or ()
+        return replace(phrase, reference=reference, present=self._things.has(reference), actors=actors)
+
+    def _extended(self, first: Phrase, end: int) -> Phrase:
+        """The words that only a question has, as in "how many mugs are there on the desk", are left out."""
+        wording, more = self._wording, range(first.end, end)
+        is_asking = wording[first.end] in ("is", "are", "do")
+        kept = (at for at in more if not (is_asking and wording[at] in ("is", "are", "there", "do", "we", "i", "have")))
+        reference = f"{first.reference} {wording.text(kept)}".replace(" 's", "'s")
+        return self._named(replace(first, end=end, words=first.words | set(more), definite=True), reference)
+
     def _qualified(self) -> Iterator[Phrase]:
-        """Such as "the lamp on the left", or "the mug on the desk by the window"."""
+        """Such as "the mug on the desk by the window"."""
         wording = self._wording
-        destinations = _DESTINATIONS | ({"at"} if lexicon.AIMING & set(wording.words) else set())
+        destinations = _DESTINATIONS | ({"at"} if wording.find(lexicon.AIMING) else set())
         for index, first in enumerate(self.simple):
-            if first.pronoun:
-                continue
-            ends, end = [], first.end
-            for other in self.simple[index + 1 : index + 3]:
+            end = first.end
+            for other in self.simple[index + 1 : index + 4] if not (first.pronoun or first.fresh) else ():
                 link = [wording[at] for at in range(end, other.start)]
-                if not link or not set(link) <= _LINKS or link[0] in destinations:
+                if not link or not set(link) <= _LINKS | lexicon.PARTS or other.pronoun:
                     break
-                ends.append(end := other.end)
-            after = wording.text(range(first.end, min(first.end + 3, len(wording.words))))
-            if after in ("on the left", "on the right", "in the middle") and wording[first.end + 3] != "of":
-                ends.append(first.end + 3)
-            for end in ends:
-                reference = f"{first.reference} {wording.text(range(first.end, end))}"
-                words = first.words | set(range(first.end, end))
-                yield replace(
-                    first, end=end, words=words, reference=reference, asset=None, present=self._present(reference)
-                )
+                is_side = link[0] == "to" and link[-1] == "of" and end > first.start and index > 0
+                if link[0] in destinations and not is_side and not wording.find({"nearest", "closest"}, first.words):
+                    break
+                yield self._extended(first, end := other.end)
+            if wording[first.end] == "between" and (ends := self.simple[index + 1 : index + 3]):
+                yield from filter(lambda each: each.present, [self._extended(first, ends[-1].end)])
 
-    def _shines(self, pronoun: str) -> bool:
-        return self._present(pronoun) and any(actor.lights for actor in self._resolver.fitting(pronoun))
+    def _with_tails(self) -> Iterator[Phrase]:
+        """Such as "the lamp on the left", "the one you just added" or "the mug that is blue"."""
+        wording = self._wording
+        for first in self.simple:
+            if first.pronoun or wording[first.end] not in _RELATIVE | {"nearest", "closest"}:
+                continue
+            for last in range(first.end + 1, min(first.end + _LONGEST_TAIL, len(wording.words))):
+                word = wording[last]
+                if word in lexicon.JOINERS:
+                    break
+                is_look = last in self._valued and wording[first.end] in ("that", "which", "made")
+                if (word in _ENDINGS or word.endswith("ed") or is_look) and wording[last + 1] != "of":
+                    longer = self._extended(first, last + 1)
+                    is_place = word in ("it", "them", "there", "top") and wording[first.end] in lexicon.PLACES
+                    if (longer.present or (is_look and not material_named(word))) and not is_place:
+                        yield longer
 
-    def _resolves(self, words: str) -> bool:
-        try:
-            return bool(self._resolver.fitting(words))
-        except NotFound:
-            return False
-        except Ambiguous:
-            return True
-
-
-@functools.lru_cache(maxsize=1024)
-def _is_asset(words: str) -> bool:
-    try:
-        require_kind(words)
-    except NotFound:
-        return any(singular(words) in names for names in CLASSES.values())
-    return True
+    def _with_exceptions(self) -> Iterator[Phrase]:
+        """Such as "paint the chairs red, except the left one", where other words come between."""
+        marks = self._wording.find(lexicon.EXCEPTIONS)
+        every = [*self.simple, *self.longer]
+        for spared in (each for each in every if each.start - 1 in marks):
+            listed = [spared]
+            for each in self.simple:
+                if self._wording.text(range(listed[-1].end, each.start)) in ("and", ",", ", and", "or"):
+                    listed.append(each)
+            for whole in (each for each in every if each.end <= min(marks) and len(each.actors) > 1):
+                names = " and ".join(each.reference for each in listed)
+                words = whole.words | marks | set(range(spared.start, listed[-1].end))
+                yield self._named(replace(whole, end=listed[-1].end, words=words), f"{whole.reference} except {names}")

@@ -6,11 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import prompts
+from agent.local.cues import CUES
 from tools.catalog import TOOLS
 
-# The reflected API takes names and values that no request spells out, and results that must be read.
-LOCAL_TOOLS = {name: tool for name, tool in TOOLS.items() if not name.endswith("_api")}
+# The others take names, values or parts that no request spells out, or give results that must be read or seen.
+LOCAL_TOOLS = {name: tool for name, tool in TOOLS.items() if name in CUES}
 CHAT, REFUSE = "chat()", "refuse()"
+_TURNS = 8
 # As a sentence has them, what and then how and where. Other arguments follow in the order of their schema.
 _FIRST = ("asset", "target", "count", "relation", "direction", "anchor")
 
@@ -31,9 +33,11 @@ def examples() -> list[tuple[str, str]]:
 
 
 def prefix() -> list[dict[str, str]]:
-    chat = [{"role": "system", "content": prompts.read("local")}]
+    """Only the last few examples are turns of the chat, whose markers would make the rest half as long again."""
     pairs = examples()
     random.Random(0).shuffle(pairs)  # A small model leans towards whatever the last few examples share.
-    for request, reply in pairs:
+    listed = (f"{request}\n{reply}" for request, reply in pairs[:-_TURNS])
+    chat = [{"role": "system", "content": "\n\n".join([prompts.read("local"), *listed])}]
+    for request, reply in pairs[-_TURNS:]:
         chat += [{"role": "user", "content": request}, {"role": "assistant", "content": reply}]
     return chat

@@ -1,10 +1,11 @@
 """The numbers in a request, in digits or spelt out, with their units."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from agent.local.lexicon import DEFINITE, INDEFINITE
+from agent.local.lexicon import DETERMINERS
 from scenewright.core.units import CENTIMETRES_PER_UNIT
 
 _SMALL = (
@@ -19,6 +20,7 @@ _NUMBERS: dict[str, float] = {
     **_SCALES,
 }
 _NUMBERS |= {"half": 0.5, "quarter": 0.25, "couple": 2, "pair": 2, "few": 3, "some": 3, "several": 4}
+_NUMBERS |= {"handful": 4, "lots": 6}
 _MULTIPLES = {"twice": 2, "double": 2, "triple": 3, "halve": 0.5}
 _UNITS = {
     "length": " ".join(CENTIMETRES_PER_UNIT),
@@ -26,6 +28,7 @@ _UNITS = {
     "degrees": "° deg degree degrees",
     "seconds": "s sec secs second seconds",
     "times": "x times",
+    "area": "square sq sqm",
     "kelvin": "k kelvin",
     "lumens": "lm lumen lumens lux",
     "hour": "am pm o'clock",
@@ -39,10 +42,31 @@ class Quantity:
     measure: str | None  # such as "length"; None for a plain number
     text: str  # such as "1,5 m": digits stay as they were written, for the tool to judge
     span: range
+    sides: tuple["Quantity", ...] = ()  # of a size such as "4 by 5 m", whose value is their product
 
 
 def quantities(words: Sequence[str]) -> Iterator[Quantity]:
     """`words` are in lower case."""
+    sides: list[Quantity] = []
+    for each in _single(words):
+        if sides and words[sides[-1].span.stop : each.span.start] != ["by"]:
+            yield _joined(sides)
+            sides = []
+        sides.append(each)
+    if sides:
+        yield _joined(sides)
+
+
+def _joined(sides: list[Quantity]) -> Quantity:
+    if len(sides) == 1:
+        return sides[0]
+    unit = sides[-1].text.partition(" ")[2]
+    sides = [each if each.measure else replace(each, text=f"{each.text} {unit}".strip()) for each in sides]
+    span = range(sides[0].span.start, sides[-1].span.stop)
+    return Quantity(math.prod(each.value for each in sides), "size", "", span, tuple(sides))
+
+
+def _single(words: Sequence[str]) -> Iterator[Quantity]:
     padded, at = [*words, "", "", ""], 0
     while word := padded[at]:
         start, at = at, at + 1
@@ -56,12 +80,13 @@ def quantities(words: Sequence[str]) -> Iterator[Quantity]:
         elif word in _NUMBERS:
             value, at = _spelt_out(padded, start)
             digits = f"{value:g}"
-        elif word in ("a", "an") and padded[at] in CENTIMETRES_PER_UNIT:
+        elif word in ("a", "an") and padded[at] in CENTIMETRES_PER_UNIT and padded[at] != "in":
             value, digits = 1, "1"
         else:
             continue
         unit = padded[at]
-        if unit in _MEASURE_BY_UNIT and not (unit == "in" and padded[at + 1] in DEFINITE | INDEFINITE):
+        is_preposition = unit == "in" and (word == "one" or padded[at + 1] in DETERMINERS | {"front", "it", "there"})
+        if unit in _MEASURE_BY_UNIT and not is_preposition:
             at += 1
             yield Quantity(value, _MEASURE_BY_UNIT[unit], f"{digits} {unit}".removesuffix(" o'clock"), range(start, at))
         else:

@@ -1,67 +1,73 @@
 """A request carried out by the local model: one call at a time, each chosen from what the words and the scene allow."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from agent.local import refusals
 from agent.local.answers import Request, request_of
 from agent.local.clauses import Clauses
 from agent.local.decoding import Reply
-from agent.local.grammar import Choice, choices, ways_to_decline
+from agent.local.existing import calls_for
+from agent.local.grammar import Choice, choices
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
+from agent.local.things import labels_in
 from agent.local.wording import Wording
-from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
-from scenewright.core.errors import Ambiguous, Unavailable
+from agent.verdict import PastTurn, Verdict, verdict_of_failure
+from scenewright.core.errors import Ambiguous, NotFound, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
 
 _MOST_CHARACTERS = 300
 # A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
-# it must itself have given to an editing tool: at all, on a second try, and with an amount that nobody asked for.
-_LEAST = 0.002
-_LEAST_FOR_REPAIR = 0.02
-_LEAST_FOR_GUESS = 0.08
-
-_TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the sofa?".'
-_ELSEWHERE = "or choose a more capable model in the settings"
-_FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, {_ELSEWHERE}."
-_TOO_LONG = f"So long a request is beyond the local model. {UNCHANGED} Ask for less at once, {_ELSEWHERE}."
-_NO_REQUEST = f"That asks for no change, so none was made. {_TRY}"
-_NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}"
+# it must itself have given to an editing tool: when all the words are known, when one speaks for that tool, when none
+# does, and on a second try.
+_LEAST_PLAIN, _LEAST_CUED, _LEAST_UNCUED, _LEAST_FOR_REPAIR = 0.00001, 0.002, 0.3, 0.02
+# It also gets a refusal out of a model that wanted some call which was not allowed. Then it is asked for a call.
+_LEAST_FOR_DECLINING = {True: 0.5, False: 0.02}  # by whether all the words are known
 
 
 def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
     request = request_of(run.context, text, history)
-    wording = Wording(request.text)
-    if wording.is_foreign:
-        return Verdict("refused", _FOREIGN)
     if len(request.text) > _MOST_CHARACTERS:
-        return Verdict("refused", _TOO_LONG)
+        return Verdict("refused", refusals.TOO_LONG)
+    wording = Wording(request.text, {word for label in labels_in(run.context) for word in label.split()})
+    if wording.is_foreign:
+        return Verdict("refused", refusals.FOREIGN)
     model.wait(run.cancel, run.progress)
-    return _Attempt(model, run, request, Clauses(wording, run.context.resolver)).verdict()
+    return _Attempt(model, run, request, wording).verdict()
 
 
 class _Attempt:
-    def __init__(self, model: LocalModel, run: Run, request: Request, clauses: Clauses) -> None:
-        self._model, self._run, self._request, self._clauses = model, run, request, clauses
+    def __init__(self, model: LocalModel, run: Run, request: Request, wording: Wording) -> None:
+        self._model, self._run, self._request, self._wording = model, run, request, wording
         self._written = ""  # the calls that have worked, as the model wrote them
         self._edited = self._repaired = False
 
     def verdict(self) -> Verdict:
-        answered = 0
+        answered: frozenset[int] = frozenset()
         while True:
-            offered = choices(self._clauses, answered)
-            rest = self._clauses.passage(answered, len(self._clauses))
-            may_end = bool(self._written) and not rest.needed
-            text, reply = self._ask([*offered, *([""] if may_end else ways_to_decline(rest))])
-            if text not in offered or not _is_meant(offered[text], reply, _LEAST):
+            clauses = Clauses(self._wording, self._run.context, answered)
+            offered, rest = choices(clauses), clauses.rest
+            if reason := refusals.beyond(rest):
+                return Verdict("refused", reason)
+            is_plain = any(_is_plain(each) for each in offered.values())
+            may_end = bool(self._written) and not rest.needed and not is_plain
+            if may_end and not offered:
+                break
+            text, reply = self._ask([*offered, *([""] if may_end else [CHAT, REFUSE])])
+            is_sure = not reply.decisions or reply.probability(len(text) + 1) >= _LEAST_FOR_DECLINING[is_plain]
+            if offered and text not in offered and not (may_end or is_sure):
+                text, reply = self._ask(offered)
+            if text not in offered or not self._is_meant(offered[text], reply):
                 if may_end:
                     break
-                is_remark = text == CHAT and reply.decisions and reply.probability(len(CHAT)) >= _LEAST_FOR_GUESS
-                return Verdict("refused", _NO_REQUEST if is_remark else _NO_WAY)
+                is_remark = text == CHAT and is_sure
+                return Verdict("refused", refusals.NO_REQUEST if is_remark else refusals.no_way(rest))
             made = self._make(text, offered)
             if isinstance(made, Verdict):
                 return made
-            answered = made.clauses
+            answered |= made.passage.positions
         return Verdict("done", self._run.commit(self._request.text).summary)
 
     def _ask(self, texts: Iterable[str]) -> tuple[str, Reply]:
@@ -71,33 +77,50 @@ class _Attempt:
         reply = self._model.choose(request, self._written, (text and lead + text for text in texts), self._run.cancel)
         return reply.text.strip(), reply
 
+    def _is_meant(self, choice: Choice, reply: Reply, least: float = 0.0) -> bool:
+        # Before a later call's name comes the choice to go on at all, which the words that are left have settled.
+        probability = reply.probability(reply.text.index("("), after=int(bool(self._written)))
+        own = _LEAST_PLAIN if _is_plain(choice) else _LEAST_CUED if choice.cued else _LEAST_UNCUED
+        return not TOOLS[choice.tool].edits or probability >= max(least, own)
+
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
         """Makes a call. The first to fail gets a second try, from the calls that are left."""
-        choice = offered[text]
-        step = self._run.call(choice.tool, self._request.clarified(choice.arguments))
-        if step.ok:
+        choice, calls = offered[text], calls_for(offered[text])
+        for index, (tool, arguments) in enumerate(calls):
+            if not (step := self._run.call(tool, self._request.clarified(arguments))).ok:
+                self._repaired |= index > 0  # Half of it is made, so no other call can take its place.
+                break
+            self._edited |= TOOLS[tool].edits
+        else:
             self._written = f"{self._written}\n{text}".strip()
-            self._edited |= TOOLS[choice.tool].edits
             return choice
-        failure = verdict_of_failure(step, self._run.error, self._edited)
+        error = self._run.error
+        failure = verdict_of_failure(step, error, self._edited)
+        if isinstance(error, NotFound) and "asset" in choice.call.arguments and "no asset" in step.summary:
+            return replace(failure, reply=f"{failure.reply} {refusals.COMPOSING}")
         others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
-        if self._repaired or not others or isinstance(self._run.error, Ambiguous | Unavailable):
+        if self._repaired or not others or isinstance(error, Ambiguous | Unavailable):
             return failure
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])
-        if text not in others or not _is_meant(others[text], reply, _LEAST_FOR_REPAIR):
+        if text not in others or not self._is_meant(others[text], reply, _LEAST_FOR_REPAIR):
             return failure
         second = self._make(text, others)
         return failure if isinstance(second, Verdict) and second.status != "question" else second
 
 
-def _is_meant(choice: Choice, reply: Reply, least: float) -> bool:
-    probability = reply.probability(reply.text.index("("))
-    return not TOOLS[choice.tool].edits or probability >= (_LEAST_FOR_GUESS if choice.guessed else least)
+def _is_plain(choice: Choice) -> bool:
+    """All its words are known, and so are its things: it is no request for what the tools cannot do."""
+    passage = choice.passage
+    return choice.cued and choice.call.present and bool(passage.simple or passage.needed) and not passage.strange
 
 
 def _could_mend(other: Choice, failed: Choice) -> bool:
     """It is about all the same words, so nothing stands in for what is missing, and does not do the opposite."""
-    one, another = (each.arguments.get("factor", 1) - 1 for each in (other, failed))
-    alike = TOOLS[other.tool].edits == TOOLS[failed.tool].edits and one * another >= 0
-    return alike and other.present and other.words >= failed.words
+    one, another = (each.call.arguments.get("factor", 1) - 1 for each in (other, failed))
+    alike = other.tool == failed.tool or {other.tool, failed.tool} in (
+        {"align", "move"},
+        {"paint", "light"},
+        {"distribute", "move"},
+    )
+    return alike and one * another >= 0 and other.call.present and other.call.words >= failed.call.words

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 
-from agent.local import lexicon
+from agent.local import cues, lexicon
 from agent.local.quantities import quantities
-from scenewright.assets.names import is_color, material_named
-from tools.catalog import TOOLS
+from scenewright.assets.names import is_color, kind_named, material_named, mended
+from scenewright.core.colors import COLOR_NAMES
+from scenewright.core.units import CENTIMETRES_PER_UNIT
 from tools.lighting import HOURS, KELVINS
 
 _WORD = re.compile(
@@ -15,16 +16,43 @@ _WORD = re.compile(
     | \#\w+ | 's\b | \w+(?:-\w+|'(?!s\b)\w+)* | [,.;:!?&%°]""",
     re.VERBOSE,
 )
-_TENS_AND_UNITS = re.compile(r"(?<=ty)-(?=one|two|three|four|five|six|seven|eight|nine)")
+_RESPELLINGS = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in (
+        ("’", "'"),
+        (r"(?<=ty)-(?=one|two|three|four|five|six|seven|eight|nine)", " "),
+        (rf"-(?=(?:{'|'.join(CENTIMETRES_PER_UNIT)}|by|at|a|time|tall|high|wide|long|deep)\b)|(?<=\bby)-", " "),
+        (r"(\d ?(?:c?m|ft)?) ?[x×] ?(?=\d)", r"\1 by "),
+        (r" [-–—]+ |—", ", "),
+        (r"(?<=\ws)'(?= (?:colou?r|material|place|position))", "'s"),
+        (r"\b(in|on) to\b(?= (?:the|an?)\b)", r"\1to"),
+        (r"\b(on|in)(top|front)\b", r"\1 \2"),
+    )
+]
+_SPELLINGS = cues.VOCABULARY | set(COLOR_NAMES)
+_LONGEST_EXPRESSION = 4
 
 
 class Wording:
-    """`values` holds each colour, material, time of day and warmth, as the argument that takes it and its words."""
+    """`values` holds each colour, material, time of day and warmth, as the argument that takes it and its words.
+    `names` are words that must not be taken for slips."""
 
-    def __init__(self, request: str) -> None:
-        self.as_typed: list[str] = _WORD.findall(_TENS_AND_UNITS.sub(" ", request.replace("’", "'")))
+    def __init__(self, request: str, names: Collection[str] = ()) -> None:
+        for pattern, replacement in _RESPELLINGS:
+            request = pattern.sub(replacement, request)
+        self.as_typed: list[str] = _WORD.findall(request)
         self.words = [word.casefold() for word in self.as_typed]
-        self.quantities = list(quantities(self.words))
+        if not self.is_foreign:
+            self.words = [word if word in names else _spelt(word) for word in self.words]
+        self.bases = [_base(word) for word in self.words]
+        self.everywhere = frozenset(range(len(self.words)))
+        self.idioms = self.find(lexicon.IDIOMS)
+        self.quantities = [
+            each
+            for each in quantities(self.words)
+            if each.span.start not in self.idioms - self.find({"half"})
+            and not (each.measure == "times" and kind_named(f"{each.text} {self[each.span.stop]}"))  # a double bed
+        ]
         tests: dict[str, Callable[[str], object]] = {
             "color": is_color,
             "material": material_named,
@@ -37,7 +65,17 @@ class Wording:
         return self.words[at] if 0 <= at < len(self.words) else ""
 
     def text(self, positions: Iterable[int]) -> str:
-        return " ".join(self.words[at] for at in sorted(positions))
+        return " ".join(self[at] for at in sorted(positions)).replace(" 's", "'s").strip()
+
+    def find(self, expressions: Collection[str], among: Iterable[int] | None = None) -> frozenset[int]:
+        """The words of each of `expressions` that begins `among` these. A verb may be in any of its forms."""
+        found: set[int] = set()
+        for at in self.everywhere if among is None else among:
+            for end in range(at + 1, min(at + _LONGEST_EXPRESSION, len(self.words)) + 1):
+                rest = self.words[at + 1 : end]
+                if any(" ".join([first, *rest]) in expressions for first in (self.words[at], self.bases[at])):
+                    found.update(range(at, end))
+        return frozenset(found)
 
     def starts_clause(self, at: int) -> bool:
         while self[at - 1] in lexicon.POLITE:
@@ -46,8 +84,7 @@ class Wording:
 
     @property
     def is_foreign(self) -> bool:
-        known = [word for word in self.words if word in lexicon.FUNCTION_WORDS or word in TOOLS]
-        english = sum(word.isalpha() and len(word) > 1 for word in known)
+        english = sum(word.isalpha() and len(word) > 1 and word in cues.VOCABULARY for word in self.words)
         foreign = sum(word in lexicon.FOREIGN for word in self.words)
         letters = [unicodedata.name(letter, "") for word in self.words for letter in word if letter.isalpha()]
         other_script = not all(name.startswith("LATIN") for name in letters)
@@ -58,10 +95,33 @@ class Wording:
         at = 0
         while at < len(self.words):
             spans = (range(at, at + size) for size in (3, 2, 1) if at + size <= len(self.words))
-            span = next((span for span in spans if test(self.text(span))), None)
-            # Not the verb of "clear the desk", nor the times in "good morning" and "time of day".
-            is_verb = self.starts_clause(at) and self[at + 1] in lexicon.DEFINITE | lexicon.PRONOUNS
-            is_idiom = self[at - 1] == "good" or (self[at - 2], self[at - 1]) == ("time", "of")
-            if span and not (is_verb and self[at] not in KELVINS) and not is_idiom:
+            span = next(
+                (
+                    span
+                    for span in spans
+                    if self[span[-1]][-1].isalnum() and self[at][-1].isalnum() and test(self.text(span))
+                ),
+                None,
+            )
+            # Not the verb of "clear the desk", nor the noun of "make the light blue".
+            is_verb = self.starts_clause(at) and self[at + 1] in lexicon.DEFINITE | lexicon.PRONOUNS | {"everything"}
+            if span and self[at] == "light" and self[at - 1] in ("the", "'s") and not self[span.stop].isalpha():
+                span = None
+            if span and not (is_verb and self[at] not in KELVINS) and at not in self.idioms:
                 yield span
             at += len(span or [at])
+
+
+def _spelt(word: str) -> str:
+    """Slips in the names of things are the resolver's to mend."""
+    is_sound = _base(word) in _SPELLINGS or not word.isalpha() or is_color(word) or material_named(word)
+    return word if is_sound or word in CENTIMETRES_PER_UNIT else mended(word, _SPELLINGS, surely=True)
+
+
+def _base(word: str) -> str:
+    """The "move" of "moving", "moved" and "moves"."""
+    if word in cues.VOCABULARY or not (ending := re.search(r"(?<=..)(ing|ed|es|s)$", word)):
+        return word
+    stem = word[: ending.start()]
+    forms = (word[:-1], stem) if word.endswith("s") else (f"{stem}e", stem, stem[:-1], f"{stem[:-1]}y")
+    return next((form for form in forms if form in cues.VOCABULARY and form not in ("a", "be", "the", "i")), word)

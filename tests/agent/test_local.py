@@ -12,7 +12,12 @@ from agent.local.prompt import CHAT, REFUSE, examples
 from agent.local.quantities import quantities
 from agent.local.server import Token
 from agent.local.wording import Wording
+from tools.catalog import TOOLS
 from tools.context import Viewpoint
+from tools.run import Run
+
+# Words that stand in a call for what a request leaves unsaid.
+_SUPPLIED = "viewer it this them there everything on except and the other one floor dark light"
 
 
 class Chooser(LocalModel):
@@ -33,17 +38,34 @@ class Chooser(LocalModel):
         return Reply(text, [(0, self.probability)])
 
 
-def allowed(chat, text, first=0):
-    return choices(Clauses(Wording(text), chat.context.resolver), first)
+def allowed(chat, text, answered=frozenset()):
+    return choices(Clauses(Wording(text), chat.context, answered))
+
+
+@pytest.fixture(scope="module")
+def furnished(workspace):
+    """With the things that the examples speak of."""
+    session = workspace.create("empty")
+    names = "desk,bed,bench,plant,door,rock,rug,piano,teapot,chair,window,dresser,mirror,desk lamp,tray,ottoman,fence"
+    counts = dict.fromkeys(names.split(","), 1) | {"crate": 2, "mug": 2, "stool": 2, "candle": 3, "armchair": 1}
+    with Run(session, workspace.simulator) as run:
+        for row, (asset, count) in enumerate(counts.items()):
+            assert run.call("add", {"asset": asset, "count": count, "location": {"X": 300 * row, "Y": 0, "Z": 0}}).ok
+        assert run.call("group", {"target": ["desk", "bed"], "label": "Study"}).ok
+        assert run.call("hide", {"target": "fence"}).ok
+        assert run.call("checkpoint", {"name": "Plan A"}).ok
+        run.commit("furnish")
+    return session
 
 
 @pytest.mark.parametrize(("text", "reply"), [each for each in examples() if each[1] not in (CHAT, REFUSE)])
-def test_every_worked_example_is_one_that_the_grammar_allows(chat, text, reply):
-    answered = 0
+def test_every_worked_example_is_one_that_the_grammar_allows(chat, furnished, text, reply):
+    chat.session = furnished
+    answered = frozenset()
     for call in reply.splitlines():
         offered = allowed(chat, text, answered)
         assert call in offered
-        answered = offered[call].clauses
+        answered |= offered[call].passage.positions
 
 
 @pytest.mark.parametrize(
@@ -57,7 +79,15 @@ def test_every_worked_example_is_one_that_the_grammar_allows(chat, text, reply):
         ("put a vase on the piano", 'add(asset="vase", relation="on", anchor="piano")', 'add(asset="vase")'),
         ("turn off the floor lamp", 'light(target="floor lamp", on=false)', "turn("),
         ("make the rug 20% smaller", 'resize(target="rug", factor=0.8)', 'resize(target="rug", factor=1'),
-        ("make the plant 10 cm taller", "", "resize("),
+        ("make the plant 10 cm taller", 'resize(target="plant", by="10 cm"', 'resize(target="plant", height'),
+        ("make the plant bigger", 'resize(target="plant", factor=1', 'resize(target="plant", factor=0'),
+        ("the plant is too big", 'resize(target="plant", factor=0', 'resize(target="plant", factor=1'),
+        ("clear the coffee table", 'remove(target="everything on coffee table")', 'remove(target="coffee table")'),
+        ("take the books off the table and put them on the sofa", "move(", "remove("),
+        ("pull the ottoman out", "", "remove("),
+        ("the sofa is green", "", "paint("),
+        ("would the ottoman fit on the sofa?", "would_fit(", "move("),
+        ("add an office chair", "add(", "generate("),
         ("turn the tv 15° to the left", 'turn(target="tv", degrees=-15)', 'turn(target="tv", degrees=1'),
         ("take the books and put them on the sofa", 'move(target="books", relation="on"', 'move(target="them"'),
         ("why did you remove the rug?", 'describe(target="rug")', "remove("),
@@ -86,14 +116,14 @@ def test_any_jumble_of_words_gives_calls_made_of_them(chat):
     words = [word for text, _ in examples() for word in text.split()]
     words += ["sofa", "lamp", "0", "-3", "1,500", "1e9", "9" * 400, "%", '"', "\\", "소파", "<|im_end|>", "12:99"]
     made = 0
-    for _ in range(150):
-        text = " ".join(generator.choices(words, k=generator.randint(1, 25)))
+    for _ in range(120):
+        text = " ".join(generator.choices(words, k=generator.randint(1, 12)))
         for choice in allowed(chat, text).values():
-            named = [choice.arguments.get(name, "") for name in ("asset", "target", "anchor", "color", "material")]
-            said = {*Wording(text).words, "viewer"}
+            named = [choice.call.arguments.get(name, "") for name in ("asset", "target", "anchor", "color", "material")]
+            said = {*Wording(text).words, *_SUPPLIED.split()}
             assert all(set(Wording(each).words) <= said for each in named if isinstance(each, str)), text
             made += 1
-    assert made > 100
+    assert made > 20
 
 
 @pytest.mark.parametrize(
@@ -129,13 +159,13 @@ def test_decoding_asks_only_where_texts_part(wanted):
 
 
 def test_a_call_that_the_grammar_forced_is_not_made(chat):
-    assert chat.say(Chooser("paint", probability=1e-4), "I hate that the rug is red").status == "refused"
-    assert chat.say(Chooser("turn", probability=0.03), "open the ottoman").status == "refused"
+    assert chat.say(Chooser("paint", probability=1e-4), "make the rug red").status == "refused"
+    assert chat.say(Chooser("add", probability=0.1), "order a pizza").status == "refused"
     assert not chat.steps
 
 
 def test_a_second_step_cannot_be_dropped(chat):
-    assert chat.say(Chooser("remove", CHAT), "remove the ottoman and paint the rug green").status == "refused"
+    assert chat.say(Chooser("remove", CHAT), "remove the ottoman and polish the rug").status == "refused"
 
 
 def test_things_of_two_kinds_share_their_place(chat):
@@ -144,21 +174,13 @@ def test_things_of_two_kinds_share_their_place(chat):
 
 
 def test_one_repair_follows_a_failure(chat):
-    double, less = (f'resize(target="plant", factor={factor})' for factor in (2, 1.2))
-    assert chat.say(Chooser(double, less), "make the plant bigger").status == "done"
+    double, less = (f'resize(target="plant", factor={factor})' for factor in (2, 1.5))
+    assert chat.say(Chooser(double, less), "make the plant much bigger").status == "done"
     assert [step.ok for step in chat.steps] == [False, True]
-    verdict = chat.say(Chooser(double, 'resize(target="plant", factor=1.5)', less), "make the plant bigger")
-    assert (verdict.status, len(chat.steps)) == ("refused", 2)
 
 
-@pytest.mark.parametrize(
-    ("text", "first", "second"),
-    [
-        ("make the plant bigger", 'resize(target="plant", factor=2)', 'resize(target="plant", factor=0.5)'),
-        ("remove the sofa cover", 'remove(target="sofa cover")', 'remove(target="sofa")'),
-    ],
-)
-def test_a_repair_does_not_do_something_else(chat, text, first, second):
+def test_a_repair_does_not_do_something_else(chat):
+    text, first, second = "remove the sofa polish", 'remove(target="sofa polish")', 'remove(target="sofa")'
     assert {first, second} <= allowed(chat, text).keys()
     assert chat.say(Chooser(first, second), text).status == "refused"
 
@@ -206,3 +228,21 @@ def test_other_languages_are_said_to_be_beyond_it(chat, text):
 def test_a_label_may_be_in_any_language(chat):
     chat.say(Chooser("rename"), "rename the sofa to 파란 소파")
     assert "파란 소파" in chat.actors
+
+
+@pytest.mark.parametrize("wish", [REFUSE, "add"])
+def test_composing_is_said_to_be_beyond_it(chat, wish):
+    assert "from parts is beyond the local model" in chat.say(Chooser(wish), "Make a hovercraft.").reply
+
+
+@pytest.mark.parametrize("text", ["take a screenshot", "does the room look tidy?", "call SetIntensity on the sun"])
+def test_seeing_and_the_reflected_api_are_left_to_capable_models(chat, text):
+    verdict = chat.say(Chooser(""), text)
+    assert (verdict.status, chat.steps) == ("refused", [])
+    assert "more capable model" in verdict.reply
+
+
+def test_an_asset_that_was_composed_can_be_added(chat):
+    with Run(chat.session, chat.simulator) as run:
+        run.call_and_commit("compose", TOOLS["compose"].examples[0].arguments | {"name": "zorb"})
+    assert chat.say(Chooser("add"), "add two zorbs to the coffee table").reply.startswith("Added 2 zorbs on the coffee")

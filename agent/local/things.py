@@ -1,0 +1,64 @@
+"""What the scene and the catalogue have, for the words of one request."""
+
+import contextlib
+import functools
+
+from scenewright.assets.names import kind_named, own_kind, require_kind
+from scenewright.core.errors import Ambiguous, NotFound
+from scenewright.core.words import folded, singular, stems
+from scenewright.placement.shelves import SHELF
+from scenewright.scene.records import Actor
+from tools.context import Context
+from tools.spawning import CLASSES
+
+_CLASS_NAMES = {"".join(stems(name)) for names in CLASSES.values() for name in names}
+
+
+class Things:
+    def __init__(self, context: Context) -> None:
+        self.context, self._resolver = context, context.resolver
+        self._own = context.draft.library.own() | context.draft.assets
+        self._labels = labels_in(context)
+        self.fitting = functools.cache(self._fitting)
+
+    def has(self, words: str) -> bool:
+        """A shelf is no actor, so whether there is such a one is left to the tool."""
+        return self.fitting(words) is not None or bool(SHELF.match(words))
+
+    def kind(self, words: str) -> str | None:
+        """What `add` would make of the words."""
+        if own := own_kind(words, self._own):
+            return own.kind
+        return singular(words) if is_class(words) else _catalogued(words)
+
+    def is_name(self, words: str) -> bool:
+        """Whether the words are a kind's very name, and not only like one."""
+        return bool(kind_named(words) or is_class(words) or own_kind(words, self._own))
+
+    def is_label(self, words: str) -> bool:
+        return words in self._labels
+
+    def _fitting(self, words: str) -> tuple[Actor, ...] | None:
+        """Empty where only a question can tell which are meant."""
+        try:
+            return tuple(self._resolver.fitting(words)) or None
+        except NotFound:
+            return None
+        except Ambiguous:
+            return ()
+
+
+def labels_in(context: Context) -> set[str]:
+    return {folded(text) for actor in context.draft.snapshot for text in (actor.label, actor.folder) if text}
+
+
+def is_class(words: str) -> bool:
+    """A light, a camera or fog."""
+    return "".join(stems(words)) in _CLASS_NAMES
+
+
+@functools.lru_cache(maxsize=1024)
+def _catalogued(words: str) -> str | None:
+    with contextlib.suppress(NotFound):
+        return require_kind(words).kind
+    return None
