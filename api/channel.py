@@ -82,9 +82,11 @@ class Channel:
             watcher.tell(event)
 
     def _on_change(self, commit: Commit | None) -> None:
-        if commit:
+        if commit and commit.saved_checkpoints:
+            self.publish(messages.CheckpointsEvent())
+        if commit and commit.is_revision:
             self.previews.offer(None)
-        if commit and self._watchers:
+        if commit and commit.is_revision and self._watchers:
             head, diff = commit.head, commit.diff
             geometry = Geometry(head.snapshot, self.session.library)
             event = messages.ChangesEvent(

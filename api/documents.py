@@ -216,6 +216,7 @@ class Credentials(Strict):
 
 class AssetKind(BaseModel):
     name: str
+    synonyms: list[str]
     category: str
     description: str
 

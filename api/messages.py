@@ -110,6 +110,12 @@ class PreviewEvent(BaseModel):
     preview: documents.Preview | None
 
 
+class CheckpointsEvent(BaseModel):
+    """A checkpoint was saved, which makes no revision."""
+
+    type: Literal["checkpoints"] = "checkpoints"
+
+
 class ModelEvent(BaseModel):
     """On connecting, and whenever the model's state changes."""
 
@@ -136,6 +142,7 @@ Outgoing = Annotated[
     | ProgressEvent
     | ReplyEvent
     | PreviewEvent
+    | CheckpointsEvent
     | ModelEvent
     | PickedEvent
     | ErrorEvent,

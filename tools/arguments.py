@@ -46,12 +46,17 @@ class Where(Strict):
     relation: Annotated[goal.Relation, BeforeValidator(_relation)] | None = Field(
         None, description="Left and right are the viewer's. Front and behind are the anchor's own."
     )
-    anchor: Things | None = Field(None, description='What the relation is to: two for "between", or "each chair".')
+    anchor: Things | None = Field(
+        None, description='What the relation is to: two for "between". "Each chair" gives count at each.'
+    )
     gap: Distance | None = Field(None, description="From the anchor, or between things on a surface.")
     surface: Words | None = Field(None, description='One surface of the anchor, such as "second shelf" or "top".')
-    arrangement: goal.Arrangement | None = None
+    arrangement: goal.Arrangement | None = Field(None, description="Of several. A row next to an anchor runs along it.")
     facing: Words | None = Field(None, description='A thing to turn towards, or "viewer".')
-    location: Vector | None = Field(None, description="The pivot, in place of a relation. Taken as given, unchecked.")
+    location: Vector | None = Field(
+        None,
+        description="Unchecked, in place of a relation: the middle of its base (a floor's top), in cm.",
+    )
 
     @model_validator(mode="after")
     def _one_way(self) -> "Where":

@@ -1,11 +1,13 @@
 """Tools that ask whether things are, or would be, soundly placed."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field, model_validator
 
 from scenewright.core.errors import Refused
+from scenewright.placement.hanging import nearest_wall
 from scenewright.placement.mending import Fault, faults_of, mended
 from scenewright.placement.plan import plan
 from scenewright.scene.whereabouts import whereabouts
@@ -17,7 +19,7 @@ from tools.narration import length_in_words
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items
 from tools.targets import items_of
-from tools.values import Strict, Words
+from tools.values import Rotator, Strict, Words
 
 _MOST_LISTED = 100
 _MOST_TOLD = 5
@@ -77,7 +79,7 @@ def _told(faults: Sequence[Fault], tried: bool) -> str:
         for actor, other, depth in faults[:_MOST_TOLD]
     ]
     sentences += [f"In all there are {len(faults)} faults."] * (len(faults) > _MOST_TOLD)
-    sentences += ["No sound place was found for that, or it is locked."] * (tried and bool(faults))
+    sentences += ["That could not be mended: it is locked, has no room, or needs a ceiling."] * (tried and bool(faults))
     return " ".join(sentences) or "Nothing collides or floats."
 
 
@@ -87,6 +89,8 @@ class _What(Strict):
 
 
 class WouldFit(Where, NewThings, _What):
+    rotation: Rotator | None = None
+
     @model_validator(mode="after")
     def _one_kind(self) -> "WouldFit":
         exactly_one(self, "asset", "target")
@@ -103,8 +107,9 @@ def would_fit(context: Context, args: WouldFit) -> Outcome:
     """Tells whether things would fit somewhere, and if not, why. Changes nothing."""
     geometry, sentences = context.geometry, []
     for goal in goals_of(context, args, context.actors(args.target or [])):
+        goal = dataclasses.replace(goal, rotation=args.rotation.values() if args.rotation else None)
         if args.asset:
-            items = new_items(context, blueprint_of(context, args.asset, args, goal), args.count, None)
+            items = new_items(context, blueprint_of(context, args.asset, args, goal, is_placed=True), args.count, None)
         else:
             items = items_of(context, args.target or [], apart=True)
         goal = with_relation(context, goal, items[0])
@@ -114,7 +119,9 @@ def would_fit(context: Context, args: WouldFit) -> Outcome:
             return Outcome({"fits": False}, says=f"No. {error}")
         geometry = geometry.including([actor for item in placed for actor in item.actors])
         what = items[0].in_words() + (f", {len(items)} of them," if items[1:] else "")
-        place = goal.in_words() if len(goal.anchors) in (1, 2) else whereabouts(geometry, placed[0].actor)
+        if goal.anchors[1:] and geometry.role(goal.anchors[0]) == "wall" and goal.relation != "between":
+            goal = dataclasses.replace(goal, anchors=(nearest_wall(geometry, placed[0].actor) or goal.anchors[0],))
+        place = goal.in_words() if goal.anchors else whereabouts(geometry, placed[0].actor)
         sentences.append(f"{what} would fit {place}")
         geometry = geometry.without(item.actor.id for item in placed if item.new)
     return Outcome({"fits": True}, says=f"Yes: {'; '.join(sentences[:_MOST_TOLD])}.")

@@ -82,7 +82,7 @@ def _placed_copies(context: Context, original: Item, goal: Goal, args: Duplicate
     anywhere = Goal(context.view, near=there.near, rotation=there.rotation)
     is_single = args.count == 1 and not original.load and not args.arrangement and not actor.parent
     failure = None
-    for attempt in [beside] * is_single + [there, anywhere]:
+    for attempt in [beside] if original.is_covering else [beside] * is_single + [there, anywhere]:
         try:
             return planned(context, plan(geometry, copies, attempt), args.count)
         except Refused as error:
@@ -146,6 +146,7 @@ def replace_with(context: Context, args: Replace) -> Outcome:
             (item,) = new_items(context, blueprint, 1, args.label)
             cleared = context.geometry.without(each.id for stack in stacks for each in stack.actors)
             ids += spawn(context, blueprint, [_in_place(cleared, item, goal)])
+            context.engine.submit([invoke(ids[-1], "SetFolderPath", NewFolderPath=old.actor.folder)])
             _set_upon(context, stacks, context.draft.snapshot[ids[-1]])
     return Outcome({"ids": ids}, tuple(ids))
 

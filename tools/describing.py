@@ -70,7 +70,10 @@ def describe(context: Context, args: Describe) -> Outcome:
         if len(actors) <= PAGE and "" not in places
         else ""
     )
-    return Outcome(result, tuple(actor.id for actor in actors), f"There are {tally(actors)}{spread and ': '}{spread}.")
+    what = (
+        tally(actors) if len({unnumbered(each.label) for each in actors}) == 1 else f"{len(actors)} ({tally(actors)})"
+    )
+    return Outcome(result, tuple(actor.id for actor in actors), f"There are {what}{spread and ': '}{spread}.")
 
 
 def tally(actors: Sequence[Actor]) -> str:

@@ -18,6 +18,7 @@ from tools.context import Context
 from tools.openings import recut, repainting, seated
 
 _MOST_WARNINGS = 3
+_MOST_POSES = 12
 
 
 def path_of(actor: Actor, component: AnyComponent | None = None) -> str:
@@ -110,6 +111,12 @@ def require_surfaces(actors: Iterable[Actor]) -> None:
     if bare := next((actor for actor in actors if not (actor.mesh and actor.mesh.slots)), None):
         hint = " Use light to colour its light." if bare.lights else ""
         raise Refused(f"The {bare.label} has no surface to paint.{hint}")
+
+
+def poses_of(context: Context, ids: Sequence[str]) -> dict[str, dict[str, list[int]]]:
+    """Where a few things have ended up, for a model to go on from."""
+    poses = {each: context.draft.snapshot[each].transform for each in ids[:_MOST_POSES]}
+    return {"xyz_yaw": {each: [*map(round, pose.location), round(pose.rotation[1])] for each, pose in poses.items()}}
 
 
 def overlap_warning(context: Context, ids: Sequence[str]) -> str:

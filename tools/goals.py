@@ -9,7 +9,7 @@ import numpy as np
 
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.errors import InvalidInput, Refused
-from scenewright.core.words import folded
+from scenewright.core.words import folded, tokens
 from scenewright.placement.goal import Goal, Relation
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of, with_role
@@ -18,6 +18,7 @@ from scenewright.placement.shelves import SHELF, shelves_among
 from scenewright.scene.records import Actor
 from tools.arguments import Where
 from tools.context import Context
+from tools.targets import grouped
 
 _HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
 _INWARDS = ("it", "them", "in", "inwards", "inward", "each other", "the centre", "the center", "the middle")
@@ -62,8 +63,23 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
         if all(context.geometry.role(actor) == "wall" for actor in fitting) or len(others) == 1:
             return [dataclasses.replace(goal, anchors=tuple(others))]
     anchors = context.actors(where.anchor)
-    groups = [tuple(anchors)] if where.relation == "between" else [(anchor,) for anchor in anchors]
-    return [dataclasses.replace(goal, anchors=group) for group in groups]
+    return [dataclasses.replace(goal, anchors=group) for group in _anchor_groups(context, where, anchors)]
+
+
+def _anchor_groups(context: Context, where: Where, anchors: list[Actor]) -> list[tuple[Actor, ...]]:
+    """Each anchor by itself, unless they are meant as one."""
+    geometry = context.geometry
+    apart: list[tuple[Actor, ...]] = [(anchor,) for anchor in anchors]
+    if where.relation == "between":
+        return [tuple(anchors)]
+    if len(anchors) == 1 or {"each", "every"} & set(tokens(str(where.anchor))):
+        return apart
+    groups, singles = grouped(geometry, anchors)
+    is_group = len(groups) == 1 and not singles
+    if where.relation == "around":
+        are_tables = all(any(patch.name == "top" for patch in patches_of(geometry, each)) for each in anchors)
+        return apart if are_tables and not is_group else [tuple(anchors)]
+    return [(Item.together(geometry, groups[0], loaded=False).actor,)] if is_group else apart
 
 
 def _faces_inwards(context: Context, where: Where) -> bool:

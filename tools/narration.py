@@ -20,6 +20,7 @@ _MOST_LOCATED = 60  # beyond this many things, nobody reads where each one is
 _MOST_PRECISE = 12
 _MOST_SENTENCES = 6
 _NEIGHBOURLY = 60.0
+_UNCOUNTED = ("fog", "bread", "cheese", "paper", "soap")
 _NAME = "\0"
 
 
@@ -74,7 +75,7 @@ def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
     for actor in actors:
         groups.setdefault(_indefinite(after, actor), []).append(actor)
     for name, group in groups.items():
-        article = "" if singular(name) != name or name == "fog" else "an " if name[0] in "aeiou" else "a "
+        article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else "an " if name[0] in "aeiou" else "a "
         what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
         if len(group) == 1 and not name.endswith(group[0].label):
             what += f" called “{group[0].label}”"

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
-from scenewright.assets.names import is_color, material_named, require_material
+from scenewright.assets.names import is_color, kind_named, material_named, require_material
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import look_along
@@ -16,7 +16,7 @@ from scenewright.placement.plan import plan
 from scenewright.scene.records import ZERO
 from tools.arguments import MAX_COUNT, Color, Material, Target, Where, at_least_one
 from tools.context import Context
-from tools.editing import copy_looks, overlap_warning, require_surfaces, set_looks, settling
+from tools.editing import copy_looks, overlap_warning, poses_of, require_surfaces, set_looks, settling
 from tools.goals import goals_of, planned, with_relation
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
@@ -37,15 +37,18 @@ class Add(Where, NewThings, _Asset):
 )
 def add(context: Context, args: Add) -> Outcome:
     """Adds new things. A relation to an anchor finds poses that neither collide nor float; with neither, they go
-    where they belong, in view."""
+    where they belong, in view. Walls go to the floor's free edges, doors and windows into walls, a ceiling onto
+    them, and curtains before a window."""
     goals = goals_of(context, args)
+    if kind_named(args.asset) == "wall" and not args.location:  # Each is cut to its own edge of the floor.
+        goals, args = goals * args.count, args.model_copy(update={"count": 1})
     if len(goals) * args.count > MAX_COUNT:
         raise InvalidInput(f"{args.count} at each of {len(goals)} anchors is more than the {MAX_COUNT:,} of one call.")
     ids: list[str] = []
     with settling(context):
         for goal in goals:
             goal = dataclasses.replace(goal, rotation=args.rotation.values() if args.rotation else None)
-            blueprint = blueprint_of(context, args.asset, args, goal)
+            blueprint = blueprint_of(context, args.asset, args, goal, is_placed=not args.location)
             items = new_items(context, blueprint, args.count, args.label)
             if args.location or blueprint.source == "ExponentialHeightFog":
                 location = args.location.values() if args.location else ZERO
@@ -54,7 +57,9 @@ def add(context: Context, args: Add) -> Outcome:
             if items:
                 poses = plan(context.geometry, items, with_relation(context, goal, items[0]))
                 ids += spawn(context, blueprint, planned(context, poses, len(items)))
-    return Outcome({"ids": ids}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else "")
+    return Outcome(
+        {"ids": ids, **poses_of(context, ids)}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else ""
+    )
 
 
 def _as_given(item: Item, location: tuple[float, float, float], goal: Goal) -> Item:

@@ -1,6 +1,7 @@
 """Tools that move, turn and resize things. What rests on a thing goes with it."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
@@ -22,7 +23,7 @@ from scenewright.scene.transforms import check_transform
 from scenewright.scene.whereabouts import gap_between
 from tools.arguments import Size, Target, Where, at_least_one, exactly_one
 from tools.context import Context
-from tools.editing import overlap_warning, set_poses, settling
+from tools.editing import overlap_warning, poses_of, set_poses, settling
 from tools.goals import goals_of, planned, point_named, with_relation
 from tools.registry import Example, Outcome, tool
 from tools.spacing import several
@@ -44,7 +45,9 @@ class Move(Where, _Target):
         description="Forward is the way that it faces, or else towards the viewer. Towards and away need an anchor. "
         "Together brings things to a gap, or until they almost touch.",
     )
-    distance: Length | None = Field(None, description="With a direction. Left out, it is a little way.")
+    distance: Length | None = Field(
+        None, description="With a direction. Left out, it is a little way, or a long vector's length."
+    )
 
     @model_validator(mode="after")
     def _one_way_to_move(self) -> "Move":
@@ -84,7 +87,7 @@ def move(context: Context, args: Move) -> Outcome:
             _relate(context, items, args)
         if not args.location and args.direction not in ("up", "down"):
             _set_down_members(context, items)
-    return Outcome(subjects=ids, says=overlap_warning(context, ids) if args.location else "")
+    return Outcome(poses_of(context, ids), ids, overlap_warning(context, ids) if args.location else "")
 
 
 def _set_down_members(context: Context, items: Sequence[Item]) -> None:
@@ -137,6 +140,12 @@ def _shift(context: Context, items: list[Item], args: Move) -> None:
     )
     if args.anchor and goal is None:
         raise InvalidInput(f'"{args.direction}" takes one anchor, not a list.')
+    if (
+        isinstance(args.direction, Vector)
+        and args.distance is None
+        and (length := math.hypot(*args.direction.values())) > 2
+    ):
+        args = args.model_copy(update={"distance": length})
     sign = -1 if (args.distance or 0) < 0 else 1
     ways = {item.actor.id: [sign * way for way in _ways(context, item, args.direction, goal)] for item in items}
     # Those in front go first, to make room for the others.

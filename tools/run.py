@@ -250,7 +250,7 @@ def _carried_out(context: Context, name: str, arguments: Any) -> Outcome:
     diff = draft.engine.diff(journal)
     for old, new in diff.actors.values() if name not in _PAST_LOCKS else ():
         if old and old.locked and (new is None or new.locked):
-            raise Refused(f"The {old.label} is locked, and this would change it. Unlock it first.")
+            raise Refused(f"That would change something locked: the {old.label}. Unlock it first.")
     draft.subjects = outcome.subjects or tuple(diff.actors) or draft.subjects
     draft.calls.append(ToolCall(name, arguments, tuple(draft.issued[issued:])))
     return outcome

@@ -18,6 +18,7 @@ from scenewright.core.words import stems
 from scenewright.engines.engine import Spawn
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
+from scenewright.placement.shell import fitted_sizes
 from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.structs import linear_color
 from scenewright.scene.actors import class_actor, mesh_actor
@@ -62,7 +63,8 @@ class Blueprint:
     material: str | None
 
 
-def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal) -> Blueprint:
+def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_placed: bool = False) -> Blueprint:
+    """If it `is_placed` by the goal, a wall, ceiling or curtain is made to fit there."""
     library = context.draft.library
     color = parse_color(args.color) if args.color else None
     material = require_material(args.material) if args.material else None
@@ -81,6 +83,7 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal) -> Bluep
     if args.length:
         depth, width, _ = np.ptp(library.mesh(mesh).bounds, axis=0)
         sizes.setdefault("depth" if depth > width else "width", args.length)
+    sizes = fitted_sizes(context.geometry, wanted.kind, goal) | sizes if is_placed else sizes
     given = len(sizes)
     if wanted.kind in KINDS and wanted.kind not in own:
         kind = KINDS[wanted.kind]

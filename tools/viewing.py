@@ -64,7 +64,7 @@ class See(Look):
 
 @tool(Example("let me check how the desk looks", {"target": "desk"}), edits=False, slow=True)
 def see(context: Context, args: See) -> Outcome:
-    """Shows you a picture with ids written on it, to check your work. Given nothing, it is the user's view.
+    """Shows you a picture with ids written on it, to check your work. Given no argument, it is the user's view.
     The user's camera stays where it is."""
     geometry = context.geometry
     named = [actor for actor in context.actors(args.target or []) if geometry.role(actor) != "ground"]

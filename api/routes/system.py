@@ -40,9 +40,15 @@ async def sign_in(service: TheService, request: Request, credentials: documents.
 
 @router.get("/v1/assets")
 def list_assets(service: TheService) -> documents.Catalogue:
-    kinds = [documents.AssetKind(name=k.name, category=k.category, description=k.description) for k in KINDS.values()]
+    kinds = [
+        documents.AssetKind(name=k.name, synonyms=list(k.synonyms[1:]), category=k.category, description=k.description)
+        for k in KINDS.values()
+    ]
     own = service.workspace.library.own()
-    kinds += [documents.AssetKind(name=name, category="yours", description="Composed from parts.") for name in own]
+    kinds += [
+        documents.AssetKind(name=name, synonyms=[], category="yours", description="Composed from parts.")
+        for name in own
+    ]
     return documents.Catalogue(assets=kinds, materials=list(MATERIALS))
 
 

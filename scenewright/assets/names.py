@@ -98,7 +98,7 @@ def require_kind(words: str, mount: Mount | None = None) -> Wanted:
                 return looks._replace(kind=kind)
             break
     near = list(dict.fromkeys([*near_matches("_".join(said), KINDS, 1, cutoff=0.75), *search_kinds(words, 3)]))[:3]
-    hint = f"Did you mean {listed(map(repr, near), 'or')}?" if near else "Use find_assets to see what there is."
+    hint = f"Did you mean {listed(map(repr, near), 'or')}?" if near else "Search the catalogue, or compose it."
     raise NotFound(f"There is no asset named {quoted(words)}. {hint}", near=near)
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
+from scenewright.placement.hanging import is_set_in_wall
 from scenewright.placement.items import Item
 from scenewright.placement.patches import Patch, is_floor, patches_under
 from scenewright.placement.standing import CLIMB, rest_height, spots_near, stand
@@ -18,6 +19,8 @@ _LEAST_NUDGE = 30.0
 
 
 def body_of_item(item: Item) -> Body:
+    if is_set_in_wall(item.geometry, item.actor):
+        return Body.of([])  # Its opening goes wherever it does, and is checked when it is cut.
     solid = (each for each in item.actors if each.collision and each.mesh and each.mesh.instances is None)
     return Body.of([piece for each in solid for piece in item.geometry.body(each).solids])
 

@@ -19,6 +19,8 @@ from scenewright.scene.records import Actor
 _FLUSH = 1.0  # the gap of "against", which leaves room for skirting
 _LEG_ROOM = 38.0
 _OFF_SIDE_COST = 60.0
+_ADJOINING = 40.0
+_IN_ITS_WAY_COST = 120.0
 
 
 def is_seat(geometry: Geometry, actor: Actor) -> bool:
@@ -53,7 +55,8 @@ def at_side(task: Task) -> Item:
         # Each way of turning it tries all its sides at once, so that the cheapest side wins.
         if placed := stand(geometry, item, _merged(options)):
             return placed
-    raise task.no_room()
+    holder = _levels(task)[0].owner
+    raise task.no_room(f"the {holder.label} has no free space there" if geometry.role(holder) == "object" else "")
 
 
 def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | None:
@@ -123,11 +126,13 @@ def around(task: Task) -> Item:
     if geometry.role(anchor) in FLOORS:
         raise Refused(f"Nothing can stand around the {anchor.label}, which has nothing beside it. Try on it.")
     yaw = anchor.transform.rotation[1]
-    box = box_along(geometry, anchor, axes := level_axes(yaw))
+    boxes = np.array([box_along(geometry, each, level_axes(yaw)) for each in task.goal.anchors])
+    box, axes = np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]), level_axes(yaw)
     middle, half = (box.mean(0) @ axes)[:2], np.ptp(box, axis=0)[:2] / 2
     depth, width, _ = size_of(geometry, item.actor)
     gap = min(8.0, max(depth, width) / 2) if task.goal.gap is None else task.goal.gap
-    tops = patches_of(geometry, anchor)
+    is_one = len(boxes) == 1
+    tops = patches_of(geometry, anchor) if is_one else []
     edges = (
         None if not tops or tops[0].round or task.goal.arrangement == "ring" else seats_around(half, task.count, width)
     )
@@ -137,7 +142,7 @@ def around(task: Task) -> Item:
         outward += yaw
     else:
         outward = task.front_yaw(anchor) + 360 * task.index / task.count
-        own = half.max() if not tops or tops[0].round else float(np.hypot(*half))
+        own = half.max() if is_one and (not tops or tops[0].round) else float(np.hypot(*half))
         fitting = (width + 2 * MARGIN) / (2 * math.tan(math.pi / task.count)) if task.count > 2 else 0
         point = middle + heading(outward) * (max(own + gap, fitting) + depth / 2)
     for patch in _levels(task):
@@ -168,18 +173,24 @@ def between(task: Task) -> Item:
     line = (geometry.box(second).mean(0) - geometry.box(first).mean(0))[:2]
     if np.linalg.norm(line) < 1:
         raise Refused(f"The {first.label} and the {second.label} are in one place, so nothing is between them.")
-    axes = level_axes(yaw_of(line))
-    near, far = box_along(geometry, first, axes), box_along(geometry, second, axes)
+    # Where their sides face each other, that is the gap. Otherwise it lies along the line between them.
+    for yaw in (snapped(yaw_of(line), first.transform.rotation[1]), yaw_of(line)):
+        axes = level_axes(yaw)
+        near, far = box_along(geometry, first, axes), box_along(geometry, second, axes)
+        shared = max(near[0, 1], far[0, 1]), min(near[1, 1], far[1, 1])
+        if shared[0] < shared[1] and near[1, 0] < far[0, 0]:
+            break
     ends, centres = (near[1, 0], far[0, 0]), (near[:, 0].mean(), far[:, 0].mean())
-    middle = np.array([np.clip(np.mean(ends), *centres), near[:, 1].mean(), min(near[0, 2], far[0, 2]) + 1]) @ axes
-    lane = max(min(np.ptp(near[:, 1]), np.ptp(far[:, 1])) / 2, float(np.linalg.norm(line)) / 6)
+    limits = ends if ends[0] < ends[1] else centres
+    middle = np.array([np.mean(limits), np.mean(shared), min(near[0, 2], far[0, 2]) + 1]) @ axes
+    lane = max((shared[1] - shared[0]) / 2, (ends[1] - ends[0]) / 4)
     if task.item.mount == "wall" and first.parent and first.parent == second.parent:
         wall = geometry.snapshot[first.parent]
         boxes = np.array(
             [box_along(geometry, each, level_axes(wall.transform.rotation[1])) for each in (first, second)]
         )
-        limits = np.array([[boxes[:, 1, 1].min(), -np.inf], [boxes[:, 0, 1].max(), np.inf]])
-        if placed := hanging.on_wall(task, wall, np.array([limits[:, 0].mean(), boxes[..., 2].mean()]), limits):
+        strip = np.array([[boxes[:, 1, 1].min(), -np.inf], [boxes[:, 0, 1].max(), np.inf]])
+        if placed := hanging.on_wall(task, wall, np.array([strip[:, 0].mean(), boxes[..., 2].mean()]), strip):
             return placed
         raise task.no_room()
     for patch in _suited(task, patches_under(geometry, middle)):
@@ -189,12 +200,17 @@ def between(task: Task) -> Item:
             spots = spots_near(outline, patch, wanted, reach=float(np.linalg.norm(line)))
             along, across = ((spots.points + outline.middle - middle[:2]) @ axes[:2, :2].T).T
             along += middle @ axes[0]
-            keep = (centres[0] < along) & (along < centres[1]) & (np.abs(across) <= lane)
+            keep = (limits[0] < along) & (along < limits[1]) & (np.abs(across) <= lane)
             options.append(Spots(outline, patch, spots.points[keep], (spots.costs + np.abs(across))[keep]))
         if placed := stand(geometry, task.item, options):
             return placed
-    apart = max(ends[1] - ends[0], 0)
-    raise task.no_room(f"they are {apart:.0f} cm apart" if apart < size_of(geometry, task.item.actor)[:2].max() else "")
+    there = [
+        each
+        for each in geometry.meshes_near(np.array([middle, middle + [0, 0, 30]]), 5)
+        if geometry.role(each) == "object"
+    ]
+    taken = next((f", and the {each.label} is there" for each in there if each not in (first, second)), "")
+    raise task.no_room(f"they are {max(ends[1] - ends[0], 0):.0f} cm apart{taken}")
 
 
 def _require_sides(task: Task) -> None:
@@ -208,7 +224,7 @@ def _suited(task: Task, patches: list[Patch]) -> list[Patch]:
 
 
 def _levels(task: Task) -> list[Patch]:
-    """What the anchor stands on, then whatever is beneath that."""
+    """What the anchor stands on, with what adjoins that. Only what hangs, or is furniture, is also beside the floor."""
     geometry, anchor = task.geometry, task.anchor
     box = geometry.box(anchor)
     foot = np.array([*box.mean(0)[:2], box[0, 2] + 1])
@@ -217,6 +233,13 @@ def _levels(task: Task) -> list[Patch]:
     patches = [patch for patch in patches_under(geometry, foot) if patch.owner is not anchor]
     if not patches:
         raise Refused(f"There is nothing beneath the {anchor.label} for the {task.item.actor.label} to stand on.")
+    level = patches[0].level
+    if task.item.mount == "surface" and not is_floor(geometry, patches[0]) and box[0, 2] < level + CLIMB:
+        nearby = (patch for each in geometry.meshes_near(box, _ADJOINING) for patch in patches_of(geometry, each))
+        others = [
+            each for each in nearby if abs(each.level - level) < CLIMB and each.owner not in (anchor, patches[0].owner)
+        ]
+        return [patches[0], *(each for each in others if each.inside == patches[0].inside)]
     if task.goal.relation == "in_front_of" and task.item.mount == "surface" and is_seat(geometry, anchor):
         reach = heading(task.front_yaw(anchor)) * (size_of(geometry, anchor)[0] / 2 + 30)
         tables = patches_under(geometry, foot + np.array([*reach, 120]))
@@ -230,6 +253,7 @@ def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
     front, own, looking = task.front_yaw(anchor), anchor.transform.rotation[1], task.goal.view.rotation[1]
     one = {"in_front_of": front, "behind": front + 180, "left_of": looking - 90, "right_of": looking + 90}
     sides = [snapped(one[relation], own)] if relation in one else [front + 90, front - 90, front, front + 180]
+    sides = sides if task.goal.side is None else [task.goal.side]
     anchor_asset = geometry.asset(anchor)
     at_table = is_seat(geometry, item.actor) and not is_seat(geometry, anchor) and _has_worktop(geometry, anchor)
     for side in sides:
@@ -239,6 +263,8 @@ def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
             outlines = task.outlines(side + 180, insist=True)
         elif item.has_front and relation == "in_front_of" and is_seat(geometry, item.actor) and not anchor.parent:
             outlines = task.outlines(side + 180, insist=bool(anchor_asset and anchor_asset.has_front))
+        elif item.has_front and relation == "next_to" and item.mount == "floor" and side == front + 180:
+            outlines = task.outlines(side, insist=True)  # Back to back, so that it can still be used.
         else:
             outlines = task.outlines(front, front + 90)
         for outline in outlines:
@@ -262,13 +288,19 @@ def _spots_at_side(task: Task, outline: Outline, patch: Patch, side: float) -> S
         gap = _LEG_ROOM if not anchor.parent else gap
     least, gap = (min(gap, MARGIN), gap) if goal.gap is None else (goal.gap, goal.gap)
     further = {"against": 0.0, "next_to": 30.0, "around": 40.0}.get(relation or "", 200.0 if on_floor else 70.0)
+    if is_seat(geometry, task.item.actor) and _has_worktop(geometry, anchor):
+        further = min(further, _LEG_ROOM)  # Any further, and it is no longer at that table.
+    if task.goal.arrangement == "row" and task.count > 1:
+        further = min(further, 30.0)
     step = float(np.clip(size.min() / 5, 0.5, 5))
     gaps = gap + np.arange(-60, 61) * max(step, further / 60)
     gaps = gaps[(least <= gaps) & (gaps <= gap + (further if goal.gap is None else 0))]
     middle = wanted = box[:, 1].mean()
     anchor_asset = geometry.asset(anchor)
     backwards = -float(axes[1, :2] @ heading(task.front_yaw(anchor)))
-    if anchor_asset and anchor_asset.has_front and task.item.mount == "floor" and abs(backwards) > 0.9:
+    if task.count > 1 and goal.arrangement == "row":
+        wanted += (task.index - (task.count - 1) / 2) * max(size[1] + MARGIN, width / task.count)
+    elif anchor_asset and anchor_asset.has_front and task.item.mount == "floor" and abs(backwards) > 0.9:
         wanted += backwards * (width - size[1]) / 2  # Furniture side by side has its backs in line.
     elif task.count > 1 and relation not in ("next_to", "around"):
         wanted += (task.index - (task.count - 1) / 2) * (size[1] + gap)
@@ -285,6 +317,9 @@ def _spots_at_side(task: Task, outline: Outline, patch: Patch, side: float) -> S
         costs = np.where(agreeing > 0.3, costs + _OFF_SIDE_COST * (agreeing < 0.72), np.inf)
     elif relation in ("next_to", "against"):
         costs += 25 * abs(float(heading(side) @ heading(task.front_yaw(anchor)))) * (anchor_asset is not None)
+        is_used = anchor_asset is not None and anchor_asset.has_front and bool(anchor_asset.surfaces) and on_floor
+        if is_used and heading(side) @ heading(task.front_yaw(anchor)) > 0.9 and not is_seat(geometry, task.item.actor):
+            costs += _IN_ITS_WAY_COST
         costs += 10 * (heading(side) @ heading(task.viewer_yaw) < -0.5)
         origin = goal.near or (None if task.item.new else task.item.actor.transform.location)
         costs += 0.3 * np.linalg.norm(centres - origin[:2], axis=1) if origin else 0

@@ -1,5 +1,6 @@
 """What a placement is asked for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -16,7 +17,7 @@ Relation: TypeAlias = Literal[
     "on", "in", "under", "above", "next_to", "left_of", "right_of", "in_front_of", "behind", "around", "between",
     "against",
 ]  # fmt: skip
-Arrangement: TypeAlias = Literal["row", "grid", "ring", "stack"]
+Arrangement: TypeAlias = Literal["row", "grid", "ring", "stack", "scatter"]
 
 
 @dataclass(frozen=True)
@@ -25,20 +26,22 @@ class Goal:
 
     view: View
     relation: Relation | None = None
-    anchors: tuple[Actor, ...] = ()  # two for "between"; several walls mean any one of them
+    anchors: tuple[Actor, ...] = ()  # two for "between"; several walls mean any one; "around" encloses them all
     gap: float | None = None
     surface: str | None = None  # the name of one of the anchor's surfaces
     arrangement: Arrangement | None = None
     rotation: Rotator | None = None
     facing: Vec3 | None = None  # a point
     near: Vec3 | None = None  # a point that is preferred
+    side: float | None = None  # the yaw of the one side of the anchor that will do
 
     def in_words(self) -> str:
         """Such as "to the left of the sofa"."""
         if not self.relation:
             return "here"
         where = " and ".join(f"the {anchor.label}" for anchor in self.anchors)
-        where = "any wall" if self.relation != "between" and len(self.anchors) > 1 else where
+        if self.relation != "between" and len(self.anchors) > 1:
+            where = "them" if self.relation == "around" else "any wall"
         relation = self.relation.replace("_", " ")
         return f"{'to the ' * relation.endswith(('left of', 'right of'))}{relation} {where}"
 
@@ -52,6 +55,7 @@ class Task:
     goal: Goal
     index: int = 0
     count: int = 1
+    peers: Sequence[Item] = ()  # all of them, this one included
 
     @property
     def anchor(self) -> Actor:

@@ -70,7 +70,7 @@ def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Float
     if (low > high).any():
         return None
     if wanted is None:
-        wanted = np.array([solid[:, 1].mean(), solid[0, 2] + EYE_LEVEL])
+        wanted = np.array([solid[:, 1].mean(), _usual_level(task, wall)])
         wanted = (axes @ task.goal.near)[1:] if task.goal.near else wanted
         pitch = 2 * half[0] + (15.0 if task.goal.gap is None else task.goal.gap)
         wanted[0] += (task.index - (task.count - 1) / 2) * pitch
@@ -97,10 +97,26 @@ def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Float
 
 
 def on_any_wall(task: Task, walls: Sequence[Actor] = ()) -> Item:
-    for wall in walls_in_sight(task, walls):
+    """At its usual height on any of them, before it is squeezed in higher or lower."""
+    walls = walls_in_sight(task, walls)
+    for wall in walls if walls[1:] else ():
+        level, half = _usual_level(task, wall), task.item.outline((0.0, 0.0, 0.0)).size[2] / 2
+        if placed := on_wall(task, wall, limits=np.array([[-np.inf, level - half - 15], [np.inf, level + half + 15]])):
+            return placed
+    for wall in walls:
         if placed := on_wall(task, wall):
             return placed
     raise task.no_room()
+
+
+def _usual_level(task: Task, wall: Actor) -> float:
+    """Of its middle. A window has its top level with another's."""
+    geometry, foot = task.geometry, task.geometry.box(wall)[0, 2]
+    half = task.item.outline((0.0, 0.0, 0.0)).size[2] / 2
+    if (kind := geometry.kind(task.item.actor)) == "window":
+        others = (each for each in geometry.meshes_near(geometry.box(wall), 1000) if geometry.kind(each) == kind)
+        return float(next((geometry.box(each)[1, 2] - half for each in others), foot + EYE_LEVEL))
+    return float(foot + (half if kind == "door" else EYE_LEVEL))
 
 
 def beside_on_wall(task: Task, wall: Actor) -> Item | None:

@@ -12,7 +12,7 @@ from scenewright.placement import hanging
 from scenewright.placement.adjust import settled
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
-from scenewright.placement.patches import patches_under
+from scenewright.placement.patches import patches_under, with_role
 from scenewright.placement.plan import plan
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
@@ -71,6 +71,8 @@ def _rehoused(geometry: Geometry, view: View, item: Item) -> Item | None:
     wall = hanging.nearest_wall(geometry, item.actor) if item.mount == "wall" else None
     if wall is None and item.mount != "ceiling" and (result := settled(geometry, item)):
         return result
+    if item.mount == "ceiling" and not with_role(geometry, "ceiling"):
+        return None  # A pendant lamp on the floor would be no better.
     with contextlib.suppress(Refused):
         return next(plan(geometry, [item], Goal(view, "on" if wall else None, (wall,) if wall else (), near=middle)))
     return None

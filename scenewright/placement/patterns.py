@@ -11,6 +11,7 @@ from scenewright.placement.patches import Patch, is_floor
 from scenewright.placement.standing import MARGIN
 
 _LONGEST_ROW = 6
+_MOST_MEASURED = 100
 
 
 def slot(task: Task, outline: Outline, patch: Patch) -> Floats:
@@ -24,12 +25,26 @@ def slot(task: Task, outline: Outline, patch: Patch) -> Floats:
     # Rows run along a surface, and across the view on a floor.
     if facing[0] > facing[1] if open_floor else room[1] > room[0]:
         axes, room = axes[::-1], room[::-1]
-    size = np.array([outline.width_along(axis) for axis in axes])
+    # They are taken in order from the viewer's left.
+    axes = axes * [[1 if axes[0] @ heading(task.goal.view.rotation[1] + 90) >= 0 else -1], [1]]
+    sizes = _sizes(task, outline, axes)
+    size = sizes.max(0)
     least = size + (MARGIN if gap is None else gap)
     roomy = least if gap is not None else np.maximum(least, np.minimum(size * 2.2, size + 35))
     if arrangement == "ring":
         radius = float(np.hypot(*size) + (roomy - size).min() / 2) / (2 * math.sin(math.pi / count))
         return np.asarray(heading(360 * task.index / count) @ axes * radius)
+    if arrangement == "scatter":
+        # A sunflower's spiral, jittered, is even without looking ordered.
+        jitter = np.random.default_rng(task.index).uniform(-0.3, 0.3, 2)
+        spread = np.minimum(1.5 * least.max() * math.sqrt(count), np.maximum(room - size, 0) / 2)
+        unit = (heading(137.5 * task.index) * math.sqrt(task.index + 0.5) + jitter) / math.sqrt(count)
+        return np.asarray((unit * spread) @ axes)
+    is_mixed = np.ptp(sizes[:, 0]) > 1 and arrangement != "grid"
+    if is_mixed and (spare := (room[0] - sizes[:, 0].sum()) / (count - 1)) >= (least - size)[0]:
+        between = min((roomy - size)[0], spare * 0.8 if gap is None else gap)
+        middles = np.cumsum(sizes[:, 0] + between) - sizes[:, 0] / 2 - between
+        return np.asarray(axes[0] * (middles[task.index] - (middles[-1] + sizes[-1, 0] / 2) / 2))
     fitting = max(1, int((room[0] - size[0]) // least[0]) + 1)
     square = arrangement == "grid" or (arrangement is None and open_floor and count > _LONGEST_ROW)
     rows = math.ceil(count / min(fitting, math.ceil(math.sqrt(count)) if square else count))
@@ -37,6 +52,13 @@ def slot(task: Task, outline: Outline, patch: Patch) -> Floats:
     pitch = np.maximum(least, np.minimum(roomy, room / shape))
     row, column = divmod(task.index, shape[0])
     return np.asarray(((np.array([column, row]) - (shape - 1) / 2) * pitch) @ axes)
+
+
+def _sizes(task: Task, outline: Outline, axes: Floats) -> Floats:
+    """(N, 2): each peer's extent along the axes, or just this item's if they are all new and so alike."""
+    peers = () if task.item.new or len(task.peers) > _MOST_MEASURED else task.peers
+    outlines = [each.outline(task.goal.rotation or (0.0, each.actor.transform.rotation[1], 0.0)) for each in peers]
+    return np.array([[each.width_along(axis) for axis in axes] for each in outlines or [outline]])
 
 
 def seats_around(half: Floats, count: int, width: float) -> list[tuple[Floats, float]] | None:

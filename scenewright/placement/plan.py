@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.rotations import look_along
-from scenewright.placement import anywhere, beside, hanging, upon
+from scenewright.placement import anywhere, beside, hanging, shell, upon
 from scenewright.placement.goal import Goal, Relation, Task
-from scenewright.placement.items import Item, yaw_of
+from scenewright.placement.items import Item, heading, size_of, yaw_of
 from scenewright.scene.geometry import Geometry
 
 _SOLVERS: dict[Relation | None, Callable[[Task], Item]] = {
@@ -28,13 +28,31 @@ def plan(geometry: Geometry, items: Sequence[Item], goal: Goal) -> Iterator[Item
     """Each item in its new pose, in turn. Raises `Refused` at the first that does not fit."""
     check_goal(items, goal)
     geometry = geometry.without(actor.id for item in items if not item.new for actor in item.actors)
+    is_beside = goal.relation in ("next_to", "against") and geometry.role(goal.anchors[0]) != "wall"
+    if is_beside and goal.arrangement == "row" and goal.side is None:
+        yield from _along_one_side(geometry, items, goal)
+        return
     count = 1 if goal.arrangement == "stack" else len(items)
     for index, item in enumerate(items):
-        placed = _solve(Task(geometry, item, goal, index % count, count))
+        placed = _solve(Task(geometry, item, goal, index % count, count, items[:count]))
         yield placed
         geometry = geometry.including(placed.actors)
         if goal.arrangement == "stack":
             goal = Goal(goal.view, "on", (placed.actor,), arrangement="stack")
+
+
+def _along_one_side(geometry: Geometry, items: Sequence[Item], goal: Goal) -> list[Item]:
+    """The longest side that has room for them all, and of equal ones the viewer's."""
+    anchor = goal.anchors[0]
+    depth, width, _ = size_of(geometry, anchor)
+    sides = [(anchor.transform.rotation[1] + turn, depth if turn % 180 else width) for turn in (0, 90, 180, 270)]
+    failures = []
+    for yaw, _ in sorted(sides, key=lambda side: (-round(side[1]), heading(side[0]) @ heading(goal.view.rotation[1]))):
+        try:
+            return list(plan(geometry, items, dataclasses.replace(goal, side=yaw)))
+        except Refused as error:
+            failures.append(error)
+    raise failures[0]
 
 
 def check_goal(items: Sequence[Item], goal: Goal) -> None:
@@ -54,6 +72,8 @@ def check_goal(items: Sequence[Item], goal: Goal) -> None:
 
 def _solve(task: Task) -> Item:
     solver, goal = _SOLVERS.get(task.goal.relation, beside.at_side), task.goal
+    if placed := shell.fitted(task):
+        return placed
     placed = solver(task)
     location = np.array(placed.actor.transform.location)
     if placed.asset is None and goal.rotation is None:  # A light or a camera is aimed.

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from scenewright.core.arrays import Floats
-from scenewright.placement.items import Item, Outline, box_along
+from scenewright.placement.items import Item, Outline, box_along, level_axes
 from scenewright.placement.patches import Patch, is_floor, patches_of
 from scenewright.scene.geometry import DOWN, REST, TOUCH, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
@@ -21,6 +21,8 @@ CLIMB = 4.0  # how far a covering may lift what stands on it
 DOORWAY = 80.0  # kept clear on both sides of a door
 _SINK = 2.0
 _STRADDLING_COST = 45.0
+_FRONT_ROOM = 45.0
+_BLOCKING_COST = 40.0
 _LATTICE_HALF = 20
 _EXACT_TRIES = 24
 _TIGHT_SPOTS = 2500
@@ -124,12 +126,26 @@ def _ranked(geometry: Geometry, spots: Spots) -> Floats:
     held = patch.holds(spots.points[:, None] + (outline.middle[None] if spots.overhang else outline.base)).all(1)
     points, costs = spots.points[held], spots.costs[held]
     if len(points):
-        for actor in geometry.meshes_near(_region(spots, points)):
+        for actor in geometry.meshes_near(_region(spots, points), _FRONT_ROOM):
             if geometry.role(actor) == "covering" and actor.id != patch.owner.id:
                 for top in patches_of(geometry, actor)[:1]:
                     feet = top.holds(points[:, None] + outline.base)
                     costs = costs + _STRADDLING_COST * (feet.any(1) & ~feet.all(1))
+            elif (
+                actor not in spots.close and is_floor(geometry, patch) and (front := _front_of(geometry, actor, patch))
+            ):
+                costs = costs + _BLOCKING_COST * front.holds(points + outline.middle)
     return np.asarray(points[np.argsort(costs.round(6), kind="stable")])
+
+
+def _front_of(geometry: Geometry, actor: Actor, floor: Patch) -> Patch | None:
+    """The floor that is needed to sit on a piece of furniture, or to reach into it."""
+    asset, yaw = geometry.asset(actor), actor.transform.rotation[1]
+    if not (asset and asset.has_front and asset.surfaces and asset.mount == "floor" and asset.role == "object"):
+        return None
+    box = box_along(geometry, actor, axes := level_axes(yaw))
+    center = np.array([box[1, 0] + _FRONT_ROOM / 2, box[:, 1].mean(), floor.level]) @ axes
+    return Patch(actor, "front", center, yaw, np.array([_FRONT_ROOM, np.ptp(box[:, 1])]) / 2)
 
 
 def _region(spots: Spots, points: Floats) -> Floats:
@@ -184,7 +200,9 @@ def _roomy(geometry: Geometry, item: Item, spots: Spots, points: Floats) -> Iter
         start, size = start + size, min(size * 4, 1024)
         if len(chunk):
             apart, touchable = _obstacles(geometry, item, spots, chunk, tight=False)
-            blocked = boxes_overlap(_own_boxes(spots, chunk, spots.margin - TOUCH)[:, None], apart).any(1)
+            roomy = _own_boxes(spots, chunk, spots.margin - TOUCH)
+            roomy[:, 0, 2] = spots.patch.level + 0.01  # Even a card is in the way.
+            blocked = boxes_overlap(roomy[:, None], apart).any(1)
             blocked |= boxes_overlap(_own_boxes(spots, chunk, -TOUCH)[:, None], touchable).any(1)
             yield from chunk[~blocked]
 

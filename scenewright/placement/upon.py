@@ -33,6 +33,9 @@ def on(task: Task) -> Item:
         raise Refused(f"The {task.anchor.label} has no level surface to put anything on. Try next to it.")
     if role in FLOORS:
         return anywhere.on_floor(task, patches[0])
+    is_shelving = any(word in str(task.geometry.kind(task.anchor)) for word in ("shel", "rack", "cart"))
+    if not (is_shelving or task.goal.surface):  # "On the fridge" is never in it.
+        patches = [patch for patch in patches if not patch.inside or patch.name == "tray"] or patches
     return _on_patches(task, patches)
 
 

@@ -10,6 +10,7 @@ from scenewright.render.drawlist import DrawList, Mask, Placed, place
 from scenewright.render.lighting import Lighting, light_scene
 from scenewright.render.outline import draw_outline
 from scenewright.render.renderer import MIN_SIDE, RendererInfo, Shot
+from scenewright.render.room import ceiling_in_view
 from scenewright.scene.cutaway import cut_away
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import DEFAULT_VIEW, Snapshot
@@ -29,7 +30,8 @@ class Host:
     def __init__(self, folder: Path, backend: str) -> None:
         self._library = AssetLibrary(folder)
         self._backend = _open(backend, self._library)
-        self._scene: tuple[Snapshot, DrawList, Lighting] | None = None
+        self._scene: tuple[Snapshot, DrawList] | None = None
+        self._lightings: dict[int | None, Lighting] = {}  # by the room that is in view
         self._placed: dict[str, Placed] = {}
         if self._backend.info.accelerated:  # A driver that rejects the shaders fails now, while there is a fallback.
             self.draw([], Shot(DEFAULT_VIEW, MIN_SIDE, MIN_SIDE, False, frozenset(), False))
@@ -47,18 +49,20 @@ class Host:
             return None
         return self._shoot(*(self._hold(self._scene[0].changed(changed)) if changed else self._scene), shot)
 
-    def _hold(self, snapshot: Snapshot) -> tuple[Snapshot, DrawList, Lighting]:
+    def _hold(self, snapshot: Snapshot) -> tuple[Snapshot, DrawList]:
         known = self._placed
         self._placed = {
             actor.id: old if (old := known.get(actor.id)) and old.actor is actor else place(actor, self._library)
             for actor in snapshot
             if not actor.hidden and actor.mesh and actor.mesh.mesh and actor.mesh.visible
         }
-        things = DrawList(list(self._placed.values()))
-        self._scene = snapshot, things, light_scene(snapshot, things, self._library)
+        self._scene, self._lightings = (snapshot, DrawList(list(self._placed.values()))), {}
         return self._scene
 
-    def _shoot(self, snapshot: Snapshot, things: DrawList, lighting: Lighting, shot: Shot) -> Pixels:
+    def _shoot(self, snapshot: Snapshot, things: DrawList, shot: Shot) -> Pixels:
+        if (ceiling := ceiling_in_view(things, shot.view)) not in self._lightings:
+            self._lightings[ceiling] = light_scene(snapshot, things, self._library, ceiling)
+        lighting = self._lightings[ceiling]
         divisor = 2 if shot.moving and not self._backend.info.accelerated else 1
         camera = Camera(shot.view, -(-shot.width // divisor), -(-shot.height // divisor), shot.width / shot.height)
         shown = ~things.of_actors(cut_away(snapshot, self._library, shot.view.location) if shot.cutaway else ())

@@ -102,7 +102,7 @@ def choose_lamps(lamps: list[Lamp], eye: Floats) -> tuple[list[Lamp], list[Lamp]
     return shadowed, [lamp for lamp in lamps[:MOST_LAMPS] if not any(lamp is other for other in shadowed)]
 
 
-def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> Lighting:
+def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary, ceiling: int | None) -> Lighting:
     actors = [actor for actor in snapshot if not actor.hidden]
     lights = [(actor, light) for actor in actors for light in actor.lights if light.visible and light.intensity > 0]
     sun = _sun([(actor, light) for actor, light in lights if light.kind == "directional"])
@@ -125,7 +125,7 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> 
     ground = _ground(things, library)
     above = np.maximum(sky_color * skylight * _SKY_FILL, _DARKEST_FILL)
     below = (ground[1] if ground else 0.25) * (above + 0.7 * sun.color * max(to_sun[2], 0))
-    room = find_room(things, library)
+    room = None if ceiling is None else find_room(things, library, ceiling)
     lit = [(actor, light) for actor, light in lights if photometry.is_lamp(light)]
     lamp_gain = photometry.lamp_gain(lux, [photometry.lumens(light) for _, light in lit])
     lamps = [_lamp(actor, light, lamp_gain, room, library) for actor, light in lit]
@@ -134,7 +134,8 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary) -> 
         daylight = unit_luminance(above + 0.3 * sun.color) * min(0.56 * level, 4 * skylight + 0.1 * level)
         indoor_fill = _indoor_fill(room, daylight * (1 - 0.6 * night), lamps)
         lamps += _window_lamps(room, unit_luminance(above + daylight) * (daylight @ LUMINANCE) * (1 - night), sun)
-    lamps.sort(key=lambda lamp: -float(lamp.flux() @ LUMINANCE))
+    # Few are drawn, so those of the room in view go first.
+    lamps.sort(key=lambda lamp: (not lamp.indoors, -float(lamp.flux() @ LUMINANCE)))
     glare = np.add(sky.horizon, np.multiply(sky.glow, 0.2)) * 1.5 * (1 - night)
     return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, glare, room, ground, _fog(actors, sky))
 

@@ -11,10 +11,12 @@ from scenewright.core.arrays import Floats
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.render.drawlist import DrawList, Placed
 from scenewright.render.finishes import finish_of
+from scenewright.scene.records import View
 
 SLAB_THICKNESS = 30.0  # at most: of a floor or a ceiling
 _WALL_THICKNESS = 45.0  # at most: how far from the ceiling's edge a window may be
 _SMALLEST_WINDOW = 40.0
+_HALF_A_STOREY = 135.0
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,23 @@ class Room:
         return float(distances[axis]), -np.sign(along[axis]) * self.axes[:, axis]
 
 
-def find_room(things: DrawList, library: AssetLibrary) -> Room | None:
-    """The box from the floor up to the largest ceiling and those that touch it."""
+def ceiling_in_view(things: DrawList, view: View) -> int | None:
+    """The instance that is the largest ceiling of the room that the camera is in, or looks at most directly."""
+    rows = np.flatnonzero(things.with_role("ceiling") & things.casts)
+    if len(rows) < 2:
+        return int(rows[0]) if len(rows) else None
+    centers, extents = things.centers[rows], things.extents[rows]
+    offsets = centers - (0, 0, _HALF_A_STOREY) - view.location
+    aim = offsets @ rotator_to_matrix(view.rotation)[:, 0] / np.maximum(np.linalg.norm(offsets, axis=1), 1)
+    is_over = (np.abs(offsets) < extents + (0, 0, _HALF_A_STOREY)).all(axis=1)
+    seen = np.argmax(aim + 2 * is_over)
+    touching = (np.abs(centers - centers[seen]) - extents - extents[seen] < 5).all(axis=1)
+    return int(rows[np.argmax(touching * extents[:, 0] * extents[:, 1])])
+
+
+def find_room(things: DrawList, library: AssetLibrary, largest: int) -> Room:
+    """The box from the floor up to that ceiling and those that touch it."""
     ceilings = things.with_role("ceiling") & things.casts
-    if not ceilings.any():
-        return None
-    largest = int(np.argmax(np.where(ceilings, things.extents[:, 0] * things.extents[:, 1], -1)))
     gaps = np.abs(things.centers - things.centers[largest]) - things.extents - things.extents[largest]
     owners = [things.placed[owner] for owner in np.unique(things.owners[ceilings & (gaps < 5).all(axis=1)])]
     axes = rotator_to_matrix((0.0, things.placed[things.owners[largest]].actor.transform.rotation[1], 0.0))

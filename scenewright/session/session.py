@@ -28,6 +28,8 @@ class EngineFactory(Protocol):
 class Commit:
     head: Head
     diff: Diff
+    is_revision: bool  # and not only a question or a checkpoint
+    saved_checkpoints: bool
 
 
 class Session:
@@ -89,8 +91,9 @@ class Session:
                         self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
                     self.store.set_checkpoints(self.id, _checkpoint_revisions(draft, after.revision))
                     self.store.add_request(self.id, after.revision, request)
-            self.head, self.subjects, commit = after, draft.subjects, Commit(after, diff)
-            if kind:
+            self.head, self.subjects = after, draft.subjects
+            commit = Commit(after, diff, kind is not None, bool(draft.checkpoints))
+            if kind or draft.checkpoints:
                 self._previews.pop(draft, None)
                 self._notify(commit)
             return commit

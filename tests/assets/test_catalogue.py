@@ -11,6 +11,7 @@ from scipy.spatial import ConvexHull
 
 from scenewright.assets import files
 from scenewright.assets.catalogue import KINDS
+from scenewright.assets.catalogue.architecture import Opening, pierced_wall
 from tests.assets.containers import OPEN_CONTAINERS
 from tests.assets.geometry import (
     collider_hulls,
@@ -217,7 +218,7 @@ def test_a_ball_is_an_exact_sphere(library):
 
 
 def test_an_opening_goes_through_its_wall(library):
-    wall = library.mesh(library.build("wall", opening_width=100, opening_height=80, opening_sill=90, opening_offset=60))
+    wall = pierced_wall(library.build_material, 400, 260, [Opening(10, 110, 90, 170)])
     for triangles in (triangles_of(wall), collider_triangles(wall)):
         for y, z in itertools.product((9, 11, 109, 111), (89, 91, 169, 171)):
             is_open = first_hit(triangles, np.array([50, y, z]), (-1, 0, 0)) == np.inf

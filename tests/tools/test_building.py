@@ -178,8 +178,8 @@ def test_a_locked_thing_resists_every_door_but_undo(room):
     room("paint", target="books", color="red")
     room("lock", target="books")
     books = room["books"].id
-    room.refuses(Refused, "books is locked", "remove", target="books")
-    room.refuses(Refused, "books is locked", "move", target="coffee table", direction="left", distance=10)
+    room.refuses(Refused, "locked: the books", "remove", target="books")
+    room.refuses(Refused, "locked: the books", "move", target="coffee table", direction="left", distance=10)
     room.refuses(Refused, "locked", "call_api", target=books, function="SetActorLabel", args={"NewActorLabel": "x"})
     cube = room.add("cube", (100, 100, 100))
     room("lock", target=cube)
@@ -237,3 +237,39 @@ def test_corners_middles_and_ends(room):
     vase = room.add("vase", relation="in", anchor="the middle of the coffee table")
     assert np.allclose(room.middle(vase)[:2], table.mean(0)[:2], atol=1)
     assert_sound(room)
+
+
+def test_a_room_is_built_by_hand_without_coordinates(ground):
+    floor = ground.box(ground.add("floor", width=600, depth=500))
+    walls = ground("add", asset="wall", count=4).changes.added
+    boxes = np.array([ground.box(each) for each in walls])
+    assert np.allclose([boxes[:, 0].min(0)[:2], boxes[:, 1].max(0)[:2]], floor[:, :2], atol=0.01)
+    assert sum(np.ptp(boxes, axis=1)[:, :2].max(1)) == pytest.approx(2 * (600 + 500) - 4 * 12, abs=0.1)
+    assert ground.box(ground.add("ceiling"))[0, 2] == pytest.approx(boxes[:, 1, 2].max())
+    window, curtain = ground.add("window"), ground.add("curtain")
+    assert ground[curtain].parent == ground[window].parent
+    assert np.linalg.norm((ground.middle(curtain) - ground.middle(window))[:2]) < 15
+    assert_sound(ground)
+
+
+def test_a_row_runs_along_its_anchor_and_a_ring_encloses_several(ground):
+    road = ground.box(ground.add("road"))
+    lamps = ground("add", asset="street lamp", count=5, relation="next_to", anchor="road", arrangement="row")
+    spots = np.array([ground.location(each)[:2] for each in lamps.changes.added])
+    long = np.ptp(road, axis=0).argmax()
+    assert np.ptp(spots[:, 1 - long]) < 1 and np.allclose(np.abs(np.diff(spots[:, long])), np.ptp(road[:, long]) / 5)
+    rocks = [ground.add("rock", (x, 3000, 0)) for x in (0, 300)]
+    cones = ground("add", asset="traffic cone", count=8, relation="around", anchor=rocks).changes.added
+    radii = [np.linalg.norm(ground.location(each)[:2] - (150, 3000)) for each in cones]
+    assert len(cones) == 8 and min(radii) > 150 and np.ptp(radii) < 20
+
+
+def test_a_relation_is_refused_rather_than_stretched(room):
+    room.refuses(
+        Refused, "side table is there", "add", asset="nightstand", relation="between", anchor=["sofa", "bookshelf"]
+    )
+    room.refuses(Refused, "side table has no free space", "add", asset="ball", relation="left_of", anchor="table lamp")
+    lamp, sofa = room.middle(room.add("floor lamp", relation="next_to", anchor="sofa")), room.box("sofa")
+    assert not sofa[0, 1] < lamp[1] < sofa[1, 1]
+    fridge = room.add("fridge", relation="against", anchor="front wall")
+    assert room.box(room.add("bread", relation="on", anchor="fridge"))[0, 2] > room.box(fridge)[1, 2] - 1

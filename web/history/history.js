@@ -7,7 +7,6 @@ import * as api from "../service/api.js";
 import { mountComparison } from "./comparison.js";
 
 const SHOWN_REVISIONS = 200;
-const CHECKPOINT_POLL_MS = 3000;
 
 /**
  * The scene's edits, newest first, with their checkpoints. Any that still stands can be gone back to.
@@ -80,21 +79,15 @@ export function mountHistory(editor) {
     );
   }
 
-  // Saving a checkpoint makes no revision, so the stream does not tell of one from another door.
-  setInterval(async () => {
-    if (!tab.checked || document.hidden || editor.stream.connection.value !== "live") return;
-    const latest = await api.checkpoints(editor.id).catch(() => checkpoints);
-    if (JSON.stringify(latest) !== JSON.stringify(checkpoints)) refresh();
-  }, CHECKPOINT_POLL_MS);
-
   byId("export-script", HTMLAnchorElement).href = `${api.scenePath(editor.id)}/script`;
-  mountCheckpointForm(editor, refresh);
+  mountCheckpointForm(editor);
+  editor.stream.on("checkpoints", refresh);
   tab.onchange = refresh;
   editor.scene.watch(refresh);
 }
 
-/** @type {(editor: Editor, saved: () => void) => void} */
-function mountCheckpointForm(editor, saved) {
+/** @param {Editor} editor */
+function mountCheckpointForm(editor) {
   const input = byId("checkpoint-name", HTMLInputElement);
   const problem = byId("checkpoint-problem", HTMLElement);
   byId("checkpoint-form", HTMLFormElement).onsubmit = async (event) => {
@@ -104,7 +97,6 @@ function mountCheckpointForm(editor, saved) {
     try {
       await editor.edit("checkpoint", { name });
       if (input.value === name) input.value = "";
-      saved();
     } catch (error) {
       problem.textContent = messageOf(error);
     }

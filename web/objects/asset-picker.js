@@ -51,7 +51,7 @@ export function mountAssetPicker(editor) {
       ...buttons(all.filter((asset) => asset.category === name)),
     ]);
     const found = query ? buttons(ranked(all, query)) : sections;
-    // The service knows synonyms, and explains itself if it has nothing.
+    // The service also knows words by their meaning, and explains itself if it has nothing.
     const otherwise = [el("p", { className: "hint" }, "No asset has that name."), assetButton(query, `Try “${query}”`)];
     fill(list, ...(found.length || !query ? found : otherwise));
     list.scrollTop = 0;
@@ -105,7 +105,7 @@ function categoriesOf(assets) {
 }
 
 /**
- * Those whose name fits come first, the closest at the top; then those whose category or description does.
+ * Those whose name fits come first, the closest at the top; then those whose synonym, category or description does.
  * @param {AssetKind[]} assets
  * @param {string} query
  */
@@ -116,8 +116,8 @@ function ranked(assets, query) {
     const fits = [words === wanted, words?.endsWith(`${wanted}`), words?.includes(`${wanted}`), matches(name, query)];
     return [...fits, true].indexOf(true);
   };
-  const found = assets.filter(({ name, category, description }) =>
-    matches(`${name} ${category} ${description}`, query),
+  const found = assets.filter(({ name, synonyms, category, description }) =>
+    matches(`${name} ${synonyms.join(" ")} ${category} ${description}`, query),
   );
   return found.sort((a, b) => rank(a) - rank(b));
 }

@@ -29,6 +29,7 @@ export interface Actor {
 
 export interface AssetKind {
   name: string;
+  synonyms: string[];
   category: string;
   description: string;
 }
@@ -87,6 +88,11 @@ export interface Checkpoint {
   name: string;
   revision: number;
   time: number;
+}
+
+/** A checkpoint was saved, which makes no revision. */
+export interface CheckpointsEvent {
+  type: "checkpoints";
 }
 
 export interface Comparison {
@@ -175,7 +181,7 @@ export interface NewScene {
   name?: string | null;
 }
 
-export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | ModelEvent | PickedEvent | ErrorEvent;
+export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | PickedEvent | ErrorEvent;
 
 /** Asks what is at a point of the picture, from (0, 0) at the top left to (1, 1). */
 export interface Pick {

@@ -49,21 +49,9 @@ def ceiling(kit: Kit, width: Annotated[float, 50, 5000] = 500, depth: Annotated[
 
 
 @kind("partition, room divider", mass=900, front=True, mount="floor", role="wall")
-def wall(
-    kit: Kit,
-    width: Annotated[float, 50, 5000] = 400,
-    height: Annotated[float, 50, 1000] = 260,
-    opening_width: Annotated[float, 0, 1000] = 0,
-    opening_height: Annotated[float, 20, 900] = 205,
-    opening_sill: Annotated[float, 0, 500] = 0,
-    opening_offset: Annotated[float, -2500, 2500] = 0,
-) -> None:
-    """A plastered wall with skirting, and perhaps an opening for a door or window."""
-    left, right = (
-        min(max(opening_offset + side * opening_width / 2, 5 - width / 2), width / 2 - 5) for side in (-1, 1)
-    )
-    hole = Opening(left, right, min(opening_sill, height - 25), min(opening_sill + opening_height, height - 5))
-    _masonry(kit, width, height, [hole] if right > left else [])
+def wall(kit: Kit, width: Annotated[float, 50, 5000] = 400, height: Annotated[float, 50, 1000] = 260) -> None:
+    """A plastered wall with skirting."""
+    _masonry(kit, width, height, [])
 
 
 def pierced_wall(pin_material: Callable[[str], str], width: float, height: float, holes: Iterable[Opening]) -> Asset:

@@ -130,7 +130,7 @@ def tree(kit: Kit, height: Annotated[float, 150, 1500] = 450) -> None:
     kit.add("bark", (trunk + boughs).scaled(height / 450))
 
 
-@kind("conifer, fir, fir tree, spruce, evergreen, christmas tree", mass=350, uniform=True, mount="floor")
+@kind("conifer, pine, fir, fir tree, spruce, evergreen, christmas tree", mass=350, uniform=True, mount="floor")
 def pine_tree(kit: Kit, height: Annotated[float, 100, 2000] = 500) -> None:
     """A conifer with drooping boughs."""
     random = np.random.default_rng(7)
