@@ -1,5 +1,6 @@
 """Tools that make one thing like another, or put it in another's place."""
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 from typing import Literal
@@ -11,6 +12,7 @@ from pydantic import Field
 from scenewright.core.arrays import vec3
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.placement.goal import Goal
+from scenewright.placement.hanging import is_set_in_wall
 from scenewright.placement.items import Item, size_of
 from scenewright.placement.mending import goal_in_place_of
 from scenewright.placement.plan import plan
@@ -20,7 +22,7 @@ from scenewright.scene.records import Actor
 from scenewright.scene.references.nouns import unnumbered
 from tools.arguments import MAX_COUNT, Count, Target, Where
 from tools.context import Context
-from tools.editing import copy_looks, overlap_warning, set_poses, settling
+from tools.editing import copy_looks, overlap_warning, set_down, set_poses, settling
 from tools.goals import goals_of, planned, with_relation
 from tools.organising import unlocked
 from tools.registry import Example, Outcome, tool
@@ -54,7 +56,8 @@ def duplicate(context: Context, args: Duplicate) -> Outcome:
         for original in originals:
             for goal in goals:
                 for copy in _placed_copies(context, original, goal, args):
-                    ids += _made(context, original, copy)
+                    ids += (made := _made(context, original, copy))
+                    set_down(context, made if original.load and not args.location else [])
     return Outcome({"ids": ids}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else "")
 
 
@@ -142,7 +145,10 @@ def replace_with(context: Context, args: Replace) -> Outcome:
         on_top = [] if old.is_covering else [each for each in old.load if old.actor in geometry.supports(each)]
         stacks = [Item.of(geometry, each) for each in on_top]
         with settling(context):
-            context.engine.destroy([each.id for each in (old.actor, *geometry.snapshot.descendants(old_id))])
+            # A door's or a window's opening is closed before anything is fitted there.
+            with settling(context) if is_set_in_wall(geometry, old.actor) else contextlib.nullcontext():
+                context.engine.destroy([each.id for each in (old.actor, *geometry.snapshot.descendants(old_id))])
+            goal = dataclasses.replace(goal, anchors=tuple(context.draft.snapshot[each.id] for each in goal.anchors))
             (item,) = new_items(context, blueprint, 1, args.label)
             cleared = context.geometry.without(each.id for stack in stacks for each in stack.actors)
             ids += spawn(context, blueprint, [_in_place(cleared, item, goal)])
@@ -197,6 +203,8 @@ def _exchange_places(context: Context, items: list[Item]) -> None:
     goals = [goal_in_place_of(geometry, context.view, item.actor) for item in reversed(items)]
     if any(item.actor in goal.anchors for item in items for goal in goals):
         raise Refused(f"The {items[0].actor.label} and the {items[1].actor.label} are one on the other. Use move.")
+    if fitting := next((item.actor for item in items if is_set_in_wall(geometry, item.actor)), None):
+        raise Refused(f"The {fitting.label} is built into a wall. Move it, and then the other thing.")
     others = geometry.without(each.id for item in items for each in item.actors)
     both_face = all(item.has_front for item in items)
     pairs = sorted(zip(items, goals, strict=True), key=lambda pair: -size_of(geometry, pair[0].actor).prod())

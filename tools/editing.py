@@ -11,6 +11,7 @@ from scenewright.core.errors import Refused, Unavailable
 from scenewright.core.words import listed
 from scenewright.placement.adjust import aftermath, in_the_way
 from scenewright.placement.items import Item
+from scenewright.placement.mending import mended
 from scenewright.reflection.calls import Call, invoke, result_of
 from scenewright.reflection.structs import linear_color, rotator, vector
 from scenewright.scene.records import Actor, AnyComponent
@@ -77,6 +78,12 @@ def settling(context: Context) -> Generator[None, None, None]:
         context.engine.submit(repainting(context.geometry, path_of(wall), wall))
     for item in aftermath(before, context.geometry, context.engine.diff(journal)):
         context.cancel.check()
+        set_poses(context, [item])
+
+
+def set_down(context: Context, members: Sequence[str]) -> None:
+    """A group moves rigidly, but its members may have stood on different levels, or have arrived over some."""
+    for item in mended(context.geometry, context.view, (context.draft.snapshot[each] for each in members)):
         set_poses(context, [item])
 
 

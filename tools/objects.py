@@ -20,6 +20,7 @@ from tools.editing import copy_looks, overlap_warning, poses_of, require_surface
 from tools.goals import goals_of, planned, with_relation
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
+from tools.targets import is_room, named_whole
 from tools.values import Rotator, Strict, Words
 
 
@@ -90,7 +91,9 @@ class Paint(Strict):
 )
 def paint(context: Context, args: Paint) -> Outcome:
     """Changes the main colour or material of things. For the colour of a lamp's light, use light."""
-    actors, color, material = context.actors(args.target), args.color, args.material
+    actors, color, material = named_whole(context, args.target), args.color, args.material
+    if is_room(context.geometry, actors):  # To paint a room is to paint its walls.
+        actors = [actor for actor in actors if context.geometry.role(actor) == "wall"]
     if color and not material and not is_color(color) and material_named(color):
         color, material = None, color
     elif material and not color and not material_named(material) and is_color(material):
@@ -112,7 +115,11 @@ def remove(context: Context, args: Remove) -> Outcome:
     """Deletes things, with what is attached to them. What stood on them is set down."""
     snapshot = context.draft.snapshot
     ids = tuple(
-        {each.id: None for actor in context.actors(args.target) for each in (actor, *snapshot.descendants(actor.id))}
+        {
+            each.id: None
+            for actor in named_whole(context, args.target)
+            for each in (actor, *snapshot.descendants(actor.id))
+        }
     )
     with settling(context):
         context.engine.destroy(ids)

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Annotated, Literal
 
 import numpy as np
@@ -14,8 +14,8 @@ from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.rotations import look_along
 from scenewright.placement.adjust import free_distance, refitted, shifted
 from scenewright.placement.goal import snapped
+from scenewright.placement.hanging import wall_of
 from scenewright.placement.items import Item, heading, size_in_words, size_of, turned
-from scenewright.placement.mending import mended
 from scenewright.placement.plan import plan
 from scenewright.placement.spacing import gathered, parted
 from scenewright.scene.records import Actor, Transform
@@ -23,11 +23,11 @@ from scenewright.scene.transforms import check_transform
 from scenewright.scene.whereabouts import gap_between
 from tools.arguments import Size, Target, Where, at_least_one, exactly_one
 from tools.context import Context
-from tools.editing import overlap_warning, poses_of, set_poses, settling
+from tools.editing import overlap_warning, poses_of, set_down, set_poses, settling
 from tools.goals import goals_of, planned, point_named, with_relation
 from tools.registry import Example, Outcome, tool
 from tools.spacing import several
-from tools.targets import items_of
+from tools.targets import is_room, items_of, named_whole
 from tools.values import Degrees, Length, Number, Rotator, Strict, Vector, Words
 
 Direction = Literal["left", "right", "forward", "back", "up", "down", "towards", "away", "together", "apart"]
@@ -70,7 +70,7 @@ def move(context: Context, args: Move) -> Outcome:
     """Moves things that are in the scene: to a relation with an anchor, by a distance in a direction, or to a
     location."""
     items = items_of(context, args.target, apart=not (args.location or args.direction))
-    ids = tuple(actor.id for actor in context.actors(args.target))
+    ids = tuple(actor.id for actor in named_whole(context, args.target))
     with settling(context):
         if args.location:
             offset = np.subtract(args.location.values(), items[0].actor.transform.location)
@@ -86,18 +86,8 @@ def move(context: Context, args: Move) -> Outcome:
         else:
             _relate(context, items, args)
         if not args.location and args.direction not in ("up", "down"):
-            _set_down_members(context, items)
+            set_down(context, [each.id for item in items if item.load for each in item.actors if each.folder])
     return Outcome(poses_of(context, ids), ids, overlap_warning(context, ids) if args.location else "")
-
-
-def _set_down_members(context: Context, items: Sequence[Item]) -> None:
-    """A group moves rigidly, but may have stood partly on a rug, or have arrived partly on one."""
-    groups = [item for item in items if item.actor.folder and item.load]
-    members = [
-        context.draft.snapshot[each.id] for item in groups for each in item.actors if each.folder == item.actor.folder
-    ]
-    for item in mended(context.geometry, context.view, members):
-        set_poses(context, [item])
 
 
 def _space(context: Context, args: Move) -> None:
@@ -184,7 +174,9 @@ def _ways(context: Context, item: Item, direction: Direction | Vector | None, go
     own, turn = item.actor.transform.rotation[1], {"forward": 0, "right": 90, "back": 180, "left": -90}[str(direction)]
     # What has no front of its own faces the viewer, as it does for "in front of".
     yaw = context.view.rotation[1] + turn + (180 if direction in ("forward", "back") else 0)
-    if item.has_front and direction in ("forward", "back"):
+    if direction in ("left", "right") and wall_of(context.geometry, item.actor):
+        yaws = [max(own + 90, own - 90, key=lambda each: float(heading(each) @ heading(yaw)))]
+    elif item.has_front and direction in ("forward", "back"):
         yaws = [own + turn]
     else:
         yaws = [snapped(yaw, own)] if item.actor.parent else list(dict.fromkeys([yaw, snapped(yaw, 0)]))
@@ -231,14 +223,12 @@ def turn(context: Context, args: Turn) -> Outcome:
             pose, rotation=args.rotation.values() if args.rotation else turned(pose.rotation, args.degrees or 0)
         )
 
-    items, ids = items_of(context, args.target), tuple(actor.id for actor in context.actors(args.target))
-    groups = [
-        item for item in items if any(each.folder == item.actor.folder != "" and each.id in ids for each in item.load)
-    ]
+    items, ids = items_of(context, args.target), tuple(actor.id for actor in named_whole(context, args.target))
+    groups = [item for item in items if any(each.id in ids for each in item.load)]
     for group in groups:
         with settling(context):
             set_poses(context, [refitted(context.geometry, group, pose_of(group.actor))])
-            _set_down_members(context, [group])
+            set_down(context, [each.id for each in group.actors if each.folder])
     _refit(context, [item.actor for item in items if item not in groups], pose_of)
     return Outcome(subjects=ids)
 
@@ -296,7 +286,9 @@ def resize(context: Context, args: Resize) -> Outcome:
             )
         )
 
-    return _refit(context, context.actors(args.target), pose_of)
+    if is_room(context.geometry, actors := named_whole(context, args.target)):
+        raise Refused("A whole room cannot be resized. Remove it, and generate one with the width and depth you want.")
+    return _refit(context, actors, pose_of)
 
 
 def _refit(context: Context, actors: list[Actor], pose_of: Callable[[Actor], Transform]) -> Outcome:

@@ -2,16 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from scenewright.core.words import folded, stems
 from scenewright.placement.items import Item
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from tools.context import Context
 
+_STOREY = 520.0
+
 
 def items_of(context: Context, target: str | Sequence[str], *, apart: bool = False) -> list[Item]:
     """A whole group is one item. So is a stack, unless each thing named is to go `apart`, to a place of its own."""
     geometry = context.geometry
-    groups, singles = grouped(geometry, context.actors(target))
+    groups, singles = grouped(geometry, named_whole(context, target))
     ids = {actor.id for actor in singles}
     items = [*(Item.together(geometry, group) for group in groups), *(Item.of(geometry, actor) for actor in singles)]
     aboard = {each.id for item in items for each in item.load}
@@ -20,8 +25,29 @@ def items_of(context: Context, target: str | Sequence[str], *, apart: bool = Fal
     return [item for item in items if item.actor.id not in aboard]
 
 
+def named_whole(context: Context, target: str | Sequence[str]) -> list[Actor]:
+    """As a place, "the room" is its floor. As a thing, it is all that stands on that floor or encloses it."""
+    geometry, named = context.geometry, context.actors(target)
+    if not (isinstance(target, str) and [*map(geometry.role, named)] == ["floor"]):
+        return named
+    if (
+        target == named[0].id
+        or folded(target) == folded(named[0].label)
+        or set(stems(target)) & {"floor", "flooring", "ground", "it", "this", "that"}
+    ):
+        return named
+    column = geometry.box(named[0]) + np.array([[0, 0, 0], [0, 0, _STOREY]])
+    return [each for each in geometry.meshes_near(column) if geometry.role(each) != "ground"]
+
+
+def is_room(geometry: Geometry, actors: Sequence[Actor]) -> bool:
+    return len(actors) > 2 and {"floor", "wall"} <= {geometry.role(actor) for actor in actors}
+
+
 def grouped(geometry: Geometry, named: Sequence[Actor]) -> tuple[list[list[Actor]], list[Actor]]:
     """The groups that were named whole, without what hangs on a wall; and the other actors."""
+    if is_room(geometry, named):
+        return [[actor for actor in named if not actor.parent]], []
     ids = {actor.id for actor in named}
     folders: dict[str, list[Actor]] = {actor.folder: [] for actor in named if actor.folder}
     for actor in geometry.snapshot if folders else ():

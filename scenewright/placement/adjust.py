@@ -7,11 +7,12 @@ from msgspec.structs import replace
 
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
-from scenewright.placement.hanging import is_set_in_wall
-from scenewright.placement.items import Item
+from scenewright.core.rotations import rotator_to_matrix
+from scenewright.placement.hanging import is_set_in_wall, wall_of
+from scenewright.placement.items import Item, box_along, level_axes
 from scenewright.placement.patches import Patch, is_floor, patches_under
 from scenewright.placement.standing import CLIMB, rest_height, spots_near, stand
-from scenewright.scene.geometry import TOUCH, Body, Geometry
+from scenewright.scene.geometry import DOWN, TOUCH, Body, Geometry
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.snapshot import Diff, creation_order
 
@@ -49,6 +50,11 @@ def shifted(geometry: Geometry, item: Item, direction: Floats, distance: float) 
     if item.asset is None or item.asset.role not in ("object", "covering"):
         return moved
     others = geometry.without(each.id for each in item.actors)
+    if wall := wall_of(others, item.actor):
+        axes = level_axes(wall.transform.rotation[1])
+        span, middle = box_along(others, wall, axes), axes @ others.box(moved.actor).mean(0)
+        if abs(direction @ axes[0]) > 1e-3 or not ((span[0] < middle) & (middle < span[1]))[1:].all():
+            raise Refused(f"The {label} would come off the {wall.label}. Slide it along that, or say where to put it.")
     met = others.contacts(body_of_item(item), direction, 0, distance)
     walled = any(
         others.role(other) not in ("object", "covering") and hit.enter > -10 * TOUCH and hit.enter < distance - TOUCH
@@ -80,7 +86,7 @@ def refitted(geometry: Geometry, item: Item, pose: Transform) -> Item:
         return changed  # It was put there as given, and so is this.
     others = geometry.without(each.id for each in item.actors)
     if item.actor.parent or not geometry.supports(item.actor):
-        if result := _pushed_clear(others, changed):
+        if result := _pushed_clear(others, _still_fixed(geometry, item, changed)):
             return result
     else:
         old, new = geometry.body(item.actor).box(), geometry.body(changed.actor).box()
@@ -135,6 +141,24 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
             after = after.including(result.actors)
 
 
+def _still_fixed(geometry: Geometry, old: Item, new: Item) -> Item:
+    """With its back still on its wall, or its top on its ceiling."""
+    holder, pose = geometry.snapshot.get(old.actor.parent or ""), new.actor.transform
+    if holder is None or geometry.role(holder) not in ("wall", "ceiling"):
+        return new
+    is_wall = geometry.role(holder) == "wall"
+    inwards = -level_axes(holder.transform.rotation[1])[0] if is_wall else -DOWN
+    was_flat, is_flat = (
+        rotator_to_matrix(each.actor.transform.rotation)[:, 0] @ inwards < -0.999 for each in (old, new)
+    )
+    if is_wall and was_flat and not is_flat:
+        raise Refused(f"The {old.actor.label} hangs flat on the {holder.label}. Put it on another wall instead.")
+    if is_set_in_wall(geometry, old.actor):
+        return new
+    was, now = ((geometry.vertices(each.actor) @ inwards).max() for each in (old, new))
+    return new.at(replace(pose, location=vec3((inwards * (was - now) + pose.location).round(6))))
+
+
 def _patches_below(others: Geometry, item: Item) -> list[Patch]:
     box = others.box(item.actor)
     return patches_under(others, np.array([*box.mean(0)[:2], box[0, 2] + max(CLIMB, np.ptp(box[:, 2]) / 2)]))
@@ -172,8 +196,8 @@ def _pushed_clear(others: Geometry, item: Item) -> Item | None:
         distance = 0.0
         for contact, _ in others.contacts(body, direction, 0, reach):
             distance = max(distance, contact.leave) if contact.enter < distance + TOUCH else distance
-        outwards = parent is None or others.role(parent) != "wall" or direction @ axes[0] > -0.5
-        if distance < reach / 2 and outwards:
+        stays_fixed = parent is None or others.role(parent) != "wall" or abs(direction @ axes[0]) < 0.5
+        if distance < reach / 2 and stays_fixed:
             moves.append((distance, vec3((direction * distance + pose.location).round(6))))
     candidates = (item.at(replace(pose, location=location)) for _, location in sorted(moves))
     return next((each for each in candidates if not in_the_way(others, each)), None)

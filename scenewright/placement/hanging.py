@@ -35,10 +35,16 @@ def is_set_in_wall(geometry: Geometry, actor: Actor) -> bool:
     return wall is not None and geometry.kind(actor) in FITTINGS and geometry.kind(wall) == "wall"
 
 
+def wall_of(geometry: Geometry, actor: Actor) -> Actor | None:
+    """The wall that an actor hangs on."""
+    parent = geometry.snapshot.get(actor.parent or "")
+    return parent if parent and geometry.role(parent) == "wall" else None
+
+
 def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
     """The wall that an actor hangs on, or else the closest, by preference the one behind it."""
-    if actor.parent and geometry.role(parent := geometry.snapshot[actor.parent]) == "wall":
-        return parent
+    if own := wall_of(geometry, actor):
+        return own
 
     def distance(wall: Actor) -> float:
         axes = level_axes(wall.transform.rotation[1])

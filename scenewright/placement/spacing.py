@@ -9,6 +9,7 @@ from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.placement.adjust import shifted
 from scenewright.placement.goal import Goal, snapped
+from scenewright.placement.hanging import wall_of
 from scenewright.placement.items import Item, heading, level_axes
 from scenewright.placement.plan import plan
 from scenewright.scene.geometry import Geometry
@@ -109,10 +110,9 @@ def distributed(geometry: Geometry, items: Sequence[Item], gap: float | None) ->
 
 def _free_axes(geometry: Geometry, actors: Sequence[Actor], anchor: Actor | None) -> Floats:
     """The directions (N, 3) in which all of them can move and still be held."""
-    wall = geometry.snapshot.get(actors[0].parent or "")
-    if wall and geometry.role(wall) == "wall":
-        axes = level_axes(wall.transform.rotation[1])
-        return axes[1:] if anchor is None or anchor.parent == wall.id else axes[1:2]
+    if wall := next(filter(None, (wall_of(geometry, actor) for actor in actors)), None):
+        all_hang = all(wall_of(geometry, actor) for actor in (*actors, anchor or actors[0]))
+        return level_axes(wall.transform.rotation[1])[1 : 2 + all_hang]
     yaws = {round(actor.transform.rotation[1] % 90, 3) for actor in ([anchor] if anchor else actors)}
     return level_axes(snapped(0, yaws.pop()) if len(yaws) == 1 else 0)[:2]
 
@@ -132,6 +132,9 @@ def _distance(geometry: Geometry, actor: Actor, point: Floats) -> float:
 
 def _towards(geometry: Geometry, actor: Actor, other: Actor) -> Floats:
     way = (_middle(geometry, other) - _middle(geometry, actor)) * [1, 1, 0]
+    if (wall := wall_of(geometry, actor)) and wall.id == other.parent:
+        along = level_axes(wall.transform.rotation[1])[1]
+        way = along * (way @ along)
     if (length := np.linalg.norm(way)) < 0.1:
         raise Refused(f"The {actor.label} and the {other.label} are in one place, one above the other.")
     return np.asarray(way / length)

@@ -57,8 +57,7 @@ def inside(task: Task) -> Item:
 def under(task: Task) -> Item:
     geometry, item, anchor = task.geometry, task.item, task.anchor
     box, yaw = geometry.box(anchor), anchor.transform.rotation[1]
-    wall = geometry.snapshot.get(anchor.parent or "")
-    if wall and geometry.role(wall) == "wall":
+    if wall := hanging.wall_of(geometry, anchor):
         placed = hanging.beside_on_wall(task, wall) if item.mount == "wall" else beside.at_wall(task, wall, anchor)
         if placed:
             return placed

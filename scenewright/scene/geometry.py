@@ -117,7 +117,7 @@ def bounds_of(asset: Asset, transform: Transform) -> Floats:
 @functools.lru_cache(maxsize=4096)
 def _rests_on(upper: Body, lower: Body) -> bool:
     """Cached by identity, which `body_of` keeps from one revision to the next."""
-    return any(hit.enter > -2 * REST and hit.normal[2] > 0.2 for hit in upper.contacts(lower, DOWN, -2 * REST, REST))
+    return any(hit.enter > -2 * REST and hit.normal[2] > 0.04 for hit in upper.contacts(lower, DOWN, -2 * REST, REST))
 
 
 class Geometry:

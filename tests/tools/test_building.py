@@ -1,12 +1,14 @@
+import contextlib
 import random
 
 import numpy as np
 import pytest
 
-from scenewright.core.errors import Ambiguous, InvalidInput, NotFound, Refused
+from scenewright.core.errors import Ambiguous, InvalidInput, NotFound, Refused, ScenewrightError
 from scenewright.scene.records import View
 from tests.editor import Editor
 from tests.solids import faults, hulls, met_by
+from tests.tools.wandering import random_call
 
 SNOWMAN = [
     {"name": "base", "shape": "ball", "size": 80, "material": "snow"},
@@ -273,3 +275,36 @@ def test_a_relation_is_refused_rather_than_stretched(room):
     assert not sofa[0, 1] < lamp[1] < sofa[1, 1]
     fridge = room.add("fridge", relation="against", anchor="front wall")
     assert room.box(room.add("bread", relation="on", anchor="fridge"))[0, 2] > room.box(fridge)[1, 2] - 1
+
+
+def test_the_room_is_more_than_its_floor(room):
+    assert {room[each].label[-4:] for each in room("paint", target="the room", color="blue").changes.modified} == {
+        "wall"
+    }
+    assert room("paint", target="the floor", color="red").changes.modified == [room["floor"].id]
+    room.refuses(Refused, "whole room", "resize", target="the room", factor=2)
+    sofa = room.location("sofa")
+    room("turn", target="the room", degrees=90)
+    assert np.allclose(room.location("sofa"), (-sofa[1], sofa[0], sofa[2]))
+    assert_sound(room)
+    room("remove", target="the room")
+    assert [each.label for each in room.snapshot] == ["sun", "sky"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_is_asked_the_scene_stays_sound_and_undo_and_replay_agree(workspace, seed):
+    rng = random.Random(seed)
+    editor = Editor(workspace, ["living_room", "tabletop"][seed % 2])
+    start = editor.snapshot
+    for _ in range(25):
+        tool, arguments = random_call(rng, editor)
+        with contextlib.suppress(ScenewrightError):
+            editor(tool, **arguments)
+    assert_sound(editor)
+    copy = Editor(workspace, editor.session.template)
+    for _, request in workspace.store.requests(editor.session.id):
+        with copy.run() as run:
+            run.replay(request)
+    assert copy.snapshot == editor.snapshot and editor.session.head.revision > 5
+    editor("undo", steps=editor.session.head.revision)
+    assert editor.snapshot == start
