@@ -31,13 +31,13 @@ class Request:
     def clarified(self, arguments: dict[str, Any]) -> dict[str, Any]:
         def put(value: Any) -> Any:
             if isinstance(value, list):
-                return [each for words in value for each in self.meant.get(words, [words])]
+                return [each for words in value for each in self.meant.get(words.removeprefix("the "), [words])]
             if not isinstance(value, str):
                 return value
-            if ids := self.meant.get(value):
+            if ids := self.meant.get(value.removeprefix("the ")):
                 return ids[0] if len(ids) == 1 else ids
             for words, ids in self.meant.items():  # "the lamp by the window", when there are two windows
-                value = re.sub(rf"(?<= ){re.escape(words)}\b", " and ".join(ids), value)
+                value = re.sub(rf"(?<= )(the )?{re.escape(words)}\b", " and ".join(ids), value)
             return value
 
         return {name: put(value) if name not in ("asset", "label") else value for name, value in arguments.items()}
@@ -46,9 +46,9 @@ class Request:
 def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Request:
     """The earlier request if `text` answers a question about it or asks for it again, and else `text` itself."""
     if history and _asks_again(text):
-        asked = [turn for turn in history if not _asks_again(turn.text)][-1:]
-        if asked and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):
-            return request_of(context, asked[0].text, history[: history.index(asked[0])])
+        said = [turn for turn in history if not _asks_again(turn.text)][-1:]
+        if said and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):
+            return request_of(context, said[0].text, history[: history.index(said[0])])
     if not history or not (unclear := _unclear(context, history[-1])):
         return Request(text)
     asked, (words, candidates) = history[-1], unclear
@@ -89,7 +89,7 @@ def _unclear(context: Context, turn: PastTurn) -> tuple[str, list[str]] | None:
         for words in (part for text in _texts(turn.steps[-1]) for part in _endings(text)):
             if turn.steps[-1].summary.startswith(quoted(words)):
                 with contextlib.suppress(NotFound, Ambiguous):
-                    return words, [actor.id for actor in context.resolver.fitting(words)]
+                    return words.removeprefix("the "), [actor.id for actor in context.resolver.fitting(words)]
     return None
 
 

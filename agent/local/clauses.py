@@ -1,5 +1,6 @@
 """A request in clauses, each of which a call may answer, alone or with the clauses that follow it."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -9,7 +10,6 @@ from agent.local.phrases import Phrase, Phrases
 from agent.local.rooms import room_in
 from agent.local.things import Things
 from agent.local.wording import Wording
-from scenewright.assets.catalogue import KINDS
 from tools.context import Context
 
 _MOST_JOINED = 3
@@ -96,7 +96,7 @@ class Clauses:
         link = [self._wording[at] for at in range(phrase.end, after.start)] if after and after.pronoun else []
         if not (after and link and set(link) <= lexicon.PREPOSITIONS | lexicon.PARTS | {"the", "left", "right"}):
             return False
-        is_small = first.kind in KINDS and KINDS[first.kind].mount == "surface" and link[0] in ("on", "onto")
+        is_small = first.is_small and link[0] in ("on", "onto")
         return first is self._simple[0] and not (after.present and is_small) and after.reference != "this"
 
     def _split(self) -> Iterator[Clause]:
@@ -107,7 +107,7 @@ class Clauses:
         within = {at for span in (*spans, *(each.span for each in wording.quantities)) for at in span}
         reasons = wording.find(_REASONS)
         within |= {at for at in wording.find({"so"}) - reasons if wording[at + 1] in ("that", "it", "they", "its")}
-        within |= wording.find({"do without"})
+        within |= wording.find({"do without", "is so", "'s so", "are so", "looks so"})
         clause: list[int] = []
         for at in range(len(wording.words) + 1):
             if wording[at] and (wording[at] not in lexicon.JOINERS or at in within):
@@ -121,17 +121,19 @@ class Clauses:
                 clause = []
 
     def _without_fragments(self, clauses: list[Clause]) -> list[Clause]:
-        """ "Facing it" belongs to the clause before it, and an opening "on the desk" to the one after."""
+        """A closing "facing it" belongs to the clause before it, and an opening "on the desk" to the one after."""
         wording, joined = self._wording, list[Clause]()
         waiting: Clause = frozenset()
         for clause in clauses:
             first = min(clause)
             lengths = {each.span.start for each in wording.quantities if each.measure == "length"}
-            is_size = first in lengths and not wording.find(_WAYS, clause - self._named(clause))
+            ways = wording.find(_WAYS, clause - self._named(clause))
+            is_size = first in lengths and all(wording[at + 1] == "of" for at in ways)
             is_fragment = (wording[first] in _CONTINUING and wording[first + 1] != "the") or is_size
+            is_fragment |= wording[first - 1] == ":" and clause <= self._passage([clause]).values
             is_fragment |= wording[first] in lexicon.PREPOSITIONS - {"face", "close"}
             is_fragment &= not wording.find(cues.PUTTING | cues.CARRYING | cues.MAKING, clause - self._named(clause))
-            if is_fragment and joined and self._named(joined[-1]) and wording[first - 1] in (",", "and"):
+            if is_fragment and joined and self._named(joined[-1]) and wording[first - 1] in (",", "and", ":"):
                 joined[-1] |= clause
             elif is_fragment and not joined and clause is not clauses[-1]:
                 waiting |= clause
@@ -144,7 +146,7 @@ class Clauses:
         return frozenset[int]().union(*(each.words for each in self._simple if each.words <= clause))
 
     def _without_preambles(self, clauses: list[Clause]) -> list[Clause]:
-        """ "Take the mug" and "the rug is too big" ask for nothing beside a clause that does, but may tell what "it" is."""
+        """Beside a command, "take the mug" or "the rug is ugly" asks for nothing, but may tell what "it" is."""
         wording, kept = self._wording, list[Clause]()
         passages = [self._passage([clause]) for clause in clauses]
         has_command = any(
@@ -153,6 +155,9 @@ class Clauses:
         for index, passage in enumerate(passages):
             following = passages[index + 1].simple if index + 1 < len(passages) else []
             pronoun = next((each for each in following if each.pronoun and each.reference in ("it", "them")), None)
+            if following and not pronoun and passage.is_remark and passage.context.viewpoint.point is None:
+                spots = (at for at in passages[index + 1].spot if wording[at] == "there")
+                pronoun = next((Phrase(at, at + 1, frozenset([at]), "there") for at in spots), None)
             fetches = wording.find(cues.FETCHING, [passage.opening]) and not passage.find({"to", "rid", "onto", "into"})
             fetches = fetches and not passage.values
             things = [each for each in passage.phrases if not each.pronoun and each.needed]
@@ -160,16 +165,17 @@ class Clauses:
                 first = min(each.start for each in things)
                 meant = max((each for each in things if each.start == first), key=lambda each: each.end)
                 standing = replace(meant, start=pronoun.start, end=pronoun.end, words=pronoun.words, pronoun=False)
-                self._simple[self._simple.index(pronoun)] = replace(standing, definite=meant.present or meant.definite)
+                others = [each for each in self._simple if each is not pronoun]
+                self._simple = sorted([*others, standing], key=lambda each: each.start)
             elif not ((passage.is_remark or passage.positions <= passage.find(_INTERJECTIONS)) and has_command):
                 kept.append(clauses[index])
         return kept
 
     def _parted(self, clause: Clause) -> list[Clause]:
-        """ "A table with a vase on it" is a table, and then a vase on it."""
+        """In "a table with a vase on it" there is a table, and then a vase on it."""
         wording = self._wording
         inside = [each for each in self._simple if each.words <= clause]
-        for holder, held in zip(inside, inside[1:], strict=False):
+        for holder, held in itertools.pairwise(inside):
             if wording.text(range(holder.end, held.start)) != "with" or holder.definite or held.definite:
                 continue
             ends = (at for at in sorted(clause) if at >= held.end and wording[at] in ("it", "them", "top", "inside"))

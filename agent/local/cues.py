@@ -16,7 +16,7 @@ MAKING = words(
 )
 PUTTING = words(
     "put place set lay stand sit hang mount stick pop rest leave position park prop lean tuck store stash stow "
-    "arrange stack pile line throw toss drop go belong deposit keep load dispose discard shelve"
+    "arrange stack pile line throw toss drop go belong slip slot plonk plop perch drape wedge balance situate deposit keep load dispose discard shelve"
 )
 _CHANGING = words("make set change turn get give have let want need should must be would i'd we'd go try switch prefer")
 
@@ -29,13 +29,13 @@ UNLOCKING = words("unlock unfreeze unpin release unprotect movable editable")
 MENDING = words("fix mend repair resolve correct sort_out separate")
 CORRECTING = words("no nope not meant mean instead wrong actually sorry oops rather")
 MATCHING = words("match like same as copy 's of")
-FITTING = words("fit room_for space_for enough squeeze")
+FITTING = words("fit room_for space_for enough_room enough_space there_room there_space big_enough_for squeeze")
 RENAMING = words("rename name call label relabel title")
 
 # A tool that needs no more than a name, or not even that, would otherwise do for any remark at all.
 REQUIRED = {
     "describe": lexicon.QUESTIONS
-    | words("describe tell list count measure know many any distance size dimensions far inventory details info"),
+    | words("describe tell list count measure know many distance dimensions inventory details info summarise"),
     "find_assets": words("kinds types sorts assets catalogue catalog available offer search what_can you_have you_add"),
     "would_fit": FITTING,
     "check": MENDING
@@ -44,13 +44,13 @@ REQUIRED = {
     "remove": CLEARING
     | words(
         "remove delete erase rid lose ditch discard trash scrap bin destroy eliminate gone disappear vanish dispose "
-        "don't_want don't_need dont_want dont_need not_want not_need no_more no_longer do_without kill axe nix away out off go"
+        "don't_want don't_need dont_want dont_need not_want not_need no_more no_longer do_without take_down tear_down demolish kill axe nix away out off go"
     ),
     "duplicate": words("duplicate copy copies clone replicate another more identical twin"),
     "replace": words("replace swap switch exchange substitute instead into change trade in_place convert"),
     "swap": words("swap switch exchange trade interchange places flip"),
     "align": words("align line line_up centre center flush level straighten"),
-    "distribute": words("distribute space spacing evenly equally even equal spread equidistant gap gaps"),
+    "distribute": words("distribute space spacing evenly equally even_out equal spread equidistant gap gaps"),
     "generate": MAKING | words("design construct set lay put start turn do draw mock show"),
     "rename": RENAMING,
     "group": words("group combine bundle merge join"),
@@ -60,9 +60,7 @@ REQUIRED = {
     "look": words("look view camera zoom show see focus frame overview close-up closeup"),
     "drop": words("drop fall rain throw toss dump pour tumble scatter chuck sprinkle spill"),
     "simulate": words("physics gravity simulate simulation settle fall"),
-    "undo": words(
-        "undo revert reverse back cancel mistake oops scratch restore before previous nevermind never_mind rollback"
-    ),
+    "undo": words("undo revert reverse back cancel mistake oops scratch restore before previous rollback"),
     "redo": words("redo reapply again restore"),
     "repeat": CORRECTING | words("same repeat too also likewise as_well ditto now and what_about how_about do again"),
     "checkpoint": words("save checkpoint snapshot bookmark remember mark"),
@@ -75,7 +73,8 @@ OPTIONAL = {
     | PUTTING
     | lexicon.TOGETHER
     | lexicon.APART
-    | words("raise lift lower elevate centre center send get want should need scootch space hide swing"),
+    | words("raise lift lower elevate centre center send get want should need scootch space hide swing")
+    | words("would_look would_be must"),
     "turn": lexicon.AIMING | lexicon.FACING | words("twist pivot flip tilt tip upside_down on_its_side look reverse"),
     "resize": _CHANGING | SIZING | words("add take blow"),
     "paint": _CHANGING

@@ -20,34 +20,31 @@ class Call(NamedTuple):
 
 
 def calls_for(choice: Choice) -> list[Call]:
-    arguments = choice.call.arguments
-    if choice.passage.find(lexicon.BOTH_SIDES) and choice.tool == "add" and "anchor" in arguments:
-        count = (
-            {"count": 1} if arguments.get("count") == 2 and choice.passage.find({"both sides", "either side"}) else {}
-        )
-        return [Call("add", arguments | count | {"relation": side}) for side in ("left_of", "right_of")]
-    thing, anchor = (
-        choice.call.phrases.get("asset") or choice.call.phrases.get("target"),
-        choice.call.phrases.get("anchor"),
-    )
-    if not thing or thing.definite or choice.tool not in ("add", "move") or not (anchor and anchor.actors):
-        return [Call(choice.tool, arguments)]
+    arguments, phrases = choice.call.arguments, choice.call.phrases
+    if choice.tool == "add" and "anchor" in arguments and choice.passage.find(lexicon.BOTH_SIDES):
+        is_shared = arguments.get("count") == 2 and not choice.passage.find({"each side", "each end"})
+        each = arguments | ({"count": 1} if is_shared else {})
+        return [Call("add", each | {"relation": side}) for side in ("left_of", "right_of")]
+    thing, anchor = phrases.get("asset") or phrases.get("target"), phrases.get("anchor")
+    if thing and anchor and anchor.actors and (ids := _fetched(choice, thing, anchor)):
+        kept = {name: value for name, value in arguments.items() if name not in ("asset", "count")}
+        return [Call("move", kept | {"target": ids[0] if len(ids) == 1 else ids})]
+    return [Call(choice.tool, arguments)]
+
+
+def _fetched(choice: Choice, thing: Phrase, anchor: Phrase) -> list[str]:
+    """The ids of the things in the scene that "a mug" or "two mugs" stands for, if there are enough."""
     geometry = choice.passage.context.geometry
-    elsewhere = _elsewhere(choice, thing, anchor)
-    if choice.tool == "add":
-        elsewhere = (
-            [actor for actor in elsewhere if _is_portable(geometry, actor)]
-            if _may_be_old(choice, thing, anchor)
-            else []
-        )
-    is_any_number = not thing.indefinite and thing.count > 1 and len(elsewhere) > 1  # "put mugs in the sink"
-    count = len(elsewhere) if is_any_number else int(thing.count)
-    is_unclear = choice.tool == "move" and not thing.indefinite  # "move mug to sink" is as "the mug"
-    if not 0 < count <= len(elsewhere) or is_unclear:
-        return [Call(choice.tool, arguments)]
-    ids = [actor.id for actor in elsewhere[:count]]
-    kept = {name: value for name, value in arguments.items() if name not in ("asset", "count")}
-    return [Call("move", kept | {"target": ids[0] if count == 1 else ids})]
+    if choice.tool == "add" and _may_be_old(choice, thing, anchor):
+        is_the_one = not thing.indefinite and thing.count == len(thing.actors) == 1  # "stool by the desk"
+        free = [actor for actor in _elsewhere(choice, thing, anchor) if is_the_one or _is_portable(geometry, actor)]
+    elif choice.tool == "move" and thing.indefinite and not thing.definite:
+        free = _elsewhere(choice, thing, anchor)
+    else:
+        return []
+    is_any_number = not thing.indefinite and thing.count > 1 and len(free) > 1  # "put mugs in the sink"
+    count = len(free) if is_any_number else int(thing.count)
+    return [actor.id for actor in free[:count]] if count <= len(free) else []
 
 
 def _may_be_old(choice: Choice, thing: Phrase, anchor: Phrase) -> bool:

@@ -31,7 +31,7 @@ def choices(clauses: Clauses) -> dict[str, Choice]:
     found: list[Choice] = []
     for passage in clauses.passages():
         fitting = [
-            Choice(tool.name, call, passage, _is_cued(tool, passage))
+            Choice(tool.name, call, passage, _speaks_for(tool, call, passage))
             for tool in LOCAL_TOOLS.values()
             for call in _calls(tool, passage)
         ]
@@ -52,9 +52,8 @@ def _outdoes(one: Choice, other: Choice) -> bool:
     if not one.call.present:
         return False
     if not other.call.present:
-        return other.call.words & one.passage.needed <= one.call.words and (
-            one.tool != other.tool or other.call.words <= one.call.words
-        )
+        left_out = (one.passage.wording[at] for at in other.call.words - one.call.words)
+        return all(word in cues.VOCABULARY or word in lexicon.PARTS for word in left_out)
     return one.tool == other.tool and other.call.words < one.call.words
 
 
@@ -62,6 +61,16 @@ def _completes(one: Choice, other: Choice) -> bool:
     """As the label does in "group the chairs and call them Seats"."""
     is_longer = one.passage.positions > other.passage.positions and one.tool == other.tool
     return is_longer and one.tool in ("group", "checkpoint") and one.call.words > other.call.words
+
+
+def _speaks_for(tool: Tool, call: Offer, passage: Passage) -> bool:
+    """Whatever the verb, a thing that goes into or beside another is placed. It may be washed "in" or "on" one."""
+    anchor = call.phrases.get("anchor")
+    if tool.name in ("add", "move") and anchor and "relation" in call.arguments and not passage.is_remark:
+        is_bound = call.arguments["relation"] not in ("on", "in") or {"into", "onto", "top"} & set(passage.lead(anchor))
+        if is_bound and passage.opens_strangely:
+            return True
+    return _is_cued(tool, passage) and not passage.opens_strangely
 
 
 def _is_cued(tool: Tool, passage: Passage) -> bool:
@@ -79,10 +88,9 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
             {"and"}, passage.wording.everywhere - {0}
         )
         return is_plain and not passage.earlier and bool(found)
-    elif tool.name == "describe" and not passage.is_question:
-        return bool(
-            passage.find(words - lexicon.QUESTIONS - {"size", "far", "any"} | {"what", "how", "where", "which"})
-        ) and not passage.find(cues.REQUIRED["remove"])
+    elif tool.name == "describe":
+        is_asking = passage.find(words - lexicon.QUESTIONS | {"what", "how", "where", "which"})
+        return passage.is_question or bool(is_asking and not passage.find(cues.REQUIRED["remove"] | cues.PUTTING))
     elif tool.name == "duplicate" and any(
         passage.wording.find({"another", "more"}, each.words) for each in passage.simple
     ):
@@ -105,7 +113,8 @@ def _calls(tool: Tool, passage: Passage) -> list[Offer]:
         needed -= passage.loose
     if passage.find({tool.name} & {"undo", "redo"}) or tool.name == "check":  # "undo the rotation"
         latest = passage.wording.find({"last", "previous"})
-        needed = needed.difference(*(each.words for each in passage.simple if not each.present or each.words & latest))
+        idle = (each for each in passage.simple if each.words & latest or not each.present)
+        needed = needed.difference(*(each.words for each in idle if tool.name != "check" or not each.definite))
     combined = _combinations(Offer({}), offers(tool, passage), needed)
     return [call for call in itertools.islice(combined, _MOST_FOR_A_TOOL) if _makes_sense(tool, call, passage)]
 
@@ -147,7 +156,16 @@ def _suits(tool: Tool, call: Offer, passage: Passage) -> bool:
     """What only one tool or two must observe."""
     arguments, target = call.arguments, call.phrases.get("target")
     is_hidden = bool(target and any(actor.hidden for actor in target.actors))
+    is_hung = bool(target and any(actor.parent for actor in target.actors))
     match tool.name:
+        case "add":
+            return not passage.find({"no more", "not", "don't", "dont"})
+        case "move" if arguments.get("direction") == "down" and passage.find({"make"}):
+            return is_hung
+        case "resize" if passage.find(cues.SHINING) or (is_hung and passage.find({"lower", "higher", "high", "low"})):
+            return False
+        case "turn" if target and "facing" in call.phrases:
+            return target.start < call.phrases["facing"].start
         case "light" if "target" not in arguments and not arguments.keys() & {"time", "temperature"}:
             return bool(passage.find(cues.SHINING))
         case "light" if target and not any(actor.lights for actor in target.actors):
@@ -158,6 +176,8 @@ def _suits(tool: Tool, call: Offer, passage: Passage) -> bool:
             return not is_revealed and not is_seeming and ("target" in arguments or not passage.strange)
         case "hide" if passage.find(cues.SHOWING) and not passage.find({"hide", "not", "invisible"}):
             return "hidden" in arguments and (is_hidden or not passage.find({"show", "back", "display"}))
+        case "drop" if target and "anchor" not in arguments:
+            return bool(passage.find({"drop", "fall"}))
         case "repeat":
             return ("instead" in arguments) == any("instead" in each.arguments for each in offers(tool, passage))
         case "undo" | "redo" | "simulate" if not passage.find({tool.name, "physics", "gravity"}):
@@ -168,6 +188,8 @@ def _suits(tool: Tool, call: Offer, passage: Passage) -> bool:
                 passage.find(cues.CUES["resize"])
             )
         case "describe":
+            if passage.values and not target:
+                return False
             return not passage.find(cues.FITTING | cues.REQUIRED["check"])
         case "swap" | "distribute" | "group" if target:
             return len(target.actors) != 1

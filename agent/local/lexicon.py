@@ -37,7 +37,7 @@ FUNCTION_WORDS = (
         "wants let lets look looks seems feels go goes not no don't dont never too very as than or if up down out "
         "away again instead about like many much really only thanks somewhere anywhere anymore apart together "
         "almost nearly exactly roughly directly slightly somewhat quite even still currently sorry called named "
-        "labelled labeled titled"
+        "labelled labeled titled isn't aren't doesn't won't can't it'd"
     )
 )
 # They are nouns or adjectives after an article: "a can", "the round table", "the nearest lamp".
@@ -50,7 +50,7 @@ IDIOMS = words(
     "in_total all_the_way the_other_way you_mind this_spot that_spot this_point that_point where_i_clicked "
     "where_i_pointed the_spot_i_clicked the_clicked_point the_point_i_clicked where_i'm_pointing in_size line_up "
     "each_side either_side both_sides each_end either_end both_ends bird_'s_eye once_more in_the_air mid-air "
-    "the_same_thing the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer wrong_one"
+    "the_same_thing the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer no_more wrong_one"
 )
 SPOTS = words(
     "here there this_spot that_spot this_point that_point where_i_clicked where_i_pointed the_spot_i_clicked "
@@ -69,7 +69,7 @@ NOT_THINGS = words(
     "middle centre center bottom edge bit little lot touch tad way turn step change edit action move request last "
     "previous physics gravity simulation whole entire overview close-up kind type sort shade outside finish texture "
     "same anything whatever something nothing version state alone possible enough angle direction original "
-    "sure total level"
+    "sure total level layout arrangement setup progress"
 )
 
 # Words without which a value is not offered.
@@ -122,6 +122,7 @@ DIMENSIONS = {
     "height": words("tall taller short shorter shorten high higher heighten low lower height"),
     "length": words("long longer lengthen length extend"),
 }
+PROPORTIONS = {"tall": 1.35, "long": 1.35, "wide": 1.35, "short": 0.75, "low": 0.75, "narrow": 0.75}
 ARRANGEMENTS = {
     "row": words("row line line_up side_by_side"),
     "grid": words("grid rows"),

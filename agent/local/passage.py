@@ -92,11 +92,18 @@ class Passage:
         known = cues.VOCABULARY | lexicon.POLITE | lexicon.IDLE | lexicon.PARTS | {"one"}
         return frozenset(at for at in rest if wording[at].isalpha() and wording.bases[at] not in known)
 
+    @property
+    def opens_strangely(self) -> bool:
+        """In "imagine you moved the sofa", the verb that counts is the unknown one."""
+        wording = self.wording
+        plain = (at for at in self.positions if wording[at] not in lexicon.FUNCTION_WORDS | lexicon.POLITE)
+        return min((at for at in plain if not wording[at].endswith("ly")), default=None) in self.strange
+
     @cached_property
     def is_verbless(self) -> bool:
         """As in "keys in the bowl" or "a bit to the left"."""
         wording = self.wording
-        small = (lexicon.FUNCTION_WORDS - lexicon.QUESTIONS - {"i", "you", "looks", "'s"}) | lexicon.PARTS
+        small = (lexicon.FUNCTION_WORDS - lexicon.QUESTIONS - {"i", "you", "looks", "'s", "do"}) | lexicon.PARTS
         small |= (
             lexicon.SLIGHTLY | lexicon.GREATLY | lexicon.POLITE | {"left", "right", "row", "ring", "circle", "grid"}
         )
@@ -143,9 +150,10 @@ class Passage:
     def is_remark(self) -> bool:
         """It tells how things are, as "the sofa is green" does, and not how they should be."""
         wording = self.wording
-        has_subject = wording[self.opening] in _SUBJECTS and not self.is_verbless
+        is_named = any(each.start == self.opening for each in self.simple) and self.find({"is", "are"})
+        has_subject = (wording[self.opening] in _SUBJECTS or bool(is_named)) and not self.is_verbless
         has_verb = self.strange or self.find(_STATING) or wording[self.opening] not in lexicon.DETERMINERS
-        return has_subject and bool(has_verb) and not self.find(_WISHING)
+        return has_subject and bool(has_verb) and not self.find(_WISHING) - self.find({"going"})
 
     @property
     def is_complaint(self) -> bool:

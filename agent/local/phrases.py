@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from agent.local import cues, lexicon
 from agent.local.things import Things, is_class
 from agent.local.wording import Wording
+from scenewright.assets.catalogue import KINDS
 from scenewright.assets.names import material_named
 from scenewright.core.words import singular
 from scenewright.placement.shelves import SHELF
@@ -17,10 +18,12 @@ _LINKS = lexicon.PREPOSITIONS | lexicon.words(
     "standing sitting lying hanging resting leaning holding has there do we i you have called named"
 )
 _DESTINATIONS = lexicon.words("to onto into for between towards toward face faces until till closer nearer")
-_RELATIVE = lexicon.words("that which i you we on at in with made furthest farthest 's")
+_RELATIVE = lexicon.words("that which i you we on at in with made furthest farthest")
 _ENDINGS = lexicon.words("left right middle centre center corner back front end side it them me camera top put there")
 _RANKS = lexicon.words("other first last remaining nearest closest biggest smallest left right")
 _WHOLE_SCENE = lexicon.words("room scene lighting same")
+# After "a phone" these are nouns, which make it another thing.
+_ACTS = (cues.PUTTING | cues.RENAMING | lexicon.words("list check break cover show")) - {"drop", "go"}
 _LONGEST_TAIL = 7
 
 
@@ -44,6 +47,11 @@ class Phrase:
     @property
     def familiar(self) -> bool:
         return self.present or self.kind is not None
+
+    @property
+    def is_small(self) -> bool:
+        """Whether its kind belongs on furniture."""
+        return self.kind is not None and self.kind in KINDS and KINDS[self.kind].mount == "surface"
 
 
 class Phrases:
@@ -87,12 +95,15 @@ class Phrases:
         if (number := self._numbers.get(end)) and not number.measure and number.value == int(number.value):
             end += self._things.has(wording.text(range(head, end + 1))) and not self._is_content(end + 1)  # "chair 2"
         known, last = self._longest_known(start, head, end), end
-        while last > (known.end if known else head) and self._names_nothing(last - 1):
+        if not known and wording[start] in ("a", "an") and self._is_quality(end - 1):  # "a neat row", "a deep red"
+            return end
+        is_compound = wording[start] in ("a", "an") and not wording[end].isalpha() and wording[end - 1] in _ACTS
+        while last > (known.end if known else head) and self._names_nothing(last - 1) and not (known and is_compound):
             last -= 1
-        if known and last > known.end and not self._things.is_name(wording[last - 1]):
+        if known and last > known.end and not (is_compound or self._things.is_name(wording[last - 1])):
             self.simple.append(known)  # Only the model can tell "make the lamp sparkle" from "remove the lamp shade".
             self.longer.append(self._phrase(start, head, last))
-        elif known and last > known.end and self._names_nothing(known.end):  # "make stool match desk"
+        elif known and last > known.end + 1 and self._names_nothing(known.end):  # "make stool match desk"
             self.simple.append(known)
             return known.end + 1
         elif last > head:
@@ -108,7 +119,12 @@ class Phrases:
             is_link or is_dummy or (follows_noun and word in ("each", "both"))
         )
         end = start + 1
-        if wording[head - 1] == "of" and wording[head] in ("them", "it"):  # "two of them"
+        if word == "one" and head == end and (earlier := self._last_kind()):  # "we need a bin: put one here"
+            self.simple.append(replace(earlier, start=start, end=end, words=frozenset([start]), count=1, fresh=True))
+            return end
+        if word == "them" and wording[end] in ("both", "all") and wording[end + 1] != "the":
+            end += 1
+        elif wording[head - 1] == "of" and wording[head] in ("them", "it"):  # "two of them"
             end, is_pronoun = head + 1, True
         elif head - start > 1 and wording[head - 1] in ("these", "those") and wording[head - 2] in ("of", "all"):
             end, is_pronoun = head, True
@@ -179,6 +195,10 @@ class Phrases:
         is_small = self._wording.bases[at] in cues.VOCABULARY or singular(word) in lexicon.IDLE
         return at in self._valued or is_small or (word.endswith("ly") and len(word) > 5)
 
+    def _is_quality(self, at: int) -> bool:
+        word = self._wording[at]
+        return at in self._valued or word in lexicon.NOT_THINGS.union(*lexicon.ARRANGEMENTS.values())
+
     def _longest_known(self, start: int, head: int, end: int) -> Phrase | None:
         wording, things = self._wording, self._things
         for stop in range(end, head, -1):
@@ -214,7 +234,10 @@ class Phrases:
         """As in "put glass on table" and "add oranges"."""
         wording = self._wording
         is_plural = singular(wording[stop - 1]) != wording[stop - 1]
-        return is_plural or (wording[stop] in lexicon.PLACES and wording[start - 1] in cues.PUTTING | cues.CARRYING)
+        is_first = wording.starts_clause(start) or wording[start - 1] in cues.PUTTING | cues.CARRYING | {"add"}
+        return is_plural or (
+            is_first and wording[stop] in lexicon.PREPOSITIONS and self._things.is_name(wording[stop - 1])
+        )
 
     def _phrase(self, start: int, head: int, end: int) -> Phrase:
         wording, things = self._wording, self._things
@@ -222,16 +245,18 @@ class Phrases:
         words = frozenset(range(start, end)) - set(range(measures[0], head) if measures else ())
         determiners = {wording[at] for at in range(start, head)}
         definite = bool(determiners & lexicon.DEFINITE)
-        if not definite and head in self._valued:  # The colour of "a red spotlight" is an argument of its own.
-            tint = {at for at in range(head, end - 1) if at in self._valued}
-            words -= tint if is_class(wording.text(set(range(head, end)) - tint)) else set()
+        words -= frozenset() if definite else self._arguments_among(head, end)
         idle = lexicon.IDLE | ({"second"} if "a" in determiners else set())
         noun = wording.text(at for at in words if at >= head and (wording[at] not in idle or at == end - 1))
+        if not definite and singular(wording[end - 1]) == "one" and (earlier := self._last_kind()):
+            noun = f"{noun.rpartition(' ')[0]} {earlier.noun.split()[-1]}".strip()  # "a red mug and a blue one"
         numbers = [self._numbers[at] for at in sorted(words) if at < head and at in self._numbers]
         kind = things.kind(noun) if not definite or things.is_name(noun) else None
         fresh = not definite and bool(wording.find(lexicon.FRESH, words))
         text = noun if fresh else wording.text(words)
-        phrase = self._named(Phrase(start, end, words, ""), text if numbers else text.removeprefix("the "))
+        phrase = self._named(
+            Phrase(start, end, words, ""), self._with_noun(text if numbers else text.removeprefix("the "))
+        )
         is_label = phrase.present and head == start and not kind
         before = wording[start - 1]
         needed = phrase.present or bool(kind) or head > start or before in lexicon.PLACES | {"'s"}
@@ -248,6 +273,30 @@ class Phrases:
             fresh=fresh,
             needed=needed and (phrase.present or before != "for" or "a" in determiners),  # "for the guests"
         )
+
+    def _arguments_among(self, head: int, end: int) -> set[int]:
+        """The adjectives of "a tall vase" and "a red spotlight", which no asset's name takes."""
+        wording = self._wording
+        if (
+            wording[head] in lexicon.PROPORTIONS
+            and end > head + 1
+            and not self._things.is_name(wording.text(range(head, end)))
+        ):
+            return {head}
+        tint = {at for at in range(head, end - 1) if at in self._valued}
+        return tint if is_class(wording.text(set(range(head, end)) - tint)) else set()
+
+    def _last_kind(self) -> Phrase | None:
+        return next((each for each in reversed(self.simple) if each.kind and each.indefinite), None)
+
+    def _with_noun(self, reference: str) -> str:
+        """After "the red cube", "the blue one" is a cube, if there is such a one."""
+        adjectives, _, last = reference.rpartition(" ")
+        if last == "one" and adjectives not in ("", "this", "that"):
+            nouns = (singular(each.noun.rpartition(" ")[2]) for each in reversed(self.simple) if each.noun)
+            names = (f"{adjectives} {noun}" for noun in nouns if noun != "one" and "other" not in adjectives)
+            return next((name for name in names if self._things.has(name)), reference)
+        return reference
 
     def _named(self, phrase: Phrase, reference: str) -> Phrase:
         actors = self._things.fitting(reference) or ()
@@ -267,7 +316,8 @@ class Phrases:
         destinations = _DESTINATIONS | ({"at"} if wording.find(lexicon.AIMING) else set())
         for index, first in enumerate(self.simple):
             end = first.end
-            for other in self.simple[index + 1 : index + 4] if not (first.pronoun or first.fresh) else ():
+            is_label = wording[first.start - 1] in ("called", "named")
+            for other in self.simple[index + 1 : index + 4] if not (first.pronoun or first.fresh or is_label) else ():
                 link = [wording[at] for at in range(end, other.start)]
                 if not link or not set(link) <= _LINKS | lexicon.PARTS or other.pronoun:
                     break

@@ -55,7 +55,7 @@ class _Attempt:
             may_end = bool(self._written) and not rest.needed and not is_plain
             if may_end and not offered:
                 break
-            text, reply = self._ask([*offered, *([""] if may_end else [CHAT, REFUSE])])
+            text, reply = self._ask([*offered, *([""] if may_end else [CHAT] if is_plain else [CHAT, REFUSE])])
             is_sure = not reply.decisions or reply.probability(len(text) + 1) >= _LEAST_FOR_DECLINING[is_plain]
             if offered and text not in offered and not (may_end or is_sure):
                 text, reply = self._ask(offered)

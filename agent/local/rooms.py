@@ -88,6 +88,8 @@ def _sizes(wording: Wording, about: set[int]) -> Iterator[tuple[dict[str, Any], 
         elif each.measure == "area":
             side = round(math.sqrt(abs(each.value)) * (30.48 if wording[each.span.stop] in ("feet", "ft") else 100))
             yield {"width": side, "depth": side}, range(each.span.start, each.span.stop + 1)
+        elif wording[each.span.start - 1] == "for":  # "a dining room for six"
+            yield {}, range(each.span.start, each.span.stop + (wording[each.span.stop] in ("people", "guests")))
         elif each.measure == "length":
             names = [name for name, words in lexicon.DIMENSIONS.items() if wording[each.span.stop] in words]
             names = names or (["height"] if around & {"ceiling", "ceilings", "height"} else ["width", "depth"])

@@ -23,6 +23,7 @@ _RESPELLINGS = [
         (r"(?<=ty)-(?=one|two|three|four|five|six|seven|eight|nine)", " "),
         (rf"-(?=(?:{'|'.join(CENTIMETRES_PER_UNIT)}|by|at|a|time|tall|high|wide|long|deep)\b)|(?<=\bby)-", " "),
         (r"(\d ?(?:c?m|ft)?) ?[x×] ?(?=\d)", r"\1 by "),
+        (r" ?(?:-+>|→) ?", " to "),
         (r" [-–—]+ |—", ", "),
         (r"(?<=\ws)'(?= (?:colou?r|material|place|position))", "'s"),
         (r"\b(in|on) to\b(?= (?:the|an?)\b)", r"\1to"),
@@ -107,7 +108,11 @@ class Wording:
             is_verb = self.starts_clause(at) and self[at + 1] in lexicon.DEFINITE | lexicon.PRONOUNS | {"everything"}
             if span and self[at] == "light" and self[at - 1] in ("the", "'s") and not self[span.stop].isalpha():
                 span = None
-            if span and not (is_verb and self[at] not in KELVINS) and at not in self.idioms:
+            is_idiom = at in self.idioms or self.text(range(at - 3, at - 1)) == "have a"
+            is_idiom |= (
+                self[at] == "day" and self[at - 1] in lexicon.DETERMINERS and self[at - 2] not in ("in", "during", "of")
+            )
+            if span and not (is_verb and self[at] not in KELVINS) and not is_idiom:
                 yield span
             at += len(span or [at])
 
@@ -120,7 +125,8 @@ def _spelt(word: str) -> str:
 
 def _base(word: str) -> str:
     """The "move" of "moving", "moved" and "moves"."""
-    if word in cues.VOCABULARY or not (ending := re.search(r"(?<=..)(ing|ed|es|s)$", word)):
+    is_own = word in cues.VOCABULARY and word not in ("needs", "wants", "goes", "faces")
+    if is_own or not (ending := re.search(r"(?<=..)(ing|ed|es|s)$", word)):
         return word
     stem = word[: ending.start()]
     forms = (word[:-1], stem) if word.endswith("s") else (f"{stem}e", stem, stem[:-1], f"{stem[:-1]}y")

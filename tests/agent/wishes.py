@@ -7,6 +7,7 @@ from agent.local.prompt import written
 from tools.context import Viewpoint
 from tools.run import Run
 
+_FILE = Path(__file__).with_suffix(".txt")
 _TEMPLATES = {"living": "living_room", "study": "empty", "ground": "empty"}
 _FURNITURE = {"desk": (0, 0), "dining table": (0, 300), "bed": (-350, 0), "sink": (300, -300), "fridge": (0, -300)}
 _FURNITURE |= {"cabinet": (-300, -300), "red chair": (200, 0), "blue chair": (200, 150)}
@@ -40,7 +41,7 @@ def holds(text, call):
     return text.startswith(f"{tool}(") and all((word.lstrip("!") in text) != (word[0] == "!") for word in words)
 
 
-def wishes(path=Path(__file__).with_suffix(".txt")):
+def wishes(path=_FILE):
     rows = (line.split(" | ") for line in path.read_text(encoding="utf-8").splitlines() if line[0] != "#")
     return [Wish(scene, turns.split(" >> "), expected) for scene, turns, expected in rows]
 

@@ -10,6 +10,7 @@ from agent.local.offers.offer import Offer, plain
 from agent.local.passage import Passage
 from agent.local.quantities import Quantity
 from scenewright.assets.catalogue import KINDS
+from scenewright.core.arrays import Floats
 from scenewright.placement.items import size_of
 from tools.registry import Tool
 
@@ -31,7 +32,9 @@ def amounts(tool: Tool, passage: Passage) -> Iterator[Offer]:
             _lengths(tool, passage, quantity) if quantity.measure == "length" else _others(tool, passage, quantity)
         )
         yield from (Offer(each, frozenset(quantity.span)) for each in options)
-    if not own and tool.name == "turn":
+    if "asset" in tool.schema["properties"]:
+        yield from _proportions(passage)
+    elif not own and tool.name == "turn":
         yield from _usual_turns(passage)
     elif not own and tool.name in _GROWTH:
         yield from _sizes_of_others(passage)
@@ -53,7 +56,8 @@ def _lengths(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[
         yield {"height": text}
     elif tool.name in ("move", "look"):
         is_final = after == "apart" and before != "by"  # Unlike "20 cm further apart".
-        yield from [{"gap": text}] if is_final else [{"distance": text}, {"gap": text}]
+        is_change = before == "by" or after in ("further", "farther", "closer", "nearer", "more")
+        yield from [{"gap": text}] * (not is_change) + [{"distance": text}] * (not is_final)
     elif any(after in words for words in lexicon.DIMENSIONS.values()):
         yield {named[0]: text}
     elif owner := next((each for each in passage.simple if each.start < quantity.span.start < each.end), None):
@@ -62,10 +66,29 @@ def _lengths(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[
         yield from [{"gap": text}] if after in _SPACED or not named else [{named[0]: text}]
 
 
+def _proportions(passage: Passage) -> Iterator[Offer]:
+    """For "a tall vase" or "a narrow bed"."""
+    for phrase in passage.simple:
+        at = next((at for at in range(phrase.start, phrase.end) if at not in phrase.words), None)
+        if at is not None and passage.wording[at] in lexicon.PROPORTIONS and at not in passage.values:
+            name, factor = _dimensions(passage, passage.wording[at])[0], lexicon.PROPORTIONS[passage.wording[at]]
+            if usual := _usual_sizes(passage, phrase.kind):
+                yield Offer({name: round(usual[name] * factor)}, frozenset([at]))
+
+
 def _longest_side(passage: Passage, kind: str | None) -> str:
+    usual = _usual_sizes(passage, kind)
+    return "height" if usual and usual["height"] > usual["length"] else "length"
+
+
+def _usual_sizes(passage: Passage, kind: str | None) -> dict[str, float]:
     library = passage.context.draft.library
-    sides = np.ptp(library.mesh(library.build(kind)).bounds, axis=0) if kind in KINDS and kind else np.zeros(3)
-    return "height" if sides[2] > sides[:2].max() else "length"
+    return _named(np.ptp(library.mesh(library.build(kind)).bounds, axis=0)) if kind and kind in KINDS else {}
+
+
+def _named(sizes: Floats) -> dict[str, float]:
+    depth, width, height = sizes.round(1).tolist()
+    return {"width": width, "depth": depth, "height": height, "length": max(width, depth)}
 
 
 def _others(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[str, Any]]:
@@ -75,7 +98,7 @@ def _others(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[s
     if quantity.sides and quantity.sides[-1].measure:
         yield dict(zip(("width", "depth", "height"), (each.text for each in quantity.sides), strict=False))
     elif quantity.sides:
-        yield {"count": plain(value)}
+        yield {} if any(each.indefinite and each.count == value for each in passage.simple) else {"count": plain(value)}
     elif measure == "percent":
         share = value / 100
         is_change = before == "by" or after.endswith("er") or after in ("more", "less")
@@ -91,7 +114,8 @@ def _others(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[s
     if measure in ("times", None):
         is_share = before == "by" and value < 1 and not passage.find({"scale"})  # "enlarge it by half"
         factor = (1 - value if lessens else 1 + value) if is_share else 1 / value if lessens and value > 1 else value
-        yield from _factors(passage, [factor])
+        is_scaling = measure or value < 1 or passage.find(cues.SIZING | cues.SHINING)
+        yield from _factors(passage, [factor] if is_scaling and after != "turn" else [])
         yield {"steps": plain(value)}
         if tool.name == "duplicate":
             yield {"count": plain(value)}
@@ -132,8 +156,7 @@ def _sizes_of_others(passage: Passage) -> Iterator[Offer]:
         return
     for phrase in passage.phrases:
         if passage.lead(phrase)[-1:] in (["as"], ["match"]) and len(phrase.actors) == 1:
-            depth, width, height = size_of(passage.context.geometry, phrase.actors[0]).round(1).tolist()
-            sizes = {"width": width, "depth": depth, "height": height, "length": max(width, depth)}
+            sizes = _named(size_of(passage.context.geometry, phrase.actors[0]))
             yield Offer({name: sizes[name] for name in _dimensions(passage) or list(sizes)[:3]}, phrase.words)
 
 
@@ -144,7 +167,7 @@ def _scales(tool: Tool) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def _lessens(tool: Tool, passage: Passage) -> bool:
-    """ "Too big" and "less tall" ask for the opposite of what they say."""
+    """Note that "too big" and "less tall" ask for the opposite of what they say."""
     wording, (more, less) = passage.wording, _scales(tool)
     if tool.name == "resize" and passage.find({"scale", "size"}):
         more, less = more | {"up"}, less | {"down"}

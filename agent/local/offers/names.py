@@ -24,7 +24,8 @@ def names(tool: Tool, passage: Passage) -> Iterator[Offer]:
     elif tool.name == "group":
         called = passage.find({"call it", "call them", "name it", "name them"})
         marks = called or passage.find(_NAMING) or passage.find({"under"})
-        yield from _texts("label", passage, {max(marks) + 1} if marks else set())
+        if marks:
+            yield from _texts("label", passage, {max(marks) + 1}, until={"from", "with", "out", "containing"})
     elif tool.name in ("add", "replace") and (marks := passage.find(_NAMING - {"as", "name"})):
         yield from _texts("label", passage, {max(marks) + 1}, until=lexicon.PLACES | {"to", "next"})
     elif tool.name == "checkpoint":

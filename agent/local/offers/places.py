@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -27,6 +28,7 @@ _ALSO = {
 }
 _RELATIONS = {words: name for name, listing in _ALSO.items() for words in listing.split(", ")}
 _NEARLY = lexicon.words("almost nearly barely about not")
+_FURNISHING = lexicon.words("need want use give have get decorate furnish fill surround top with")
 _LIT = lexicon.words("on onto at light illuminate")
 _SIDES = ("left_of", "right_of", "in_front_of", "behind", "next_to")
 
@@ -63,9 +65,11 @@ def places(tool: Tool, passage: Passage) -> Iterator[Offer]:
         yield from _directions(passage)
 
 
-def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> Iterator[dict[str, str | int]]:
+def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> Iterator[dict[str, Any]]:
     """How a thing may serve as the anchor, after the words that `lead` up to it."""
     relation, last = _relation(lead), lead[-1] if lead else ""
+    if passage.wording[phrase.end] == "'s" and passage.wording[phrase.end + 1] in ("left", "right"):
+        relation = f"{passage.wording[phrase.end + 1]}_of"
     is_first = phrase.start == passage.simple[0].start
     if phrase.fresh or last in lexicon.FACING | {"faces", "'s"}:
         return
@@ -87,6 +91,8 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
         yield {"relation": "above"}  # A spotlight on the vase shines on it.
     elif relation in ("left_of", "right_of") and {"on", "side"} <= set(lead) and _is_held(passage, phrase):
         yield {"relation": "on"}
+    elif relation == "on" and lead[-2:] == ["top", "of"] and _has_top_besides(passage, phrase):
+        yield {"relation": relation, "surface": "top"}
     elif relation:
         yield {"relation": relation}
     elif tool.name == "move" and lexicon.TOWARDS & set(lead):
@@ -100,8 +106,9 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
             yield {}
     elif last in ("to", "at", "of", "for", "with") and not is_first:
         yield {"relation": "in"} if last == "to" and _is_held(passage, phrase, inside=True) else {}
-    elif tool.name == "add" and not phrase.indefinite and not phrase.pronoun and is_first:  # "the desk needs a lamp"
-        yield {"relation": "around"} if passage.find({"surround"}) else {}
+    elif tool.name == "add" and is_first and not phrase.indefinite and passage.find(_FURNISHING):
+        relations = (name for word, name in (("surround", "around"), ("fill", "in")) if passage.find({word}))
+        yield next(({"relation": name} for name in relations), {})
     elif not is_first and len(last) < 3 and last not in ("as", "is", "be") and passage.says(cues.PUTTING):
         yield {}  # The preposition is missing or misspelt.
 
@@ -135,7 +142,13 @@ def _is_held(passage: Passage, phrase: Phrase, inside: bool = False) -> bool:
     return holder.surfaces[0].inside if inside else holder.mount != "surface"
 
 
-def _holder_words(passage: Passage, phrase: Phrase, way: dict[str, str | int]) -> frozenset[int]:
+def _has_top_besides(passage: Passage, phrase: Phrase) -> bool:
+    """Whether it has a top, though what is "on" it goes elsewhere, as on a bookcase."""
+    asset = next(map(passage.context.geometry.asset, phrase.actors), None)
+    return bool(asset and any(surface.name == "top" for surface in asset.surfaces[1:]))
+
+
+def _holder_words(passage: Passage, phrase: Phrase, way: dict[str, Any]) -> frozenset[int]:
     """The "the desk" of "on the desk, next to the lamp", which says no more if that is where the lamp is."""
     geometry = passage.context.geometry
     if way.get("relation") in (*_SIDES, "around", "under", "against"):
@@ -151,6 +164,7 @@ def _holder_words(passage: Passage, phrase: Phrase, way: dict[str, str | int]) -
 def _facing(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> Iterator[Offer]:
     turned = [word for word in lead if word not in ("at", "to", "towards", "toward")][-1:]
     is_aimed = tool.name == "turn" and lead[-1:] in (["at"], ["to"], ["towards"], ["toward"])
+    is_aimed &= bool(passage.says(cues.CUES["turn"]))
     if not (is_aimed or (turned and turned[0] in lexicon.FACING | {"faces", "points"})):
         return
     earlier = [each for each in passage.simple if each.end <= phrase.start and not each.pronoun]
@@ -185,9 +199,9 @@ def _directions(passage: Passage) -> Iterator[Offer]:
             yield Offer({"direction": "together", "gap": _TOUCHING}, together)
     for direction, words in lexicon.DIRECTIONS.items():
         # Not the "right" of "right there", nor the "back" of "put it back".
-        found = {at for at in passage.find(words) if wording[at + 1] not in ("of", "side") or direction == "up"}
+        found = frozenset(at for at in passage.find(words) if wording[at + 1] != "of")
         is_particle = direction in ("back", "down", "up") and passage.find(
             {"put", "set", "line", "stack", "pile", "take"}
         )
         if found and not (is_particle and not passage.values):
-            yield Offer({"direction": direction}, frozenset(found))
+            yield Offer({"direction": direction}, found)

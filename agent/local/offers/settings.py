@@ -58,14 +58,14 @@ def _likenesses(passage: Passage) -> Iterator[Offer]:
     for phrase in passage.phrases:
         lead, is_first = passage.lead(phrase), phrase.start == passage.simple[0].start
         is_owner = bool(colour or material) and (passage.wording[phrase.end] == "'s" or lead[-1:] in (["of"], ["from"]))
-        is_model = bool({"like", "as", "match", "matches"} & set(lead[-2:]))
+        is_model = bool({"like", "match", "matches", *["as"] * bool(passage.find({"same"}))} & set(lead[-2:]))
         is_source = passage.find({"copy", "apply", "use", "transfer"})
         if (is_owner and bool(is_source) == is_first) or (is_model and not is_first):
             yield Offer.naming("like", phrase, **only)
 
 
 def _shades(passage: Passage) -> Iterator[Offer]:
-    """ "Darker", of what gives no light."""
+    """For "darker", of what gives no light."""
     for word, shade in (("darker", "dark"), ("darken", "dark"), ("lighter", "light"), ("lighten", "light")):
         if (found := passage.find({word})) and not passage.values:
             for actor in (each.actors[0] for each in passage.simple[:1] if each.actors and not each.pronoun):

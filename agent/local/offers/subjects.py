@@ -26,10 +26,13 @@ _INSTEAD = lexicon.words("with for into to by")
 
 
 def subjects(tool: Tool, passage: Passage) -> Iterator[Offer]:
+    if restyled := _restyled(passage):
+        yield from [restyled] if tool.name == "paint" else []
+        return
     for phrase in passage.phrases:
         lead = passage.lead(phrase)
         is_place = bool(lead) and lead[-1] in lexicon.PLACES | {"to", "from", "around", "between", "at", "facing"}
-        if not is_place or tool.name in _AFTER_PREPOSITIONS:
+        if not is_place or tool.name in _AFTER_PREPOSITIONS or (lead[-1] == "between" and passage.find({"gap"})):
             yield from _targets(tool, passage, phrase)
         if not phrase.definite and (not is_place or tool.name in ("replace", "find_assets")):
             yield from _assets(tool, passage, phrase)
@@ -37,12 +40,25 @@ def subjects(tool: Tool, passage: Passage) -> Iterator[Offer]:
             is_measured = passage.find({"far", "distance", "gap", "apart", "close", "between", "near"})
             yield from [Offer.naming("to", phrase)] if is_measured else []
     for group in passage.lists:
-        is_measured = tool.name == "describe" and passage.find({"between", "apart", "far"})
-        if not is_measured and not (passage.lead(group[0])[-1:] == ["between"] and tool.name != "distribute"):
+        are_measured = tool.name == "describe" and passage.find({"between", "apart", "far"})
+        if not are_measured and not (
+            passage.lead(group[0])[-1:] == ["between"] and not passage.find({"gap", "gaps", "space"})
+        ):
             yield Offer.listing("target", group)
     if tool.name in ("swap", "group") or (tool.name == "move" and passage.find({"separate"})):
         yield from _pairs(passage)
     yield from _unspoken(tool, passage)
+
+
+def _restyled(passage: Passage) -> Offer | None:
+    """No more than a look and the name of something that is there, with no article: "green walls"."""
+    first = passage.simple[0] if len(passage.simple) == 1 and passage.is_verbless and not passage.earlier else None
+    if first and not (first.definite or first.indefinite or first.present or passage.spot):
+        for name, span in passage.wording.values:
+            noun = passage.wording.text(range(span.stop, first.end))
+            if span.start == first.start and name in lexicon.LOOKS and noun and passage.things.has(noun):
+                return Offer({"target": noun, name: passage.wording.text(span)}, first.words)
+    return None
 
 
 def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
@@ -59,6 +75,8 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
             yield from [offer] if phrase.present or passage.says(cues.CARRYING) else []
         elif phrase.present and not phrase.indefinite and not passage.find(lexicon.PLACES):  # "chairs to the left"
             yield offer
+    elif phrase.indefinite and passage.find({"add", "create", "put", "place"}):
+        return
     elif phrase.pronoun and tool.name in _MAY_GO_WITHOUT:
         # The "it" of "make it darker" is no thing, unless that was a lamp.
         if phrase.present and (tool.name != "light" or any(actor.lights for actor in phrase.actors)):
@@ -70,9 +88,12 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
     elif tool.name == "light":
         yield replace(offer, present=any(actor.lights for actor in phrase.actors))
     elif tool.name == "repeat":  # "The other one" is other than what the last edit was about, which may be gone.
+        if passage.wording[phrase.start - 1] == "wrong" or phrase.noun.startswith("wrong "):
+            yield Offer({"target": f"other {phrase.noun.removeprefix('wrong ')}"}, phrase.words)
+            return
         is_other = bool(passage.wording.find({"other", "others", "rest"}, phrase.words))
         yield from [replace(offer, present=phrase.present or is_other)] if not phrase.indefinite else []
-    elif not (tool.name == "paint" and phrase.reference.endswith("'s light")):
+    elif not (tool.name == "paint" and (phrase.reference.endswith("'s light") or passage.find({"glow", "shine"}))):
         yield offer
 
 
@@ -95,6 +116,8 @@ def _described(passage: Passage, phrase: Phrase, offer: Offer) -> Iterator[Offer
         lexicon.PLACES - {"on", "in", "inside"} | {"next", "left", "right", "front", "nearest", "closest"}
     ):
         yield replace(offer, arguments={"target": f"everything {' '.join(lead[2:])} {phrase.reference}"})
+    elif len(passage.simple) == 1 and len(phrase.actors) == 2 and passage.find({"far", "distance", "gap", "between"}):
+        yield Offer({"target": phrase.actors[0].id, "to": phrase.actors[1].id}, phrase.words)
     elif phrase.indefinite and phrase.end - phrase.start == len(phrase.noun.split()) + 1:  # "is there a lamp?"
         yield replace(offer, arguments={"target": phrase.noun})
     else:
@@ -128,7 +151,7 @@ def _pairs(passage: Passage) -> Iterator[Offer]:
     """As in "swap the sofa's colour with the rug's"."""
     for first in passage.phrases:
         for second in passage.phrases:
-            if first.end < second.start and not second.indefinite:
+            if first.end < second.start and not second.indefinite and passage.wording[first.start - 1] != "called":
                 yield Offer.listing("target", [first, second])
 
 
@@ -138,6 +161,8 @@ def _unspoken(tool: Tool, passage: Passage) -> Iterator[Offer]:
     if tool.name == "remove":
         if passage.find(cues.CLEARING) and not passage.simple and passage.find({"room", "scene"}):
             yield Offer({"target": "everything"})
+        return
+    if passage.find({"gap", "gaps"}):
         return
     is_spoken_of = passage.follows_a_call or context.draft.subjects or context.viewpoint.selection
     has_own = any(
