@@ -183,7 +183,7 @@ class Swap(Strict):
 
 @tool(
     Example("let the bed and the desk change places", {"target": ["bed", "desk"]}),
-    Example("exchange the colours of the two mugs", {"target": "two mugs", "what": "color"}),
+    Example("exchange the colours of the two mugs", {"target": "the two mugs", "what": "color"}),
 )
 def swap(context: Context, args: Swap) -> Outcome:
     """Makes two things exchange their places, materials or colours."""

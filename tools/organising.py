@@ -50,7 +50,7 @@ class Ungroup(Strict):
     target: Target
 
 
-@tool(Example("split up the Study group", {"target": "Study group"}))
+@tool(Example("split up the study group", {"target": "study group"}))
 def ungroup(context: Context, args: Ungroup) -> Outcome:
     """Takes things out of their group."""
     actors = context.actors(args.target)

@@ -64,7 +64,7 @@ class Move(Where, _Target):
 @tool(
     Example("put the plant next to the door", {"target": "plant", "relation": "next_to", "anchor": "door"}),
     Example("push the bench 2 ft to the left", {"target": "bench", "direction": "left", "distance": "2 ft"}),
-    Example("bring the two crates together", {"target": "two crates", "direction": "together"}),
+    Example("bring the two crates together", {"target": "the two crates", "direction": "together"}),
 )
 def move(context: Context, args: Move) -> Outcome:
     """Moves things that are in the scene: to a relation with an anchor, by a distance in a direction, or to a
