@@ -16,7 +16,8 @@ MAKING = words(
 )
 PUTTING = words(
     "put place set lay stand sit hang mount stick pop rest leave position park prop lean tuck store stash stow "
-    "arrange stack pile line throw toss drop go belong slip slot plonk plop perch drape wedge balance situate deposit keep load dispose discard shelve"
+    "arrange stack pile line throw toss drop go belong slip slot plonk plop perch drape wedge balance situate deposit "
+    "keep load dispose discard shelve"
 )
 _CHANGING = words("make set change turn get give have let want need should must be would i'd we'd go try switch prefer")
 
@@ -44,7 +45,8 @@ REQUIRED = {
     "remove": CLEARING
     | words(
         "remove delete erase rid lose ditch discard trash scrap bin destroy eliminate gone disappear vanish dispose "
-        "don't_want don't_need dont_want dont_need not_want not_need no_more no_longer do_without take_down tear_down demolish kill axe nix away out off go"
+        "don't_want don't_need dont_want dont_need not_want not_need no_more no_longer do_without take_down tear_down "
+        "demolish kill axe nix away out off go"
     ),
     "duplicate": words("duplicate copy copies clone replicate another more identical twin"),
     "replace": words("replace swap switch exchange substitute instead into change trade in_place convert"),

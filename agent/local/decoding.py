@@ -28,11 +28,12 @@ class Reply:
 
 def choose(texts: Iterable[str], next_token: Callable[[str, str], Token]) -> Reply:
     """`next_token` takes the text so far and a grammar for the rest. What is forced is read, at a third of the cost
-    of writing it, and a forced ending costs nothing."""
-    left, written, decisions = sorted(set(texts)), "", []
-    while len(left) > 1:
+    of writing it, and a forced ending costs nothing. The first word is always asked for, to learn its probability."""
+    left, written = sorted(set(texts)), ""
+    decisions: list[tuple[int, float]] = []
+    while len(left) > 1 or not decisions:
         shared = commonprefix([_PIECE.findall(text) for text in left])  # noqa: RUF071 - of text, not of paths
-        written = max(written, "".join(shared), key=len)
+        written = max(written, "".join(shared if decisions else itertools.takewhile(str.isspace, shared)), key=len)
         token = next_token(written, gbnf(text[len(written) :] for text in left))
         decisions.append((len(written), token.probability))
         written += token.text

@@ -152,6 +152,7 @@ class Passage:
         wording = self.wording
         is_named = any(each.start == self.opening for each in self.simple) and self.find({"is", "are"})
         has_subject = (wording[self.opening] in _SUBJECTS or bool(is_named)) and not self.is_verbless
+        has_subject |= bool(self.find({"was", "were"})) and not self.is_question
         has_verb = self.strange or self.find(_STATING) or wording[self.opening] not in lexicon.DETERMINERS
         return has_subject and bool(has_verb) and not self.find(_WISHING) - self.find({"going"})
 

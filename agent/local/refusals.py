@@ -27,9 +27,15 @@ def beyond(passage: Passage) -> str | None:
     """For what only the tools that it lacks could do."""
     wording = passage.wording
     if any(_ENGINE_NAME.fullmatch(word) and not passage.things.is_label(word.casefold()) for word in wording.as_typed):
-        return None if passage.find(cues.RENAMING) else _REFLECTING
+        is_label = passage.find(cues.RENAMING) and any(each.present for each in passage.simple[:1])
+        return None if is_label else _REFLECTING
     is_judging = passage.is_question and wording.find({"look"}) and not wording.find({"like"})
-    return _SEEING if is_judging or wording.find({"screenshot", "can you see", "do you see"}) else None
+    return (
+        _SEEING
+        if is_judging
+        or wording.find({"screenshot", "take a picture of", "take a photo of", "can you see", "do you see"})
+        else None
+    )
 
 
 def no_way(passage: Passage) -> str:

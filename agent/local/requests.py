@@ -24,7 +24,7 @@ _MOST_CHARACTERS = 300
 # does, and on a second try.
 _LEAST_PLAIN, _LEAST_CUED, _LEAST_UNCUED, _LEAST_FOR_REPAIR = 0.00001, 0.002, 0.3, 0.02
 # It also gets a refusal out of a model that wanted some call which was not allowed. Then it is asked for a call.
-_LEAST_FOR_DECLINING = {True: 0.5, False: 0.02}  # by whether all the words are known
+_LEAST_FOR_DECLINING, _LEAST_AGAINST_PLAIN = 0.02, 0.5
 
 
 def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
@@ -51,24 +51,29 @@ class _Attempt:
             offered, rest = choices(clauses), clauses.rest
             if reason := refusals.beyond(rest):
                 return Verdict("refused", reason)
-            is_plain = any(_is_plain(each) for each in offered.values())
-            may_end = bool(self._written) and not rest.needed and not is_plain
-            if may_end and not offered:
-                break
-            text, reply = self._ask([*offered, *([""] if may_end else [CHAT] if is_plain else [CHAT, REFUSE])])
-            is_sure = not reply.decisions or reply.probability(len(text) + 1) >= _LEAST_FOR_DECLINING[is_plain]
-            if offered and text not in offered and not (may_end or is_sure):
-                text, reply = self._ask(offered)
-            if text not in offered or not self._is_meant(offered[text], reply):
+            may_end = bool(self._written) and not rest.needed and not any(map(_is_plain, offered.values()))
+            text = self._chosen(offered, may_end) if offered or not self._written else ""
+            if text not in offered:
                 if may_end:
-                    break
-                is_remark = text == CHAT and is_sure
-                return Verdict("refused", refusals.NO_REQUEST if is_remark else refusals.no_way(rest))
+                    return Verdict("done", self._run.commit(self._request.text).summary)
+                return Verdict("refused", refusals.NO_REQUEST if text == CHAT else refusals.no_way(rest))
             made = self._make(text, offered)
             if isinstance(made, Verdict):
                 return made
             answered |= made.passage.positions
-        return Verdict("done", self._run.commit(self._request.text).summary)
+
+    def _chosen(self, offered: dict[str, Choice], may_end: bool) -> str:
+        """A call that the model means, or CHAT if it is sure of that, or else no text."""
+        is_plain = any(map(_is_plain, offered.values()))
+        text, reply = self._ask([*offered, *([""] if may_end else [CHAT] if is_plain else [CHAT, REFUSE])])
+        if text and text not in offered:
+            if reply.probability(len(reply.text)) >= (_LEAST_AGAINST_PLAIN if is_plain else _LEAST_FOR_DECLINING):
+                return text
+            if spoken := [
+                each for each, choice in offered.items() if choice.cued and not choice.passage.opens_strangely
+            ]:
+                text, reply = self._ask(spoken)
+        return text if text in offered and self._is_meant(offered[text], reply) else ""
 
     def _ask(self, texts: Iterable[str]) -> tuple[str, Reply]:
         self._run.progress("Asking the local model")

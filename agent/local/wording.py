@@ -31,6 +31,7 @@ _RESPELLINGS = [
     )
 ]
 _SPELLINGS = cues.VOCABULARY | set(COLOR_NAMES)
+_INFLECTING = cues.VOCABULARY - (lexicon.FUNCTION_WORDS - {"need", "want", "go", "face", "look", "let"})
 _LONGEST_EXPRESSION = 4
 
 
@@ -130,4 +131,4 @@ def _base(word: str) -> str:
         return word
     stem = word[: ending.start()]
     forms = (word[:-1], stem) if word.endswith("s") else (f"{stem}e", stem, stem[:-1], f"{stem[:-1]}y")
-    return next((form for form in forms if form in cues.VOCABULARY and form not in ("a", "be", "the", "i")), word)
+    return next((form for form in forms if form in _INFLECTING), word)

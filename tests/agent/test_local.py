@@ -159,7 +159,7 @@ def test_decoding_asks_only_where_texts_part(wanted):
 
 
 def test_a_call_that_the_grammar_forced_is_not_made(chat):
-    assert chat.say(Chooser("paint", probability=1e-4), "make the rug red").status == "refused"
+    assert chat.say(Chooser("paint", probability=1e-6), "make the rug red").status == "refused"
     assert chat.say(Chooser("add", probability=0.1), "order a pizza").status == "refused"
     assert not chat.steps
 

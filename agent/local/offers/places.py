@@ -12,6 +12,7 @@ from agent.local.passage import Passage
 from agent.local.phrases import Phrase
 from agent.local.things import is_class
 from scenewright.assets.catalogue import KINDS
+from scenewright.placement.regions import REGION
 from scenewright.scene.whereabouts import holder_of
 from tools.arguments import Where
 from tools.registry import Tool
@@ -50,8 +51,7 @@ def places(tool: Tool, passage: Passage) -> Iterator[Offer]:
             yield Offer({"facing": " and ".join(each.reference for each in group)})  # Each faces the rest.
     if passage.spot:
         yield Offer({"anchor": "there"}, passage.spot)
-    if (room := passage.find({"room"})) and (middle := passage.find({"middle", "centre", "center"})):
-        yield Offer({"relation": "on", "anchor": "floor"}, room | middle)
+    yield from _regions(passage)
     if viewer := passage.find(lexicon.VIEWER):
         before = passage.wording[min(viewer) - 1 - (passage.wording[min(viewer) - 1] == "the")]
         if before in lexicon.FACING | {"faces"} or (
@@ -89,8 +89,6 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
         yield from [{"relation": relation}] if len(phrase.actors) != 1 and len(passage.simple) < 3 else []
     elif any(is_class(each.noun) and not each.definite for each in passage.simple) and last in _LIT:
         yield {"relation": "above"}  # A spotlight on the vase shines on it.
-    elif relation in ("left_of", "right_of") and {"on", "side"} <= set(lead) and _is_held(passage, phrase):
-        yield {"relation": "on"}
     elif relation == "on" and lead[-2:] == ["top", "of"] and _has_top_besides(passage, phrase):
         yield {"relation": relation, "surface": "top"}
     elif relation:
@@ -104,13 +102,37 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
             yield {"relation": "next_to"}
         elif passage.find({"hang", "suspend"}):
             yield {}
-    elif last in ("to", "at", "of", "for", "with") and not is_first:
+    elif not is_first and (last in ("to", "at", "for", "with") or (last == "of" and len(lead) > 1)):
         yield {"relation": "in"} if last == "to" and _is_held(passage, phrase, inside=True) else {}
     elif tool.name == "add" and is_first and not phrase.indefinite and passage.find(_FURNISHING):
         relations = (name for word, name in (("surround", "around"), ("fill", "in")) if passage.find({word}))
         yield next(({"relation": name} for name in relations), {})
     elif not is_first and len(last) < 3 and last not in ("as", "is", "be") and passage.says(cues.PUTTING):
         yield {}  # The preposition is missing or misspelt.
+
+
+def _regions(passage: Passage) -> Iterator[Offer]:
+    """Such as "in the corner" or "at the left end of the desk", but not "to the left of the desk"."""
+    wording = passage.wording
+    for start in (at + 1 for at in passage.find({"in", "into", "on", "onto", "at", "to", "along", "near"})):
+        ends = (end for end in range(start + 4, start, -1) if end - 1 in passage.positions and wording[end - 1] != "of")
+        saids = ((end, REGION.fullmatch(wording.text(range(start, end)))) for end in ends)
+        end = next((end for end, said in saids if said and not said["owner"]), None)
+        if end is None or wording[start] == "front":
+            continue
+        region, words = wording.text(range(start, end)), frozenset(range(start, end))
+        is_part = bool(wording.find({"corner", "middle", "centre", "center", "edge", "end"}, words))
+        if wording.text(range(end, end + 3)) == "of the room":
+            yield Offer({"relation": "in", "anchor": f"{region} of the room"}, words | {end + 2})
+        elif wording[end] != "of":
+            yield from (
+                [Offer({"relation": "in", "anchor": region}, words)] if is_part and len(passage.simple) < 3 else []
+            )
+        elif is_part or (wording[end - 1] in ("side", "half", "part") and wording[start - 1] in ("on", "onto")):
+            for owner in (each for each in passage.phrases if each.start == end + 1 and each.actors):
+                is_surface = passage.context.geometry.role(owner.actors[0]) != "object"
+                if is_surface or _is_held(passage, owner):
+                    yield Offer({"relation": "on", "anchor": f"{region} of {owner.reference}"}, words | owner.words)
 
 
 def _relation(lead: list[str]) -> str | None:

@@ -10,18 +10,7 @@ from agent.local.phrases import Phrase
 from tools.registry import Tool
 
 _MAY_GO_WITHOUT = ("describe", "check", "light", "look", "simulate")
-_AFTER_PREPOSITIONS = (
-    "describe",
-    "check",
-    "light",
-    "look",
-    "repeat",
-    "remove",
-    "paint",
-    "replace",
-    "distribute",
-    "resize",
-)
+_AFTER_PREPOSITIONS = lexicon.words("describe check light look repeat remove paint replace distribute resize group")
 _INSTEAD = lexicon.words("with for into to by")
 
 

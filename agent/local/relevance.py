@@ -1,0 +1,102 @@
+"""Which tools a passage may be asking for, and which of their calls would go against its words."""
+
+from agent.local import cues, lexicon
+from agent.local.offers import Offer, offers
+from agent.local.passage import Passage
+from agent.local.prompt import LOCAL_TOOLS
+from tools.registry import Tool
+
+_ASKING = ("describe", "find_assets", "would_fit", "check")
+_ADJUSTING = ("resize", "light", "move")
+_REPEATING = cues.CUES["repeat"] | lexicon.FUNCTION_WORDS | lexicon.words("apply change edit way")
+
+
+def is_open(tool: Tool, passage: Passage) -> bool:
+    """Questions and remarks ask for no edit, though "it is too dark" and "that was a mistake" do."""
+    if passage.is_question and tool.name not in _ASKING:
+        return False
+    if passage.is_remark and tool.name not in (*_ASKING, "undo", *_ADJUSTING * passage.is_complaint):
+        return False
+    return tool.name in cues.OPTIONAL or _is_cued(tool, passage)
+
+
+def is_spoken_for(tool: Tool, call: Offer, passage: Passage) -> bool:
+    if not passage.opens_strangely:
+        return _is_cued(tool, passage)
+    # Whatever the verb, a thing that goes into or beside another is placed. It may be washed "in" or "on" one.
+    anchor, relation = call.phrases.get("anchor"), call.arguments.get("relation")
+    if tool.name not in ("add", "move") or not (anchor and relation):
+        return False
+    return relation not in ("on", "in") or bool({"into", "onto", "top"} & set(passage.lead(anchor)))
+
+
+def _is_cued(tool: Tool, passage: Passage) -> bool:
+    words, wording = cues.CUES[tool.name], passage.wording
+    match tool.name:
+        case "remove":
+            words -= frozenset() if passage.says(cues.DISCARDING) else cues.PARTICLES
+            words -= frozenset() if wording.bases[max(passage.positions)] == "go" else {"go"}  # "the rug has to go"
+        case "repeat":  # With a verb of its own, it is a new request.
+            has_verb = not passage.is_verbless and passage.loose - passage.find(_REPEATING) - wording.idioms
+            found = wording.find(words - {"and"} | {"other", "others", "rest"}) or wording[0] == "and"
+            return bool(found and not has_verb and not passage.earlier)
+        case "describe":
+            is_asking = passage.find(words - lexicon.QUESTIONS | {"what", "how", "where", "which"})
+            return passage.is_question or bool(is_asking and not passage.find(cues.CUES["remove"] | cues.PUTTING))
+        case "duplicate" if any(wording.find({"another", "more"}, each.words) for each in passage.simple):
+            return True
+        case name if name in _ADJUSTING and passage.is_complaint:
+            return True
+        case "resize" | "paint" | "light" if passage.is_verbless:
+            return True
+        case "add" | "move" | "turn" | "generate" if passage.is_verbless and not passage.earlier:
+            return True
+    return passage.says(words)
+
+
+def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
+    """What only one tool or two must observe."""
+    arguments, target = call.arguments, call.phrases.get("target")
+    is_hidden = bool(target and any(actor.hidden for actor in target.actors))
+    is_hung = bool(target and any(actor.parent for actor in target.actors))
+    match tool.name:
+        case "add":
+            return not passage.find({"no more", "not", "don't", "dont"})
+        case "move" if arguments.get("direction") == "down" and passage.find({"make"}):
+            return is_hung
+        case "resize" if passage.find(cues.SHINING) or (is_hung and passage.find({"lower", "higher", "high", "low"})):
+            return False
+        case "turn" if target and "facing" in call.phrases:
+            return target.start < call.phrases["facing"].start
+        case "light" if "target" not in arguments and not arguments.keys() & {"time", "temperature"}:
+            return bool(passage.find(cues.SHINING))
+        case "light" if target and not any(actor.lights for actor in target.actors):
+            return _is_cued(tool, passage) and not passage.find(cues.SIZING)
+        case "look":
+            is_revealed = is_hidden and passage.find({"show"})
+            is_seeming = passage.find({"look"}) and not passage.find({"at", "from", "closer", "down"})
+            return not is_revealed and not is_seeming and ("target" in arguments or not passage.strange)
+        case "hide" if passage.find(cues.SHOWING) and not passage.find({"hide", "not", "invisible"}):
+            return "hidden" in arguments and (is_hidden or not passage.find({"show", "back", "display"}))
+        case "drop" if "anchor" not in arguments:
+            return bool(passage.find({"drop", "fall"} if target else cues.CUES["drop"] - {"pour", "spill"}))
+        case "repeat" if passage.find({"no more"}):
+            return False
+        case "repeat":
+            return ("instead" in arguments) == any("instead" in each.arguments for each in offers(tool, passage))
+        case "undo" | "redo" | "simulate" if not passage.find({tool.name, "physics", "gravity"}):
+            is_named = tool.name == "undo" and any(each.present for each in offers(LOCAL_TOOLS["restore"], passage))
+            return not passage.strange and not is_named
+        case "resize" if not passage.find(cues.SIZING.union(*lexicon.DIMENSIONS.values(), {"make", "as"})):
+            return not passage.find(frozenset().union(*lexicon.DIRECTIONS.values())) and bool(
+                passage.find(cues.CUES["resize"])
+            )
+        case "describe":
+            if passage.values and not target:
+                return False
+            return not passage.find(cues.FITTING | cues.REQUIRED["check"])
+        case "swap" | "distribute" | "group" if target:
+            return len(target.actors) != 1
+        case "align" if target and "anchor" not in arguments:
+            return len(target.actors) != 1 and not passage.find({"row", "circle"})
+    return True
