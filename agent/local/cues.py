@@ -31,6 +31,7 @@ MENDING = words("fix mend repair resolve correct sort_out separate")
 CORRECTING = words("no nope not meant mean instead wrong actually sorry oops rather")
 MATCHING = words("match like same as copy 's of")
 FITTING = words("fit room_for space_for enough_room enough_space there_room there_space big_enough_for squeeze")
+IN_ITS_PLACE = words("in_its_place in_their_place in_its_spot where_it_was where_it_stood where_they_were")
 RENAMING = words("rename name call label relabel title")
 
 # A tool that needs no more than a name, or not even that, would otherwise do for any remark at all.
@@ -49,7 +50,8 @@ REQUIRED = {
         "demolish kill axe nix away out off go"
     ),
     "duplicate": words("duplicate copy copies clone replicate another more identical twin"),
-    "replace": words("replace swap switch exchange substitute instead into change trade in_place convert"),
+    "replace": IN_ITS_PLACE
+    | words("replace swap switch exchange substitute instead into change trade in_place convert"),
     "swap": words("swap switch exchange trade interchange places flip"),
     "align": words("align line line_up centre center flush level straighten"),
     "distribute": words("distribute space spacing evenly equally even_out equal spread equidistant gap gaps"),
@@ -70,7 +72,7 @@ REQUIRED = {
 }
 # These take values that speak for them. Without a cue as well, the model must be sure.
 OPTIONAL = {
-    "add": MAKING | PUTTING | words("bring shine point aim light illuminate"),
+    "add": MAKING | PUTTING | words("i'd we'd would_look bring shine point aim light illuminate"),
     "move": CARRYING
     | PUTTING
     | lexicon.TOGETHER
@@ -92,9 +94,12 @@ DISCARDING = words("take throw toss chuck get clear cut kick wipe do")
 _TABLES = (lexicon.DIRECTIONS, lexicon.SIDES, lexicon.EDGES, lexicon.DIMENSIONS, lexicon.ARRANGEMENTS, lexicon.LOOKS)
 _LISTS = (*CUES.values(), *(each for table in _TABLES for each in table.values()), FETCHING, DISCARDING, MATCHING)
 _QUALITIES = lexicon.ANTICLOCKWISE | lexicon.BRIGHTENING | lexicon.DIMMING | lexicon.GREATLY | lexicon.AWAY
+_QUALITIES |= {"clockwise"}
+# They come before the verb that counts.
+_HEDGES = words("run start think reckon guess suppose feel love wish hope help mind perhaps possibly alright hmm")
 # Every single word that has a meaning here, other than as a thing.
 VOCABULARY = frozenset(
     word
-    for word in _QUALITIES.union(*_LISTS, lexicon.NOT_THINGS, lexicon.FUNCTION_WORDS, lexicon.SLIGHTLY, {"clockwise"})
+    for word in _QUALITIES.union(*_LISTS, lexicon.NOT_THINGS, lexicon.FUNCTION_WORDS, lexicon.SLIGHTLY, _HEDGES)
     if " " not in word and word not in ("lamp", "lamps")
 )

@@ -56,9 +56,11 @@ def _outdoes(one: Choice, other: Choice) -> bool:
 
 
 def _completes(one: Choice, other: Choice) -> bool:
-    """As the label does in "group the chairs and call them Seats"."""
-    is_longer = one.passage.positions > other.passage.positions and one.tool == other.tool
-    return is_longer and one.tool in ("group", "checkpoint") and one.call.words > other.call.words
+    """As in "group the chairs and call them Seats", or "remove the rug and put a mat in its place"."""
+    if not (one.passage.positions > other.passage.positions and one.call.words > other.call.words):
+        return False
+    is_replacing = (one.tool, other.tool) == ("replace", "remove") and bool(one.passage.find(cues.IN_ITS_PLACE))
+    return is_replacing or (one.tool == other.tool and one.tool in ("group", "checkpoint"))
 
 
 def _calls(tool: Tool, passage: Passage) -> list[Offer]:

@@ -7,7 +7,7 @@ from agent.local import cues, lexicon
 from agent.local.things import Things, is_class
 from agent.local.wording import Wording
 from scenewright.assets.catalogue import KINDS
-from scenewright.assets.names import material_named
+from scenewright.assets.names import ROOMS, material_named
 from scenewright.core.words import singular
 from scenewright.placement.shelves import SHELF
 from scenewright.scene.records import Actor
@@ -80,6 +80,8 @@ class Phrases:
         end = self._end_of_content(head)
         if end == head:
             return self._read_pronoun(start, head)
+        if head > start and self._is_setting(head, end):
+            return end
         if head == start and self._is_verb(start, end):
             return start + 1
         if head == start and end - 2 in self._valued and wording[end - 1] in ("light", "lighting"):  # "morning light"
@@ -109,6 +111,13 @@ class Phrases:
         elif last > head:
             self.simple.append(self._phrase(start, head, last))
         return end
+
+    def _is_setting(self, head: int, end: int) -> bool:
+        """To say "the kitchen" adds nothing where there is one room, or where a place has been named already."""
+        wording, geometry = self._wording, self._things.context.geometry
+        if wording.text(range(head, end)) not in ROOMS or self._things.is_label(wording.text(range(head, end))):
+            return wording[head] in ("scene", "room") and not self._longest_known(head - 1, head, end)
+        return len(self.simple) > 1 or sum(geometry.role(actor) == "floor" for actor in geometry.snapshot) == 1
 
     def _read_pronoun(self, start: int, head: int) -> int:
         wording, word = self._wording, self._wording[start]

@@ -101,6 +101,8 @@ class _Attempt:
             return choice
         error = self._run.error
         failure = verdict_of_failure(step, error, self._edited)
+        if isinstance(error, NotFound) and _asks_whether(choice) and not self._written:
+            return Verdict("done", f"There is none. {step.summary}")
         if isinstance(error, NotFound) and "asset" in choice.call.arguments and "no asset" in step.summary:
             return replace(failure, reply=f"{failure.reply} {refusals.COMPOSING}")
         others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
@@ -118,6 +120,14 @@ def _is_plain(choice: Choice) -> bool:
     """All its words are known, and so are its things: it is no request for what the tools cannot do."""
     passage = choice.passage
     return choice.cued and choice.call.present and bool(passage.simple or passage.needed) and not passage.strange
+
+
+def _asks_whether(choice: Choice) -> bool:
+    """As "is there a piano?" and "how many pianos are there?" do."""
+    thing = choice.call.phrases.get("target")
+    return choice.tool == "describe" and bool(
+        thing and thing.kind and not thing.definite and choice.passage.is_question
+    )
 
 
 def _could_mend(other: Choice, failed: Choice) -> bool:

@@ -20,6 +20,8 @@ _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         ("’", "'"),
+        (r"\b([a-z])\.([a-z])\.(?= [a-z]|$)", r"\1\2"),
+        (r"\b(the|an?|on|in|to|of) \1\b", r"\1"),
         (r"(?<=ty)-(?=one|two|three|four|five|six|seven|eight|nine)", " "),
         (rf"-(?=(?:{'|'.join(CENTIMETRES_PER_UNIT)}|by|at|a|time|tall|high|wide|long|deep)\b)|(?<=\bby)-", " "),
         (r"(\d ?(?:c?m|ft)?) ?[x×] ?(?=\d)", r"\1 by "),

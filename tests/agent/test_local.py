@@ -246,3 +246,9 @@ def test_an_asset_that_was_composed_can_be_added(chat):
     with Run(chat.session, chat.simulator) as run:
         run.call_and_commit("compose", TOOLS["compose"].examples[0].arguments | {"name": "zorb"})
     assert chat.say(Chooser("add"), "add two zorbs to the coffee table").reply.startswith("Added 2 zorbs on the coffee")
+
+
+def test_that_there_is_none_is_an_answer(chat):
+    verdict = chat.say(Chooser("describe"), "is there a piano?")
+    assert (verdict.status, verdict.reply[:14]) == ("done", "There is none.")
+    assert chat.say(Chooser("describe"), "where is the piano?").status == "refused"

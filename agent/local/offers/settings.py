@@ -16,6 +16,7 @@ def settings(tool: Tool, passage: Passage) -> Iterator[Offer]:
             # Not the old colour of "from blue to red", nor the warmth of "a warm yellow".
             is_tone = tool.name == "paint" and name == "temperature" and span.stop in passage.values
             is_old = wording[span.start - 1] == "from" and wording[span.stop] == "to"
+            is_old |= wording[span.start - 1] in ("not", "than") or wording[span.start - 2] == "instead"
             yield Offer({} if is_tone or is_old else {name: wording.text(span)}, frozenset(span))
     yield from _from_table(passage, "side", lexicon.SIDES)
     yield from _from_table(passage, "edge", lexicon.EDGES)
