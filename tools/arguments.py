@@ -50,9 +50,9 @@ class Where(Strict):
         None, description='What the relation is to: two for "between". "Each chair" gives count at each.'
     )
     gap: Distance | None = Field(None, description="From the anchor, or between things on a surface.")
-    surface: Words | None = Field(None, description='One surface of the anchor, such as "second shelf" or "top".')
+    surface: Words | None = Field(None, description='Of the anchor, such as "top" or "second shelf" (from the bottom).')
     arrangement: goal.Arrangement | None = Field(None, description="Of several. A row next to an anchor runs along it.")
-    facing: Words | None = Field(None, description='A thing to turn towards, or "viewer".')
+    facing: Words | None = Field(None, description='A thing, or "viewer". A desk faces its own chair.')
     location: Vector | None = Field(
         None,
         description="Unchecked, in place of a relation: the middle of its base (a floor's top), in cm.",

@@ -16,13 +16,14 @@ from scenewright.placement.hanging import is_set_in_wall
 from scenewright.placement.items import Item, size_of
 from scenewright.placement.mending import goal_in_place_of
 from scenewright.placement.plan import plan
+from scenewright.placement.spacing import continued
 from scenewright.reflection.calls import Call, invoke
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.references.nouns import unnumbered
 from tools.arguments import MAX_COUNT, Count, Target, Where
 from tools.context import Context
-from tools.editing import copy_looks, overlap_warning, set_down, set_poses, settling
+from tools.editing import copy_looks, overlap_warning, poses_of, set_down, set_poses, settling
 from tools.goals import goals_of, planned, with_relation
 from tools.organising import unlocked
 from tools.registry import Example, Outcome, tool
@@ -58,7 +59,9 @@ def duplicate(context: Context, args: Duplicate) -> Outcome:
                 for copy in _placed_copies(context, original, goal, args):
                     ids += (made := _made(context, original, copy))
                     set_down(context, made if original.load and not args.location else [])
-    return Outcome({"ids": ids}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else "")
+    return Outcome(
+        {"ids": ids, **poses_of(context, ids)}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else ""
+    )
 
 
 def _placed_copies(context: Context, original: Item, goal: Goal, args: Duplicate) -> list[Item]:
@@ -77,6 +80,8 @@ def _placed_copies(context: Context, original: Item, goal: Goal, args: Duplicate
     if not original.asset:  # A light or a camera has no sides, and is never in the way.
         poses = (np.add(actor.transform.location, (0, (args.gap or 50) * step, 0)) for step in range(1, args.count + 1))
         return [copy.at(replace(actor.transform, location=vec3(at))) for copy, at in zip(copies, poses, strict=True)]
+    if args.arrangement in (None, "row") and (row := continued(geometry, context.view, original, copies, args.gap)):
+        return row
     there = goal_in_place_of(geometry, context.view, actor)
     there = dataclasses.replace(there, gap=args.gap, arrangement=args.arrangement, rotation=actor.transform.rotation)
     if args.arrangement == "stack":

@@ -68,7 +68,7 @@ class Move(Where, _Target):
 )
 def move(context: Context, args: Move) -> Outcome:
     """Moves things that are in the scene: to a relation with an anchor, by a distance in a direction, or to a
-    location."""
+    location. An arrangement alone lays several out where they are."""
     items = items_of(context, args.target, apart=not (args.location or args.direction))
     ids = tuple(actor.id for actor in named_whole(context, args.target))
     with settling(context):

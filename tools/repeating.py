@@ -61,7 +61,7 @@ def repeat(context: Context, args: Repeat) -> Outcome:
             again.append((call.tool, {**call.arguments, role: ids[0] if len(ids) == 1 else ids}))
         elif takes_back or call.arguments.get("target") in ("it", "them"):  # Else it was about something else.
             again.append((call.tool, call.arguments))
-    return Outcome({"ids": ids}, calls=tuple(again))
+    return Outcome({"ids": ids}, says="That takes the place of the last edit." * takes_back, calls=tuple(again))
 
 
 def _earlier(context: Context) -> _Earlier:

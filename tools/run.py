@@ -246,7 +246,9 @@ def _carried_out(context: Context, name: str, arguments: Any) -> Outcome:
         outcome = tool.function(context, args)
     if outcome.calls:
         inner = [_carried_out(context, *call) for call in outcome.calls]
-        return Outcome(outcome.result, draft.subjects, " ".join(filter(None, (each.says for each in inner))))
+        return Outcome(
+            outcome.result, draft.subjects, " ".join(filter(None, (each.says for each in (*inner, outcome))))
+        )
     diff = draft.engine.diff(journal)
     for old, new in diff.actors.values() if name not in _PAST_LOCKS else ():
         if old and old.locked and (new is None or new.locked):

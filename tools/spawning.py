@@ -38,6 +38,7 @@ CLASSES = {
     "ExponentialHeightFog": ("fog", "mist", "haze"),
 }
 _CLASS_BY_NAME = {"".join(stems(name)): each for each, names in CLASSES.items() for name in (*names, each)}
+_FRAMED = ("picture", "whiteboard")  # one size is enough, since they keep their shape
 _DIMENSIONS = ("depth", "width", "height")
 
 
@@ -84,6 +85,9 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
         depth, width, _ = np.ptp(library.mesh(mesh).bounds, axis=0)
         sizes.setdefault("depth" if depth > width else "width", args.length)
     sizes = fitted_sizes(context.geometry, wanted.kind, goal) | sizes if is_placed else sizes
+    if wanted.kind in _FRAMED and len(sizes) == 1 and "depth" not in sizes:
+        usual, (name, size) = KINDS[wanted.kind].params, *sizes.items()
+        sizes = {each: usual[each] * size / usual[name] for each in ("width", "height")}
     given = len(sizes)
     if wanted.kind in KINDS and wanted.kind not in own:
         kind = KINDS[wanted.kind]

@@ -5,7 +5,7 @@ import dataclasses
 import numpy as np
 
 from scenewright.core.errors import Refused
-from scenewright.placement import beside, hanging
+from scenewright.placement import backed, hanging
 from scenewright.placement.goal import Task, snapped
 from scenewright.placement.items import Item, size_of
 from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of, patches_under, with_role
@@ -36,9 +36,14 @@ def anywhere(task: Task) -> Item:
         for table in _tables(task, floor):
             if placed := _near_focus(task, table, MARGIN, table.center[:2]):
                 return placed
-    if item.mount == "floor" and item.has_front and size.max() > 100:
+    if (
+        item.mount == "floor"
+        and item.has_front
+        and size.max() > 100
+        and not (task.goal.arrangement or task.goal.facing)
+    ):
         for wall in hanging.walls_in_sight(task):
-            if placed := beside.at_wall(task, wall):
+            if placed := backed.at_wall(task, wall):
                 return placed
     return on_floor(task, floor)
 
@@ -52,7 +57,8 @@ def on_floor(task: Task, floor: Patch) -> Item:
 
 
 def _near_focus(task: Task, patch: Patch, margin: float, point: np.ndarray | None = None) -> Item | None:
-    point = task.focus(patch.level) if point is None else point
+    is_laid_out = task.goal.arrangement and not task.goal.near and task.geometry.role(patch.owner) == "floor"
+    point = (patch.center[:2] if is_laid_out else task.focus(patch.level)) if point is None else point
     # In the open, a new thing keeps its asset's own heading, which scripts can count on.
     yaw = 0.0 if task.geometry.role(patch.owner) == "ground" else snapped(task.viewer_yaw, patch.yaw)
     options = []

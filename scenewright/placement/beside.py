@@ -1,4 +1,4 @@
-"""Next to, around, between and against: at the level that the anchor stands on."""
+"""Next to, around and against: at the level that the anchor stands on."""
 
 import math
 from collections.abc import Iterator
@@ -8,24 +8,17 @@ import numpy as np
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
 from scenewright.placement import hanging
+from scenewright.placement.backed import FLUSH, at_wall, free_stretch
 from scenewright.placement.goal import Task, snapped
-from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_of, yaw_of
-from scenewright.placement.patches import FLOORS, Patch, floor_under, is_floor, patches_of, patches_under
-from scenewright.placement.patterns import seats_around, slot
-from scenewright.placement.standing import CLIMB, MARGIN, Spots, lattice, spots_near, stand
-from scenewright.scene.geometry import Geometry, boxes_overlap
-from scenewright.scene.records import Actor
+from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_of
+from scenewright.placement.levels import has_worktop, is_at_table, is_seat, levels_beside
+from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of
+from scenewright.placement.patterns import seats_around
+from scenewright.placement.standing import MARGIN, Spots, lattice, stand
 
-_FLUSH = 1.0  # the gap of "against", which leaves room for skirting
 _LEG_ROOM = 38.0
 _OFF_SIDE_COST = 60.0
-_ADJOINING = 40.0
 _IN_ITS_WAY_COST = 120.0
-
-
-def is_seat(geometry: Geometry, actor: Actor) -> bool:
-    asset = geometry.asset(actor)
-    return bool(asset and any(surface.name == "seat" for surface in asset.surfaces))
 
 
 def at_side(task: Task) -> Item:
@@ -39,7 +32,7 @@ def at_side(task: Task) -> Item:
             for wall in hanging.walls_in_sight(task, task.goal.anchors):
                 if placed := at_wall(task, wall):
                     return placed
-            raise task.no_room(_free_stretch(task))
+            raise task.no_room(free_stretch(task))
     if item.mount == "ceiling" and (placed := _beside_overhead(task)):
         return placed
     if (
@@ -49,68 +42,14 @@ def at_side(task: Task) -> Item:
     ):
         if placed := hanging.beside_on_wall(task, wall_near):
             return placed
-        raise task.no_room(f"the {wall_near.label} has no free space there")
-    for patch in _levels(task):
+        raise task.no_room(hanging.crowding(task, wall_near))
+    for patch in levels_beside(task):
         options = [_spots_at_side(task, outline, patch, yaw) for yaw, outline in _sides(task)]
         # Each way of turning it tries all its sides at once, so that the cheapest side wins.
         if placed := stand(geometry, item, _merged(options)):
             return placed
-    holder = _levels(task)[0].owner
+    holder = levels_beside(task)[0].owner
     raise task.no_room(f"the {holder.label} has no free space there" if geometry.role(holder) == "object" else "")
-
-
-def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | None:
-    """Standing with its back to a wall, anywhere along it or `beneath` something that hangs there."""
-    geometry, yaw = task.geometry, wall.transform.rotation[1]
-    axes = level_axes(yaw)
-    box = box_along(geometry, wall, axes)
-    span = box_along(geometry, beneath, axes) if beneath else box
-    floor = floor_under(geometry, np.array([box[1, 0] + 20, span[:, 1].mean(), box[0, 2] + CLIMB]) @ axes)
-    if floor is None:
-        return None
-    options = []
-    depth, width, _ = size_of(geometry, task.item.actor)
-    # A bed may also stand lengthwise.
-    for outline in task.outlines(
-        yaw, *([yaw + 90] if depth > width * 1.1 or not task.item.has_front else []), insist=True
-    ):
-        origin = task.goal.near or (None if task.item.new or beneath else task.item.actor.transform.location)
-        wanted = float(axes[1] @ origin) if origin else span[:, 1].mean()
-        wanted += (task.index - (task.count - 1) / 2) * (outline.width_along(axes[1, :2]) + 8)
-        along = wanted + np.arange(-600, 601) * max(2.0, float(np.ptp(span[:, 1])) / 600)
-        along = along[(span[0, 1] <= along) & (along <= span[1, 1])]
-        gap = _FLUSH if task.goal.gap is None else task.goal.gap
-        # Curtains and radiators keep it a little way off.
-        across, extra = (
-            grid.ravel() for grid in np.meshgrid(along, [0.0, 6.0, 12.0] if task.goal.gap is None else 0.0)
-        )
-        out = box[1, 0] + gap + extra - (outline.corners @ axes[0, :2]).min()
-        costs = np.abs(across - wanted) + extra * 30
-        for other in geometry.snapshot.children(wall.id):
-            hung = box_along(geometry, other, axes)
-            if other is not beneath and hung[0, 2] < floor.level + outline.size[2]:
-                costs += 400 * (np.abs(across - hung[:, 1].mean()) < (np.ptp(hung[:, 1]) + outline.size[1]) / 2)
-        options.append(Spots(outline, floor, np.column_stack([out, across]) @ axes[:2, :2], costs))
-    return stand(geometry, task.item, options)
-
-
-def _free_stretch(task: Task) -> str:
-    """How much of the walls is clear for the item's depth and height."""
-    geometry, longest, (depth, _, height) = task.geometry, 0.0, size_of(task.geometry, task.item.actor)
-    for wall in task.goal.anchors:
-        box = box_along(geometry, wall, axes := level_axes(wall.transform.rotation[1]))
-        strip = np.array(
-            [[box[1, 0] - 3, box[0, 1], box[0, 2] + CLIMB], [box[1, 0] + depth, box[1, 1], box[0, 2] + height]]
-        )
-        near = (
-            box_along(geometry, each, axes)
-            for each in geometry.meshes_near(geometry.box(wall), depth)
-            if each is not wall
-        )
-        start = box[0, 1]
-        for low, high in [*sorted(tuple(each[:, 1]) for each in near if boxes_overlap(each, strip)), (box[1, 1], 0)]:
-            longest, start = max(longest, low - start), max(start, high)
-    return f"the longest free stretch that is {depth:.0f} cm deep is {longest:.0f} cm"
 
 
 def _beside_overhead(task: Task) -> Item | None:
@@ -145,7 +84,7 @@ def around(task: Task) -> Item:
         own = half.max() if is_one and (not tops or tops[0].round) else float(np.hypot(*half))
         fitting = (width + 2 * MARGIN) / (2 * math.tan(math.pi / task.count)) if task.count > 2 else 0
         point = middle + heading(outward) * (max(own + gap, fitting) + depth / 2)
-    for patch in _levels(task):
+    for patch in levels_beside(task):
         options = []
         for outline in task.outlines(outward + 180, insist=True):
             offsets = lattice(outline, max(width, depth, 20))
@@ -167,84 +106,9 @@ def around(task: Task) -> Item:
     raise task.no_room()
 
 
-def between(task: Task) -> Item:
-    geometry = task.geometry
-    first, second = task.goal.anchors
-    line = (geometry.box(second).mean(0) - geometry.box(first).mean(0))[:2]
-    if np.linalg.norm(line) < 1:
-        raise Refused(f"The {first.label} and the {second.label} are in one place, so nothing is between them.")
-    # Where their sides face each other, that is the gap. Otherwise it lies along the line between them.
-    for yaw in (snapped(yaw_of(line), first.transform.rotation[1]), yaw_of(line)):
-        axes = level_axes(yaw)
-        near, far = box_along(geometry, first, axes), box_along(geometry, second, axes)
-        shared = max(near[0, 1], far[0, 1]), min(near[1, 1], far[1, 1])
-        if shared[0] < shared[1] and near[1, 0] < far[0, 0]:
-            break
-    ends, centres = (near[1, 0], far[0, 0]), (near[:, 0].mean(), far[:, 0].mean())
-    limits = ends if ends[0] < ends[1] else centres
-    middle = np.array([np.mean(limits), np.mean(shared), min(near[0, 2], far[0, 2]) + 1]) @ axes
-    lane = max((shared[1] - shared[0]) / 2, (ends[1] - ends[0]) / 4)
-    if task.item.mount == "wall" and first.parent and first.parent == second.parent:
-        wall = geometry.snapshot[first.parent]
-        boxes = np.array(
-            [box_along(geometry, each, level_axes(wall.transform.rotation[1])) for each in (first, second)]
-        )
-        strip = np.array([[boxes[:, 1, 1].min(), -np.inf], [boxes[:, 0, 1].max(), np.inf]])
-        if placed := hanging.on_wall(task, wall, np.array([strip[:, 0].mean(), boxes[..., 2].mean()]), strip):
-            return placed
-        raise task.no_room()
-    for patch in _suited(task, patches_under(geometry, middle)):
-        options = []
-        for outline in task.outlines(yaw := task.front_yaw(first), yaw + 90):
-            wanted = middle[:2] - outline.middle + slot(task, outline, patch)
-            spots = spots_near(outline, patch, wanted, reach=float(np.linalg.norm(line)))
-            along, across = ((spots.points + outline.middle - middle[:2]) @ axes[:2, :2].T).T
-            along += middle @ axes[0]
-            keep = (limits[0] < along) & (along < limits[1]) & (np.abs(across) <= lane)
-            options.append(Spots(outline, patch, spots.points[keep], (spots.costs + np.abs(across))[keep]))
-        if placed := stand(geometry, task.item, options):
-            return placed
-    there = [
-        each
-        for each in geometry.meshes_near(np.array([middle, middle + [0, 0, 30]]), 5)
-        if geometry.role(each) == "object"
-    ]
-    taken = next((f", and the {each.label} is there" for each in there if each not in (first, second)), "")
-    raise task.no_room(f"they are {max(ends[1] - ends[0], 0):.0f} cm apart{taken}")
-
-
 def _require_sides(task: Task) -> None:
     if task.geometry.role(task.anchor) in (*FLOORS, "ceiling"):
         raise Refused(f"The {task.anchor.label} has no side for anything to stand at. Try on it.")
-
-
-def _suited(task: Task, patches: list[Patch]) -> list[Patch]:
-    """Furniture stays on the floor."""
-    return patches[-1:] if task.item.mount == "floor" else patches
-
-
-def _levels(task: Task) -> list[Patch]:
-    """What the anchor stands on, with what adjoins that. Only what hangs, or is furniture, is also beside the floor."""
-    geometry, anchor = task.geometry, task.anchor
-    box = geometry.box(anchor)
-    foot = np.array([*box.mean(0)[:2], box[0, 2] + 1])
-    if anchor.parent:  # It may sit in a wall, past the floor's edge.
-        foot[:2] += heading(anchor.transform.rotation[1]) * 20
-    patches = [patch for patch in patches_under(geometry, foot) if patch.owner is not anchor]
-    if not patches:
-        raise Refused(f"There is nothing beneath the {anchor.label} for the {task.item.actor.label} to stand on.")
-    level = patches[0].level
-    if task.item.mount == "surface" and not is_floor(geometry, patches[0]) and box[0, 2] < level + CLIMB:
-        nearby = (patch for each in geometry.meshes_near(box, _ADJOINING) for patch in patches_of(geometry, each))
-        others = [
-            each for each in nearby if abs(each.level - level) < CLIMB and each.owner not in (anchor, patches[0].owner)
-        ]
-        return [patches[0], *(each for each in others if each.inside == patches[0].inside)]
-    if task.goal.relation == "in_front_of" and task.item.mount == "surface" and is_seat(geometry, anchor):
-        reach = heading(task.front_yaw(anchor)) * (size_of(geometry, anchor)[0] / 2 + 30)
-        tables = patches_under(geometry, foot + np.array([*reach, 120]))
-        patches = [table for table in tables if table.name == "top" and not is_floor(geometry, table)][:1] + patches
-    return _suited(task, patches)
 
 
 def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
@@ -255,7 +119,7 @@ def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
     sides = [snapped(one[relation], own)] if relation in one else [front + 90, front - 90, front, front + 180]
     sides = sides if task.goal.side is None else [task.goal.side]
     anchor_asset = geometry.asset(anchor)
-    at_table = is_seat(geometry, item.actor) and not is_seat(geometry, anchor) and _has_worktop(geometry, anchor)
+    at_table = is_at_table(task)
     for side in sides:
         if item.has_front and relation == "against":
             outlines = task.outlines(side, insist=True)
@@ -271,24 +135,17 @@ def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
             yield side, outline
 
 
-def _has_worktop(geometry: Geometry, actor: Actor) -> bool:
-    """Whether it is like a table: a top at a height to sit at, with room for knees."""
-    box, boxes = geometry.box(actor), geometry.body(actor).boxes
-    tops = [patch for patch in patches_of(geometry, actor) if 58 < patch.level - box[0, 2] < 115]
-    return bool(tops) and np.ptp(boxes, axis=1).prod(1).sum() < 0.6 * np.ptp(box, axis=0).prod()
-
-
 def _spots_at_side(task: Task, outline: Outline, patch: Patch, side: float) -> Spots:
     geometry, anchor, relation, goal = task.geometry, task.anchor, task.goal.relation, task.goal
     axes = level_axes(side)
     box, own = box_along(geometry, anchor, axes), outline.corners @ axes[:2, :2].T
     size, width, on_floor = np.ptp(own, axis=0), float(np.ptp(box[:, 1])), is_floor(geometry, patch)
-    gap = _FLUSH if relation == "against" else float(np.clip(size.max() / 5, 2, 8))
-    if relation == "in_front_of" and task.item.mount == "floor" and not _has_worktop(geometry, anchor):
+    gap = FLUSH if relation == "against" else float(np.clip(size.max() / 5, 2, 8))
+    if relation == "in_front_of" and task.item.mount == "floor" and not has_worktop(geometry, anchor):
         gap = _LEG_ROOM if not anchor.parent else gap
     least, gap = (min(gap, MARGIN), gap) if goal.gap is None else (goal.gap, goal.gap)
     further = {"against": 0.0, "next_to": 30.0, "around": 40.0}.get(relation or "", 200.0 if on_floor else 70.0)
-    if is_seat(geometry, task.item.actor) and _has_worktop(geometry, anchor):
+    if is_at_table(task):
         further = min(further, _LEG_ROOM)  # Any further, and it is no longer at that table.
     if task.goal.arrangement == "row" and task.count > 1:
         further = min(further, 30.0)

@@ -7,6 +7,7 @@ import numpy as np
 from scenewright.assets.catalogue.architecture import FITTINGS
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
+from scenewright.core.words import listed
 from scenewright.placement.goal import Task, snapped
 from scenewright.placement.items import Item, Outline, box_along, heading, level_axes
 from scenewright.placement.patches import FLOORS, Patch, floor_under, with_role
@@ -145,6 +146,17 @@ def beside_on_wall(task: Task, wall: Actor) -> Item | None:
     return None
 
 
+def crowding(task: Task, wall: Actor) -> str:
+    """Why nothing more fits on a wall by the anchor."""
+    near = task.geometry.meshes_near(task.geometry.box(task.anchor), 100)
+    hung = [
+        f"the {each.label}"
+        for each in near
+        if each.parent == wall.id and each is not task.anchor and not each.id.startswith("new")
+    ]
+    return f"the {wall.label} has no free space there" + (f", beside {listed(hung[:4])}" if hung else "")
+
+
 def from_ceiling(task: Task, point: Floats, reach: float) -> Item | None:
     """Hangs the item from the ceiling over a point (3,), or within `reach` of there."""
     geometry = task.geometry
@@ -172,7 +184,7 @@ def above(task: Task) -> Item:
             raise Refused(f"There is no wall to hang the {item.actor.label} on. Add one, or give a location.")
         if placed := beside_on_wall(task, wall):
             return placed
-        raise task.no_room(f"the {wall.label} has no free space there")
+        raise task.no_room(crowding(task, wall))
     if item.mount == "ceiling" and task.goal.gap is None and (placed := from_ceiling(task, top, reach)):
         return placed
     outline = task.outlines(task.front_yaw(anchor))[0]

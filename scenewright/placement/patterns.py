@@ -11,6 +11,7 @@ from scenewright.placement.patches import Patch, is_floor
 from scenewright.placement.standing import MARGIN
 
 _LONGEST_ROW = 6
+_AISLE = 110.0  # between tables, for their chairs
 _MOST_MEASURED = 100
 
 
@@ -29,8 +30,13 @@ def slot(task: Task, outline: Outline, patch: Patch) -> Floats:
     axes = axes * [[1 if axes[0] @ heading(task.goal.view.rotation[1] + 90) >= 0 else -1], [1]]
     sizes = _sizes(task, outline, axes)
     size = sizes.max(0)
+    asset = task.item.asset
+    is_table = (
+        open_floor and asset is not None and any(each.name == "top" for each in asset.surfaces) and size.max() > 70
+    )
     least = size + (MARGIN if gap is None else gap)
-    roomy = least if gap is not None else np.maximum(least, np.minimum(size * 2.2, size + 35))
+    usual = size + _AISLE if is_table else np.minimum(size * 2.2, size + 35)
+    roomy = least if gap is not None else np.maximum(least, usual)
     if arrangement == "ring":
         radius = float(np.hypot(*size) + (roomy - size).min() / 2) / (2 * math.sin(math.pi / count))
         return np.asarray(heading(360 * task.index / count) @ axes * radius)

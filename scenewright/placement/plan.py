@@ -7,12 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from scenewright.core.errors import InvalidInput, Refused
-from scenewright.core.rotations import look_along
-from scenewright.placement import anywhere, beside, hanging, shell, upon
-from scenewright.placement.goal import Goal, Relation, Task
+from scenewright.core.rotations import look_along, normalize_degrees
+from scenewright.placement import anywhere, beside, between, hanging, levels, shell, upon
+from scenewright.placement.goal import Goal, Relation, Task, snapped
 from scenewright.placement.items import Item, heading, size_of, yaw_of
 from scenewright.scene.geometry import Geometry
 
+_NEARLY_SQUARE = 7.0
 _SOLVERS: dict[Relation | None, Callable[[Task], Item]] = {
     None: anywhere.anywhere,
     "on": upon.on,
@@ -20,7 +21,7 @@ _SOLVERS: dict[Relation | None, Callable[[Task], Item]] = {
     "under": upon.under,
     "above": hanging.above,
     "around": beside.around,
-    "between": beside.between,
+    "between": between.between,
 }
 
 
@@ -32,6 +33,12 @@ def plan(geometry: Geometry, items: Sequence[Item], goal: Goal) -> Iterator[Item
     if is_beside and goal.arrangement == "row" and goal.side is None:
         yield from _along_one_side(geometry, items, goal)
         return
+    if goal.facing and goal.arrangement in ("row", "grid") and not goal.rotation and len(items) > 1:
+        # In ranks they all face one way: that of the whole towards the point.
+        ranks = plan(geometry, items, dataclasses.replace(goal, facing=None))
+        middle = np.mean([each.actor.transform.location for each in ranks], axis=0)
+        yaw = snapped(yaw_of(goal.facing - middle), goal.anchors[0].transform.rotation[1] if goal.anchors else 0)
+        goal = dataclasses.replace(goal, facing=None, rotation=(0.0, normalize_degrees(yaw), 0.0))
     count = 1 if goal.arrangement == "stack" else len(items)
     for index, item in enumerate(items):
         placed = _solve(Task(geometry, item, goal, index % count, count, items[:count]))
@@ -82,7 +89,12 @@ def _solve(task: Task) -> Item:
     # Turning changes where it fits, and that changes where it must turn to.
     for _ in range(3 if goal.facing and not placed.actor.parent else 0):
         yaw = yaw_of(np.subtract(goal.facing or location, placed.actor.transform.location))
-        if abs((yaw - placed.actor.transform.rotation[1] + 180) % 360 - 180) < 2:
+        # Square to its surroundings looks better than exactly aimed, and a chair stays square to its table.
+        is_seated = goal.relation == "in_front_of" and levels.is_at_table(task)
+        if abs(normalize_degrees(yaw - placed.actor.transform.rotation[1])) < (50 if is_seated else 2):
+            break
+        yaw = normalize_degrees(snapped(yaw, 0)) if abs(yaw - snapped(yaw, 0)) < _NEARLY_SQUARE else yaw
+        if abs(normalize_degrees(yaw - placed.actor.transform.rotation[1])) < 2:
             break
         placed = solver(dataclasses.replace(task, goal=dataclasses.replace(goal, rotation=(0.0, yaw, 0.0))))
     return placed

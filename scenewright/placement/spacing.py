@@ -11,7 +11,9 @@ from scenewright.placement.adjust import shifted
 from scenewright.placement.goal import Goal, snapped
 from scenewright.placement.hanging import wall_of
 from scenewright.placement.items import Item, heading, level_axes
+from scenewright.placement.patches import patches_under
 from scenewright.placement.plan import plan
+from scenewright.placement.standing import Spots, stand
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
 
@@ -106,6 +108,31 @@ def distributed(geometry: Geometry, items: Sequence[Item], gap: float | None) ->
             failure = failure or error
     assert failure
     raise failure
+
+
+def continued(
+    geometry: Geometry, view: View, original: Item, copies: Sequence[Item], gap: float | None
+) -> list[Item] | None:
+    """Copies that go on from the original in an even row, to either side of it, if there is room for that."""
+    actor = original.actor
+    outline, level = original.outline(actor.transform.rotation), geometry.box(actor)[0, 2]
+    under = patches_under(geometry.without([actor.id]), np.array([*_middle(geometry, actor)[:2], level + 1]))
+    if actor.parent or original.is_covering or not under:
+        return None
+    pitch = outline.size[1] + (float(np.clip(outline.size[1] / 4, 2, 25)) if gap is None else gap)
+    right = outline.axes[1, :2]
+    for way in sorted([right, -right], key=lambda each: -each @ heading(view.rotation[1] + 90)):
+        placed, others = [], geometry
+        for step, copy in enumerate(copies, 1):
+            point = np.array(actor.transform.location[:2]) + way * pitch * step
+            spots = Spots(copy.outline(actor.transform.rotation), under[0], point[None], np.zeros(1), margin=0.0)
+            if (standing := stand(others, copy, [spots])) is None:
+                break
+            placed.append(standing)
+            others = others.including(standing.actors)
+        else:
+            return placed
+    return None
 
 
 def _free_axes(geometry: Geometry, actors: Sequence[Actor], anchor: Actor | None) -> Floats:

@@ -6,10 +6,10 @@ import numpy as np
 
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import NotFound, Refused, did_you_mean, quoted
-from scenewright.placement import anywhere, beside, hanging
+from scenewright.placement import anywhere, backed, hanging
 from scenewright.placement.goal import Task
 from scenewright.placement.heaping import heaped, leaning
-from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_in_words
+from scenewright.placement.items import Item, Outline, box_along, heading, level_axes, size_in_words, size_of
 from scenewright.placement.patches import FLOORS, Patch, patches_of, patches_under
 from scenewright.placement.patterns import slot
 from scenewright.placement.shelves import surfaces_named
@@ -36,6 +36,8 @@ def on(task: Task) -> Item:
     is_shelving = any(word in str(task.geometry.kind(task.anchor)) for word in ("shel", "rack", "cart"))
     if not (is_shelving or task.goal.surface):  # "On the fridge" is never in it.
         patches = [patch for patch in patches if not patch.inside or patch.name == "tray"] or patches
+    if len(patches) == 1 and patches[0].inside and (placed := _on_rim(task, patches[0])):
+        return placed
     return _on_patches(task, patches)
 
 
@@ -58,7 +60,7 @@ def under(task: Task) -> Item:
     geometry, item, anchor = task.geometry, task.item, task.anchor
     box, yaw = geometry.box(anchor), anchor.transform.rotation[1]
     if wall := hanging.wall_of(geometry, anchor):
-        placed = hanging.beside_on_wall(task, wall) if item.mount == "wall" else beside.at_wall(task, wall, anchor)
+        placed = hanging.beside_on_wall(task, wall) if item.mount == "wall" else backed.at_wall(task, wall, anchor)
         if placed:
             return placed
         raise task.no_room()
@@ -105,6 +107,12 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
     margin = MARGIN if task.goal.gap is None else task.goal.gap
     for patch in patches:
         middle = np.array(task.goal.near[:2]) if task.goal.near else patch.center[:2]
+        if geometry.kind(item.actor) == "book" and "shelf" in patch.name and not (task.goal.rotation or item.load):
+            upright = item.outline((0.0, patch.yaw, 90.0))  # Side by side, with their spines out.
+            if task.goal.arrangement != "stack" and (
+                placed := stand(geometry, item, [spots_near(upright, patch, middle - upright.middle, margin=0.2)])
+            ):
+                return placed
         options = [
             spots_near(outline, patch, middle - outline.middle + slot(task, outline, patch), margin=margin)
             for outline in task.outlines(*_along(task, patch))
@@ -128,6 +136,23 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
     if largest.inside and not task.index:
         raise task.no_room(f"it is full, or too small at {size_in_words(geometry, task.anchor)}")
     raise task.no_room()
+
+
+def _on_rim(task: Task, hollow: Patch) -> Item | None:
+    """Lowered straight onto an open container that it spans, as a plate on a pot, or nests in, as a bowl in a bowl."""
+    geometry, outline = task.geometry, task.outlines(hollow.yaw, insist=True)[0]
+    room, rim = size_of(geometry, task.anchor)[:2], geometry.box(task.anchor)[1, 2]
+    if (
+        not outline.body.solids
+        or (outline.size[:2] < 0.98 * room).all()
+        or (outline.size[:2] > _MOST_OVERHANG * room).any()
+    ):
+        return None
+    start = np.array([*(geometry.box(task.anchor).mean(0)[:2] - outline.middle), rim + 1 - outline.bottom])
+    contacts = geometry.contacts(outline.body.moved(start), DOWN, 0, rim - hollow.level + 2)
+    if not contacts or contacts[0][0].enter < 0 or contacts[0][1].id != task.anchor.id:
+        return None
+    return task.item.standing(start + DOWN * contacts[0][0].enter, outline.rotation)
 
 
 def _balanced(task: Task, outlines: list[Outline], patch: Patch) -> Item | None:

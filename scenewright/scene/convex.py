@@ -183,7 +183,9 @@ def _clip(contact: Contact, a: Convex, b: Convex, axes: Floats, direction: Float
     enters = np.minimum(first, second)
     last = int(enters.argmax())
     if enters[last] > contact.enter:
-        contact = Contact(float(enters[last]), contact.leave, axes[np.flatnonzero(moving)[last]] * -np.sign(speed[last]))
+        contact = Contact(
+            float(enters[last]), contact.leave, axes[np.flatnonzero(moving)[last]] * -np.sign(speed[last])
+        )
     contact = contact._replace(leave=min(contact.leave, float(np.maximum(first, second).min())))
     return contact if contact.enter < contact.leave else None
 

@@ -69,7 +69,7 @@ def whereabouts(geometry: Geometry, actor: Actor) -> str:
     if geometry.role(actor) not in ("object", "covering"):
         return ""
     near = (other for other in geometry.meshes_near(geometry.box(actor), 0) if other.id != actor.id)
-    for other in sorted(near, key=lambda each: np.ptp(geometry.box(each), axis=0).prod()):
+    for other in sorted(near, key=lambda each: -geometry.box(each)[0, 2]):  # The innermost has the highest foot.
         if (surface := _surface_under(geometry, actor, other)) and surface.inside:
             is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.kind(other))
             return f"on {surface.name} of the {other.label}" if is_shelf else f"in the {other.label}"

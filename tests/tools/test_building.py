@@ -308,3 +308,34 @@ def test_whatever_is_asked_the_scene_stays_sound_and_undo_and_replay_agree(works
     assert copy.snapshot == editor.snapshot and editor.session.head.revision > 5
     editor("undo", steps=editor.session.head.revision)
     assert editor.snapshot == start
+
+
+def test_a_classroom_is_a_grid_that_faces_the_board(ground):
+    ground("generate", generator="room", params={"kind": "empty", "width": "8 m", "depth": "9 m"})
+    ground.add("whiteboard", relation="on", anchor="back wall")
+    desks = ground("add", asset="desk", count=12, arrangement="grid", facing="whiteboard").changes.added
+    spots = np.array([ground.location(each)[:2] for each in desks]).round()
+    assert sorted(len(set(axis)) for axis in spots.T) == [3, 4] and {abs(ground.yaw(each)) for each in desks} == {180}
+    assert len(ground("add", asset="chair", relation="in_front_of", anchor="each desk").changes.added) == 12
+
+
+def test_crates_stack_copies_make_a_row_and_books_stand(ground):
+    crates = ground("add", asset="crate", count=4, arrangement="stack").changes.added
+    assert np.allclose(
+        np.diff([ground.box(each)[0, 2] for each in crates]), np.ptp(ground.box(crates[0])[:, 2]), atol=1
+    )
+    chair = ground.add("chair", (300, 0, 0))
+    row = [chair, *ground("duplicate", target=chair, count=3).changes.added]
+    steps = np.diff([ground.location(each) for each in row], axis=0)
+    assert np.allclose(steps, steps[0]) and steps[0][0] == 0
+    ground.add("bookshelf", (-300, 0, 0))
+    books = ground("add", asset="book", count=5, relation="on", anchor="the second shelf").changes.added
+    assert all(np.ptp(ground.box(each), axis=0).argmin() == 1 for each in books)
+    assert_sound(ground)
+
+
+def test_a_kettle_next_to_a_sink_stays_on_the_worktop(ground):
+    sink = ground.add("kitchen sink", (0, 0, 0))
+    counter = ground.add("counter", relation="next_to", anchor=sink, gap=0.5)
+    kettle = ground.add("kettle", relation="next_to", anchor=sink)
+    assert ground.box(kettle)[0, 2] == pytest.approx(ground.box(counter)[1, 2], abs=0.2)
