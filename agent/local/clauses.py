@@ -7,6 +7,7 @@ from dataclasses import replace
 from agent.local import cues, lexicon
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase, Phrases
+from agent.local.qualified import qualified
 from agent.local.rooms import room_in
 from agent.local.things import Things
 from agent.local.wording import Wording
@@ -18,6 +19,7 @@ _REASONS = lexicon.words("because since so_i so_we so_you so_that_i so_that_we s
 _CONTINUING = lexicon.PREPOSITIONS | lexicon.FACING | lexicon.words("about all spaced evenly right just")
 _INTERJECTIONS = lexicon.words("oops no nope sorry wait never_mind nevermind my_mistake hmm")
 _GOING_BACK = cues.CUES["undo"] - _INTERJECTIONS - {"mistake"}
+_VERBS = (cues.PUTTING | cues.CARRYING | cues.MAKING) - {"away", "back"}
 _WAYS = frozenset[str]().union(*lexicon.DIRECTIONS.values())
 
 Clause = frozenset[int]
@@ -30,7 +32,7 @@ class Clauses:
         self._wording, self._things, self._answered = wording, Things(context), answered
         self._room = room_in(wording)
         phrases = Phrases(wording, self._things, self._room.words if self._room else frozenset())
-        self._simple, self._longer = list(phrases.simple), list(phrases.longer)
+        self._simple, self._longer = phrases.simple, phrases.longer + qualified(wording, self._things, phrases.simple)
         self._lists = list(self._joined())
         clauses = self._without_preambles(self._without_fragments(list(self._split())))
         clauses = [each for clause in clauses for part in self._parted(clause) for each in self._distributed(part)]
@@ -132,7 +134,7 @@ class Clauses:
             is_fragment = (wording[first] in _CONTINUING and wording[first + 1] != "the") or is_size
             is_fragment |= wording[first - 1] == ":" and clause <= self._passage([clause]).values
             is_fragment |= wording[first] in lexicon.PREPOSITIONS - {"face", "close"}
-            is_fragment &= not wording.find(cues.PUTTING | cues.CARRYING | cues.MAKING, clause - self._named(clause))
+            is_fragment &= not wording.find(_VERBS, clause - self._named(clause))
             if is_fragment and joined and self._named(joined[-1]) and wording[first - 1] in (",", "and", ":"):
                 joined[-1] |= clause
             elif is_fragment and not joined and clause is not clauses[-1]:
@@ -176,7 +178,7 @@ class Clauses:
         wording = self._wording
         inside = [each for each in self._simple if each.words <= clause]
         for holder, held in itertools.pairwise(inside):
-            if wording.text(range(holder.end, held.start)) != "with" or holder.definite or held.definite:
+            if wording.text(range(holder.end, held.start)) != "with" or inside[0].definite or held.definite:
                 continue
             ends = (at for at in sorted(clause) if at >= held.end and wording[at] in ("it", "them", "top", "inside"))
             if (end := next(ends, None)) and wording[held.end] in lexicon.PREPOSITIONS | lexicon.JOINERS:

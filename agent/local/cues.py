@@ -47,7 +47,7 @@ REQUIRED = {
     | words(
         "remove delete erase rid lose ditch discard trash scrap bin destroy eliminate gone disappear vanish dispose "
         "don't_want don't_need dont_want dont_need not_want not_need no_more no_longer do_without take_down tear_down "
-        "demolish kill axe nix away out off go"
+        "demolish toss chuck axe nix away out off go"
     ),
     "duplicate": words("duplicate copy copies clone replicate another more identical twin"),
     "replace": IN_ITS_PLACE

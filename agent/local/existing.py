@@ -51,6 +51,7 @@ def _may_be_old(choice: Choice, thing: Phrase, anchor: Phrase) -> bool:
     passage = choice.passage
     is_bare = not thing.indefinite and thing.count == 1  # "keys in the bowl"
     is_put = passage.says(cues.PUTTING - {"stack", "pile", "arrange", "line"}) or (passage.is_verbless and is_bare)
+    is_put |= passage.opens_strangely
     is_plain = choice.call.arguments.keys() <= _PLACING | {"asset", "count"}
     is_for_each = len(anchor.actors) > 1 and bool(passage.wording.find({"each", "every", "both", "all"}, anchor.words))
     return is_put and is_plain and not (thing.fresh or is_for_each or passage.says(cues.MAKING))
@@ -61,7 +62,7 @@ def _elsewhere(choice: Choice, thing: Phrase, anchor: Phrase) -> list[Actor]:
     context = choice.passage.context
     geometry, things = context.geometry, choice.passage.things
     places = things.fitting(anchor.noun) if anchor.indefinite else anchor.actors
-    is_beside = choice.call.arguments.get("relation") not in ("on", "in", None)
+    is_beside = thing.indefinite and choice.call.arguments.get("relation") not in ("on", "in", None)
     named = things.fitting(thing.noun) or ()
     # A pile of books is no book.
     named = tuple(actor for actor in named if geometry.kind(actor) != "book_stack" or thing.kind == "book_stack")

@@ -20,7 +20,7 @@ PREPOSITIONS = PLACES | words(
     "to at by of from off for with around round between towards toward next close closer closest nearer nearest "
     "farthest furthest except facing face faces across along until till"
 )
-QUESTIONS = words("what whats where which who why how when whose is are does did was were")
+QUESTIONS = words("what whats where wheres which who why how hows when whose is are does did was were")
 MODALS = words("can could would will should shall must might may")
 NEGATIONS = words("don't dont never not do_not without no_need")
 POLITE = words("please pls now just ok okay hey hi kindly actually maybe finally first lastly oh well yes")
@@ -35,9 +35,9 @@ FUNCTION_WORDS = (
     | words(
         "i you we me us they its there here 's i'd i'm i'll we'd they're be been am do have has had need needs want "
         "wants let lets look looks seems feels go goes not no don't dont never too very as than or if up down out "
-        "away again instead about like many much really only thanks somewhere anywhere anymore apart together "
-        "almost nearly exactly roughly directly slightly somewhat quite even still currently sorry called named "
-        "labelled labeled titled isn't aren't doesn't won't can't it'd"
+        "away again instead about like many much really only thanks somewhere anywhere anymore apart together almost "
+        "nearly exactly roughly directly slightly somewhat quite even still currently got ought halfway altogether "
+        "anyway today forever sorry called named labelled labeled titled isn't aren't doesn't won't can't it'd"
     )
 )
 # They are nouns or adjectives after an article: "a can", "the round table", "the nearest lamp".
@@ -46,11 +46,12 @@ TWO_FACED = words("can round nearest closest farthest furthest nearer closer nex
 IDIOMS = words(
     "each_other one_another side_by_side at_a_time one_at_a_time one_by_one at_once right_now right_away all_right "
     "thank_you for_me for_us for_now as_well pick_up a_bit a_little_bit a_lot a_touch a_tad in_place upside_down "
-    "on_its_side on_their_sides of_day good_morning good_afternoon good_evening good_night make_sure in_here "
-    "in_total all_the_way the_other_way you_mind this_spot that_spot this_point that_point where_i_clicked "
-    "where_i_pointed the_spot_i_clicked the_clicked_point the_point_i_clicked where_i'm_pointing in_size line_up "
-    "each_side either_side both_sides each_end either_end both_ends bird_'s_eye once_more in_the_air mid-air "
-    "the_same_thing the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer no_more wrong_one"
+    "on_its_side on_their_sides of_day good_morning good_afternoon good_evening good_night make_sure in_here in_total "
+    "all_the_way the_other_way you_mind this_spot that_spot this_point that_point where_i_clicked where_i_pointed "
+    "the_spot_i_clicked the_clicked_point the_point_i_clicked where_i'm_pointing in_size line_up each_side "
+    "either_side both_sides each_end either_end both_ends bird_'s_eye once_more in_the_air mid-air the_same_thing "
+    "the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer no_more wrong_one a_coat_of "
+    "a_full counter_clockwise"
 )
 SPOTS = words(
     "here there this_spot that_spot this_point that_point where_i_clicked where_i_pointed the_spot_i_clicked "
@@ -68,8 +69,8 @@ NOT_THINGS = words(
     "material height width depth length distance gap brightness lighting mood time side left right front back top "
     "middle centre center bottom edge bit little lot touch tad way turn step change edit action move request last "
     "previous physics gravity simulation whole entire overview close-up kind type sort shade outside finish texture "
-    "same anything whatever something nothing version state alone possible enough angle direction original "
-    "sure total level layout arrangement setup progress"
+    "same anything whatever something nothing version state alone possible enough angle direction original sure total "
+    "level layout arrangement setup progress"
 )
 
 # Words without which a value is not offered.
@@ -96,8 +97,8 @@ GROWING = words(
     "giant massive gigantic grow enlarge expand widen lengthen stretch extend heighten deepen increase up"
 )
 SHRINKING = words(
-    "small smaller short shorter narrow narrower low lower shallow shallower thin thinner tiny shrink reduce "
-    "decrease shorten trim down cut"
+    "small smaller short shorter narrow narrower low lower shallow shallower thin thinner tiny shrink reduce decrease "
+    "shorten trim down cut"
 )
 BRIGHTENING = words("bright brighter brighten lighter lighten harsh strong stronger increase boost raise up more")
 DIMMING = words("dim dimmer dark darker darken gloomy soft softer soften weak weaker lower reduce decrease down less")

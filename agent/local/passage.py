@@ -156,6 +156,19 @@ class Passage:
         has_verb = self.strange or self.find(_STATING) or wording[self.opening] not in lexicon.DETERMINERS
         return has_subject and bool(has_verb) and not self.find(_WISHING) - self.find({"going"})
 
+    @cached_property
+    def is_recasting(self) -> bool:
+        """As in "make that a bench" or "I meant a bench", which ask for no second thing."""
+        if len(self.simple) not in (1, 2):
+            return False
+        first, last = self.simple[0], self.simple[-1]
+        if not last.indefinite or not last.kind or last.fresh:
+            return False
+        if first is not last:
+            return first.end == last.start and self.wording[first.start - 1] == "make"
+        is_correction = self.find({"meant", "instead"}) or (self.is_verbless and self.wording[0] == "no")
+        return bool(is_correction and self.context.draft.subjects and not self.follows_a_call)
+
     @property
     def is_complaint(self) -> bool:
         """Such as "the rug is too big" or "the lamp isn't bright enough"."""
@@ -173,4 +186,8 @@ class Passage:
             return True
         if first in ("do", "should", "have") and second in ("you", "we", "i"):
             return True
-        return first in lexicon.QUESTIONS or first == "if" or bool(self.find({"tell me", "wonder", "explain"}))
+        return (
+            first in lexicon.QUESTIONS
+            or first in ("if", "anything")
+            or bool(self.find({"tell me", "wonder", "explain"}))
+        )

@@ -1,30 +1,21 @@
 """The stretches of a request that may name things. Each is whole, so that "the pool table" is never "the table"."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from agent.local import cues, lexicon
 from agent.local.things import Things, is_class
 from agent.local.wording import Wording
 from scenewright.assets.catalogue import KINDS
-from scenewright.assets.names import ROOMS, material_named
+from scenewright.assets.names import ROOMS
 from scenewright.core.words import singular
 from scenewright.placement.shelves import SHELF
 from scenewright.scene.records import Actor
 
 _A_FEW = 3
-_LINKS = lexicon.PREPOSITIONS | lexicon.words(
-    "that which is are 's the left right front top but not apart other than far further farther away out hand side "
-    "standing sitting lying hanging resting leaning holding has there do we i you have called named"
-)
-_DESTINATIONS = lexicon.words("to onto into for between towards toward face faces until till closer nearer")
-_RELATIVE = lexicon.words("that which i you we on at in with made furthest farthest")
-_ENDINGS = lexicon.words("left right middle centre center corner back front end side it them me camera top put there")
 _RANKS = lexicon.words("other first last remaining nearest closest biggest smallest left right")
 _WHOLE_SCENE = lexicon.words("room scene lighting same")
-# After "a phone" these are nouns, which make it another thing.
-_ACTS = (cues.PUTTING | cues.RENAMING | lexicon.words("list check break cover show")) - {"drop", "go"}
-_LONGEST_TAIL = 7
+# After a name these make it another thing, as in "the sofa cover", unless they are its verb.
+_ALSO_NOUNS = lexicon.words("cover frame lock switch stand rest mount pin label tip set shade call list check show")
 
 
 @dataclass(frozen=True)
@@ -53,9 +44,13 @@ class Phrase:
         """Whether its kind belongs on furniture."""
         return self.kind is not None and self.kind in KINDS and KINDS[self.kind].mount == "surface"
 
+    def as_reference(self, reference: str, things: Things) -> "Phrase":
+        actors = things.fitting(reference) or ()
+        return replace(self, reference=reference, present=things.has(reference), actors=actors)
+
 
 class Phrases:
-    """`simple` are single nouns with their adjectives, and `longer` the other ways to read the same words.
+    """`simple` are single nouns with their adjectives, and `longer` the same with a word that may belong to them.
     The words that are `taken` belong to no phrase."""
 
     def __init__(self, wording: Wording, things: Things, taken: frozenset[int]) -> None:
@@ -67,8 +62,6 @@ class Phrases:
         at = 0
         while at < len(wording.words):
             at = at + 1 if at in self._taken else self._read(at)
-        self.longer += [*self._qualified(), *self._with_tails()]
-        self.longer += list(self._with_exceptions())
 
     def _read(self, start: int) -> int:
         """Notes the phrase that begins at `start`, if one does, and gives the place to go on from."""
@@ -86,6 +79,8 @@ class Phrases:
             return start + 1
         if head == start and end - 2 in self._valued and wording[end - 1] in ("light", "lighting"):  # "morning light"
             return end
+        if wording.text(range(head - 1, end)) in ("more light", "less light"):
+            return end
         if wording[end] == "of" and wording[end - 1] in lexicon.PARTS and end - head < 3:  # "the far end of"
             return end
         if wording[end] in ("of", "and") and self._is_content(end + 1):  # "a stack of books", "the red and blue cubes"
@@ -99,7 +94,9 @@ class Phrases:
         known, last = self._longest_known(start, head, end), end
         if not known and wording[start] in ("a", "an") and self._is_quality(end - 1):  # "a neat row", "a deep red"
             return end
-        is_compound = wording[start] in ("a", "an") and not wording[end].isalpha() and wording[end - 1] in _ACTS
+        is_subject = wording.starts_clause(start) or wording[start - 1] in ("make", "let", "have")
+        is_last = wording[start] in ("a", "an") and not wording[end].isalpha()
+        is_compound = singular(wording[end - 1]) in _ALSO_NOUNS and (is_last or not is_subject)
         while last > (known.end if known else head) and self._names_nothing(last - 1) and not (known and is_compound):
             last -= 1
         if known and last > known.end and not (is_compound or self._things.is_name(wording[last - 1])):
@@ -130,6 +127,9 @@ class Phrases:
         end = start + 1
         if word == "one" and head == end and (earlier := self._last_kind()):  # "we need a bin: put one here"
             self.simple.append(replace(earlier, start=start, end=end, words=frozenset([start]), count=1, fresh=True))
+            return end
+        if word == "one" and head == end and not self.simple and not wording[end].isalpha():  # "remove one"
+            self.simple.append(self._named(Phrase(start, end, frozenset([start]), "", pronoun=True), "one of them"))
             return end
         if word == "them" and wording[end] in ("both", "all") and wording[end + 1] != "the":
             end += 1
@@ -215,7 +215,7 @@ class Phrases:
             is_doubtful = self._names_nothing(stop - 1)
             if (
                 splits_value
-                or wording[stop - 1] in _WHOLE_SCENE
+                or wording[stop - 1] in _WHOLE_SCENE | {"of", "and"}
                 or (is_doubtful and not self._may_name(start, head, stop))
             ):
                 continue
@@ -308,62 +308,4 @@ class Phrases:
         return reference
 
     def _named(self, phrase: Phrase, reference: str) -> Phrase:
-        actors = self._things.fitting(reference) or ()
-        return replace(phrase, reference=reference, present=self._things.has(reference), actors=actors)
-
-    def _extended(self, first: Phrase, end: int) -> Phrase:
-        """The words that only a question has, as in "how many mugs are there on the desk", are left out."""
-        wording, more = self._wording, range(first.end, end)
-        is_asking = wording[first.end] in ("is", "are", "do")
-        kept = (at for at in more if not (is_asking and wording[at] in ("is", "are", "there", "do", "we", "i", "have")))
-        reference = f"{first.reference} {wording.text(kept)}".replace(" 's", "'s")
-        return self._named(replace(first, end=end, words=first.words | set(more), definite=True), reference)
-
-    def _qualified(self) -> Iterator[Phrase]:
-        """Such as "the mug on the desk by the window"."""
-        wording = self._wording
-        destinations = _DESTINATIONS | ({"at"} if wording.find(lexicon.AIMING) else set())
-        for index, first in enumerate(self.simple):
-            end = first.end
-            is_label = wording[first.start - 1] in ("called", "named")
-            for other in self.simple[index + 1 : index + 4] if not (first.pronoun or first.fresh or is_label) else ():
-                link = [wording[at] for at in range(end, other.start)]
-                if not link or not set(link) <= _LINKS | lexicon.PARTS or other.pronoun:
-                    break
-                is_side = link[0] == "to" and link[-1] == "of" and end > first.start and index > 0
-                if link[0] in destinations and not is_side and not wording.find({"nearest", "closest"}, first.words):
-                    break
-                yield self._extended(first, end := other.end)
-            if wording[first.end] == "between" and (ends := self.simple[index + 1 : index + 3]):
-                yield from filter(lambda each: each.present, [self._extended(first, ends[-1].end)])
-
-    def _with_tails(self) -> Iterator[Phrase]:
-        """Such as "the lamp on the left", "the one you just added" or "the mug that is blue"."""
-        wording = self._wording
-        for first in self.simple:
-            if first.pronoun or wording[first.end] not in _RELATIVE | {"nearest", "closest"}:
-                continue
-            for last in range(first.end + 1, min(first.end + _LONGEST_TAIL, len(wording.words))):
-                word = wording[last]
-                if word in lexicon.JOINERS:
-                    break
-                is_look = last in self._valued and wording[first.end] in ("that", "which", "made")
-                if (word in _ENDINGS or word.endswith("ed") or is_look) and wording[last + 1] != "of":
-                    longer = self._extended(first, last + 1)
-                    is_place = word in ("it", "them", "there", "top") and wording[first.end] in lexicon.PLACES
-                    if (longer.present or (is_look and not material_named(word))) and not is_place:
-                        yield longer
-
-    def _with_exceptions(self) -> Iterator[Phrase]:
-        """Such as "paint the chairs red, except the left one", where other words come between."""
-        marks = self._wording.find(lexicon.EXCEPTIONS)
-        every = [*self.simple, *self.longer]
-        for spared in (each for each in every if each.start - 1 in marks):
-            listed = [spared]
-            for each in self.simple:
-                if self._wording.text(range(listed[-1].end, each.start)) in ("and", ",", ", and", "or"):
-                    listed.append(each)
-            for whole in (each for each in every if each.end <= min(marks) and len(each.actors) > 1):
-                names = " and ".join(each.reference for each in listed)
-                words = whole.words | marks | set(range(spared.start, listed[-1].end))
-                yield self._named(replace(whole, end=listed[-1].end, words=words), f"{whole.reference} except {names}")
+        return phrase.as_reference(reference, self._things)

@@ -34,7 +34,10 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
     words, wording = cues.CUES[tool.name], passage.wording
     match tool.name:
         case "remove":
-            words -= frozenset() if passage.says(cues.DISCARDING) else cues.PARTICLES
+            if _is_unwanted(passage):
+                return True
+            is_discarding = passage.says(cues.DISCARDING) and not passage.find({"away from"})
+            words -= frozenset() if is_discarding else cues.PARTICLES
             words -= frozenset() if wording.bases[max(passage.positions)] == "go" else {"go"}  # "the rug has to go"
         case "repeat":  # With a verb of its own, it is a new request.
             has_verb = not passage.is_verbless and passage.loose - passage.find(_REPEATING) - wording.idioms
@@ -45,6 +48,8 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
             return passage.is_question or bool(is_asking and not passage.find(cues.CUES["remove"] | cues.PUTTING))
         case "duplicate" if any(wording.find({"another", "more"}, each.words) for each in passage.simple):
             return True
+        case "replace" if passage.is_recasting:
+            return True
         case name if name in _ADJUSTING and passage.is_complaint:
             return True
         case "resize" | "paint" | "light" if passage.is_verbless:
@@ -54,14 +59,23 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
     return passage.says(words)
 
 
+def _is_unwanted(passage: Passage) -> bool:
+    """As in "no rug" and "no more plants", but not "no the rug"."""
+    wording = passage.wording
+    bare = (each for each in passage.simple if wording[each.start] not in lexicon.DETERMINERS and not each.indefinite)
+    return bool(passage.find({"no more"})) or any(wording[each.start - 1] == "no" for each in bare)
+
+
 def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
     """What only one tool or two must observe."""
     arguments, target = call.arguments, call.phrases.get("target")
     is_hidden = bool(target and any(actor.hidden for actor in target.actors))
     is_hung = bool(target and any(actor.parent for actor in target.actors))
     match tool.name:
+        case "remove" if target and target.end in passage.strange:  # The leg of "the sofa leg" is not the sofa.
+            return passage.wording[target.end].endswith("ly")
         case "add":
-            return not passage.find({"no more", "not", "don't", "dont"})
+            return not (_is_unwanted(passage) or passage.is_recasting or passage.find({"not", "don't", "dont"}))
         case "move" if arguments.get("direction") == "down" and passage.find({"make"}):
             return is_hung
         case "resize" if passage.find(cues.SHINING) or (is_hung and passage.find({"lower", "higher", "high", "low"})):
@@ -80,7 +94,7 @@ def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
             return "hidden" in arguments and (is_hidden or not passage.find({"show", "back", "display"}))
         case "drop" if "anchor" not in arguments:
             return bool(passage.find({"drop", "fall"} if target else cues.CUES["drop"] - {"pour", "spill"}))
-        case "repeat" if passage.find({"no more"}):
+        case "repeat" if _is_unwanted(passage):
             return False
         case "repeat":
             return ("instead" in arguments) == any("instead" in each.arguments for each in offers(tool, passage))

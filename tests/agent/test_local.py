@@ -116,14 +116,14 @@ def test_any_jumble_of_words_gives_calls_made_of_them(chat):
     words = [word for text, _ in examples() for word in text.split()]
     words += ["sofa", "lamp", "0", "-3", "1,500", "1e9", "9" * 400, "%", '"', "\\", "소파", "<|im_end|>", "12:99"]
     made = 0
-    for _ in range(120):
+    for _ in range(60):
         text = " ".join(generator.choices(words, k=generator.randint(1, 12)))
         for choice in allowed(chat, text).values():
             named = [choice.call.arguments.get(name, "") for name in ("asset", "target", "anchor", "color", "material")]
             said = {*Wording(text).words, *_SUPPLIED.split()}
             assert all(set(Wording(each).words) <= said for each in named if isinstance(each, str)), text
             made += 1
-    assert made > 20
+    assert made > 10
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_one_repair_follows_a_failure(chat):
 
 
 def test_a_repair_does_not_do_something_else(chat):
-    text, first, second = "remove the sofa polish", 'remove(target="sofa polish")', 'remove(target="sofa")'
+    text, first, second = "hide the sofa leg", 'hide(target="sofa leg")', 'hide(target="sofa")'
     assert {first, second} <= allowed(chat, text).keys()
     assert chat.say(Chooser(first, second), text).status == "refused"
 

@@ -8,6 +8,7 @@ import numpy as np
 from agent.local import cues, lexicon
 from agent.local.offers.offer import Offer, plain
 from agent.local.passage import Passage
+from agent.local.phrases import Phrase
 from agent.local.quantities import Quantity
 from scenewright.assets.catalogue import KINDS
 from scenewright.core.arrays import Floats
@@ -51,7 +52,7 @@ def _lengths(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[
             sign = "-" if _lessens(tool, passage) or after in ("less", "off") else ""
             yield {"by": sign + text} | ({"along": named[0]} if named else {})
         else:
-            yield from ({name: text} for name in named or ["length"])
+            yield from ({name: text} for name in named or [_longest_side(passage, passage.simple[:1])])
     elif tool.name == "drop":
         yield {"height": text}
     elif tool.name in ("move", "look"):
@@ -61,7 +62,7 @@ def _lengths(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[
     elif any(after in words for words in lexicon.DIMENSIONS.values()):
         yield {named[0]: text}
     elif owner := next((each for each in passage.simple if each.start < quantity.span.start < each.end), None):
-        yield {_longest_side(passage, owner.kind): text}  # "a 2 m bed"
+        yield {_longest_side(passage, [owner]): text}  # "a 2 m bed"
     else:
         yield from [{"gap": text}] if after in _SPACED or not named else [{named[0]: text}]
 
@@ -76,9 +77,17 @@ def _proportions(passage: Passage) -> Iterator[Offer]:
                 yield Offer({name: round(usual[name] * factor)}, frozenset([at]))
 
 
-def _longest_side(passage: Passage, kind: str | None) -> str:
-    usual = _usual_sizes(passage, kind)
-    return "height" if usual and usual["height"] > usual["length"] else "length"
+def _longest_side(passage: Passage, phrases: list[Phrase]) -> str:
+    for phrase in phrases:
+        is_old = phrase.definite and phrase.actors and passage.context.geometry.asset(phrase.actors[0])
+        sizes = (
+            _named(size_of(passage.context.geometry, phrase.actors[0]))
+            if is_old
+            else _usual_sizes(passage, phrase.kind)
+        )
+        if sizes and sizes["height"] > sizes["length"]:
+            return "height"
+    return "length"
 
 
 def _usual_sizes(passage: Passage, kind: str | None) -> dict[str, float]:

@@ -29,7 +29,7 @@ _ALSO = {
 }
 _RELATIONS = {words: name for name, listing in _ALSO.items() for words in listing.split(", ")}
 _NEARLY = lexicon.words("almost nearly barely about not")
-_FURNISHING = lexicon.words("need want use give have get decorate furnish fill surround top with")
+_FURNISHING = lexicon.words("need want use give have get decorate furnish fill surround top with enough_for")
 _LIT = lexicon.words("on onto at light illuminate")
 _SIDES = ("left_of", "right_of", "in_front_of", "behind", "next_to")
 
@@ -104,7 +104,7 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
             yield {}
     elif not is_first and (last in ("to", "at", "for", "with") or (last == "of" and len(lead) > 1)):
         yield {"relation": "in"} if last == "to" and _is_held(passage, phrase, inside=True) else {}
-    elif tool.name == "add" and is_first and not phrase.indefinite and passage.find(_FURNISHING):
+    elif tool.name in ("add", "would_fit") and is_first and not phrase.indefinite and passage.find(_FURNISHING):
         relations = (name for word, name in (("surround", "around"), ("fill", "in")) if passage.find({word}))
         yield next(({"relation": name} for name in relations), {})
     elif not is_first and len(last) < 3 and last not in ("as", "is", "be") and passage.says(cues.PUTTING):

@@ -12,6 +12,9 @@ from tools.registry import Tool
 def settings(tool: Tool, passage: Passage) -> Iterator[Offer]:
     wording = passage.wording
     for name, span in wording.values:
+        is_stuff = wording[span.start - 1] in ("into", "of") and ("material", span) in wording.values  # "into gold"
+        if name == "color" and is_stuff:
+            continue
         if span[-1] in passage.loose or name == "temperature":
             # Not the old colour of "from blue to red", nor the warmth of "a warm yellow".
             is_tone = tool.name == "paint" and name == "temperature" and span.stop in passage.values

@@ -58,6 +58,8 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
         elif tool.name == "duplicate" and not phrase.kind:
             one = Offer({"target": "it"}, phrase.words) if phrase.noun in ("one", "ones") else offer
             yield one | Offer(_count(phrase))
+    elif tool.name == "would_fit" and passage.find({"enough for"}):  # It is the place.
+        return
     elif tool.name in ("move", "drop", "would_fit") and not phrase.definite:
         # "Move a mug" takes one that is there. For "put a mug", see existing.py.
         if passage.says(cues.CARRYING) or passage.find(lexicon.TOGETHER | lexicon.APART) or not phrase.kind:
@@ -118,7 +120,11 @@ def _assets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
     if tool.name == "find_assets":
         yield Offer({"query": phrase.noun}, phrase.words)
     elif tool.name == "replace":
-        if (lead and lead[-1] in _INSTEAD) or passage.wording[phrase.end] in ("instead", "in", "where", "for"):
+        if (
+            passage.is_recasting
+            or (lead and lead[-1] in _INSTEAD)
+            or passage.wording[phrase.end] in ("instead", "in", "where", "for")
+        ):
             yield Offer({"asset": phrase.noun}, phrase.words, phrase.kind is not None)
     elif phrase.fresh or not passage.says(cues.CARRYING - {"bring", "back", "away", "pull"}):
         is_carried = (
@@ -151,6 +157,8 @@ def _unspoken(tool: Tool, passage: Passage) -> Iterator[Offer]:
         if passage.find(cues.CLEARING) and not passage.simple and passage.find({"room", "scene"}):
             yield Offer({"target": "everything"})
         return
+    if tool.name == "replace" and passage.is_recasting and len(passage.simple) == 1:
+        yield Offer({"target": "it"})
     if passage.find({"gap", "gaps"}):
         return
     is_spoken_of = passage.follows_a_call or context.draft.subjects or context.viewpoint.selection
