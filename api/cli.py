@@ -150,6 +150,7 @@ def evaluate(
     from api.settings import load_settings
     from evaluation import command, report
     from scenewright.core.errors import InvalidInput
+    from scenewright.core.meaning import meaning
 
     if given_calls and raw:
         raise InvalidInput("Give --given-calls or --raw-coordinates, but not both.")
@@ -166,6 +167,7 @@ def evaluate(
         pictures=pictures,
     )
     settings = load_settings(data_dir=data_dir)
+    meaning.cache_dir = settings.cache_dir
     scores = command.evaluate(options, lambda: models_of(settings), settings.cache_dir / "models", _err)
     report.print_report(scores, _out)
 

@@ -76,6 +76,8 @@ def is_feasible(editor, relation, anchors, kind, rng):
     else:
         foot = min(editor.box(each.id)[0, 2] for each in anchors)
         surfaces = [pair for pair in surfaces if abs(level_of(*pair) - foot) < 2 and covers(*pair, box.mean(0)[None])]
+        # The ground beyond a room's wall is no place for what belongs beside something in the room.
+        surfaces = [pair for pair in surfaces if editor.geometry.role(pair[0]) != "ground"] or surfaces
     for _ in range(BLIND_TRIES if surfaces else 0):
         owner, surface = rng.choice(surfaces)
         yaw = anchors[0].transform.rotation[1] + rng.choice([0, 90])

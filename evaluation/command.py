@@ -24,6 +24,7 @@ from evaluation.raw_coordinates import RawCoordinates, is_placement
 from evaluation.report import report_of
 from evaluation.runner import Player, Runner, given_calls
 from evaluation.suite_files import BUILT_IN, load_suite
+from scenewright.assets import synonyms
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
 from scenewright.session.workspace import Workspace
@@ -55,6 +56,10 @@ def evaluate(options: Options, models: Callable[[], Models], cache_dir: Path, co
     entries, results, shown = chosen(suite, options), [], []
     if options.pictures:
         options.pictures.mkdir(parents=True, exist_ok=True)
+    try:
+        synonyms.prepare()
+    except Unavailable as error:
+        console.print(f"{error} Scores may be lower without it.")
     with (
         tempfile.TemporaryDirectory(prefix="scenewright-eval-", ignore_cleanup_errors=True) as folder,
         Workspace(Path(folder)) as workspace,
