@@ -144,10 +144,11 @@ def with_relation(context: Context, goal: Goal, item: Item) -> Goal:
         return goal
     anchor = goal.anchors[0]
     role = context.geometry.role(anchor)
+    patches = patches_of(context.geometry, anchor)
+    if item.mount == "surface" and patches and patches[0].inside:  # To the fridge is into it.
+        return dataclasses.replace(goal, relation="in")
     on_it = role in ("floor", "ground", "ceiling", "covering") or (item.mount, role) == ("wall", "wall")
-    relation: Relation = (
-        "on" if on_it or (item.mount == "surface" and patches_of(context.geometry, anchor)) else "next_to"
-    )
+    relation: Relation = "on" if on_it or (item.mount == "surface" and patches) else "next_to"
     return dataclasses.replace(goal, relation=relation)
 
 

@@ -18,6 +18,7 @@ from scenewright.placement.hanging import wall_of
 from scenewright.placement.items import Item, heading, size_in_words, size_of, turned
 from scenewright.placement.plan import plan
 from scenewright.placement.spacing import gathered, parted
+from scenewright.scene.geometry import TOUCH
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from scenewright.scene.whereabouts import gap_between
@@ -189,7 +190,7 @@ def _a_little(context: Context, item: Item, way: Floats, args: Move) -> float:
     wanted = float(np.clip(size_of(geometry, item.actor).max() / 3, 8, 40)) if item.asset else 40.0
     if args.direction == "towards" and args.gap is not None and isinstance(args.anchor, str):
         reach = max(gap_between(geometry, item.actor, other) for other in context.actors(args.anchor)) + 200
-        return max(free_distance(geometry, item, way, reach)[0] - args.gap, 0.0)
+        return max(free_distance(geometry, item, way, reach)[0] - max(args.gap, TOUCH), 0.0)
     free, blocker = free_distance(geometry, item, way, wanted)
     if blocker and free < 1.5:
         raise Refused(f"The {item.actor.label} cannot move that way: the {blocker.label} is in the way.")

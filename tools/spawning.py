@@ -10,7 +10,7 @@ from pydantic import Field
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
-from scenewright.assets.names import Wanted, own_kind, require_kind, require_material
+from scenewright.assets.names import Wanted, is_color, own_kind, require_kind, require_material
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
@@ -69,8 +69,12 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     library = context.draft.library
     color = parse_color(args.color) if args.color else None
     material = require_material(args.material) if args.material else None
-    if class_name := _CLASS_BY_NAME.get("".join(word for word in stems(asset) if word not in ("a", "an", "some"))):
-        return Blueprint(class_name, class_actor("", CLASSES[class_name][0], class_name), color, None)
+    words = [word for word in stems(asset) if word not in ("a", "an", "some")]
+    for start in range(min(len(words), 3)):
+        tint = " ".join(words[:start])
+        if (class_name := _CLASS_BY_NAME.get("".join(words[start:]))) and (not tint or is_color(tint)):
+            color = color or (parse_color(tint) if tint else None)
+            return Blueprint(class_name, class_actor("", CLASSES[class_name][0], class_name), color, None)
     sizes = {name: size for name in _DIMENSIONS if (size := getattr(args, name))}
     own = library.own() | context.draft.assets
     if asset.startswith("/"):

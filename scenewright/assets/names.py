@@ -24,6 +24,7 @@ _VESSELS |= {"tube", "jug", "vase", "basket", "tray", "bucket", "crate"}
 # Praise and condition, which no scene can confirm or deny.
 VAGUE = {"nice", "pretty", "lovely", "beautiful", "ugly", "comfy", "comfortable", "cosy", "cozy", "fancy", "cute"}
 VAGUE |= {"simple", "plain", "ordinary", "normal", "regular", "basic", "single", "decorative", "stylish", "modern"}
+VAGUE |= {"clean", "dirty", "fresh", "used"}
 # Each with the word that stands for it in a name such as "dining table".
 ROOMS = {room: room for room in ("kitchen", "bathroom", "bedroom", "office", "garden", "garage", "workshop", "hallway")}
 ROOMS |= {"living room": "lounge", "sitting room": "lounge", "lounge": "lounge", "dining room": "dining"}

@@ -170,11 +170,13 @@ def _obstacles(geometry: Geometry, item: Item, spots: Spots, points: Floats, tig
     touchable = apart.copy()
     for actor in geometry.meshes_near(region):
         role = geometry.role(actor)
-        if not (actor.collision and actor.mesh and actor.mesh.collision) or role in ("covering", "floor", "ground"):
+        if not (actor.collision and actor.mesh and actor.mesh.collision) or role in ("floor", "ground"):
             continue
+        if role == "covering" and (tight or not item.is_covering or actor.id in close):
+            continue  # Only another rug keeps off a rug, and only while there is room elsewhere.
         if item.is_covering and role == "object" and not item.load:
             continue
-        if tight or actor.id in close or role != "object" or actor.mesh.instances is not None:
+        if tight or actor.id in close or role not in ("object", "covering") or actor.mesh.instances is not None:
             pieces = [solid.extent(axes) for solid in geometry.body(actor, region).solids]
             touchable.append(np.array(pieces).reshape(-1, 2, 3))
         else:
