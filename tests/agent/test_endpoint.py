@@ -135,7 +135,7 @@ def test_a_question_carries_candidates_and_is_recalled(ask, server):
 
 
 def test_steps_and_context_are_bounded(ask, server):
-    verdict = ask(calls(VASE), *[calls(*[("describe", {})] * 4)] * 30)
+    verdict = ask(calls(VASE), *[calls(*[("describe", {})] * 6)] * 30)
     assert verdict.status == "failed"
     assert len(server.requests) == conversation.MAX_TURNS
     sizes = [len(each["content"]) for each in server.requests[-1].body["messages"] if each["role"] == "tool"]
