@@ -18,6 +18,7 @@ _SHAPES = (
     {"target", "property", "value"},
     {"target", "property"},
 )
+_PLAIN = frozenset((float, int, str, bool))
 _MAX_DEPTH = 16
 _CONTAINERS = (dict, list, tuple)
 
@@ -65,6 +66,8 @@ def uses_results(value: Any, depth: int = 0) -> bool:
             return True
         value = value.values()
     elif not isinstance(value, _CONTAINERS):
+        return False
+    if _PLAIN.issuperset(map(type, value)):
         return False
     if depth > _MAX_DEPTH:
         raise InvalidInput(f"A call is nested more than {_MAX_DEPTH} levels deep, which no type is.")

@@ -82,3 +82,8 @@ def test_pronouns_and_the_selection(scene):
     assert labels(scene, "the other one", ["mug"]) == ["mug 2"]
     assert labels(scene, "the rest", ["chair 2"]) == ["chair", "chair 3"]
     assert labels(scene, "the chair", selection=["chair 3"]) == ["chair 3"]
+
+
+def test_a_table_is_not_beside_what_stands_on_it(room):
+    for place in ("to the left of", "to the right of", "in front of", "behind", "next to"):
+        room.refuses(NotFound, "Nothing in the scene fits", "remove", target=f"the coffee table {place} the books")

@@ -15,6 +15,7 @@ from scenewright.scene.whereabouts import holder_of, is_inside
 # Centimetres between boxes.
 _BY, _ABOUT, _AGAINST, _IN_A_CORNER, _AS_NEAR = 200.0, 100.0, 30.0, 120.0, 20.0
 _SIDES = ("left", "right", "front", "behind")
+_MOST_HELD = 20
 _MOST_PAIRS = 1 << 18
 
 
@@ -52,12 +53,20 @@ def related(geometry: Geometry, view: View, actors: Sequence[Actor], place: Plac
         return [actor for actor in actors if actor.id in ids]
     if not (actors := [actor for actor in actors if actor.id not in ids]):
         return []
+    if relation in (*_SIDES, "near") and len(anchors) <= _MOST_HELD:
+        # A table is not beside what stands on it: "on the table to the left of the cup" is about the cup.
+        holders = {holder.id for anchor in anchors if (holder := holder_of(geometry, anchor))}
+        if not (actors := [actor for actor in actors if actor.id not in holders or geometry.role(actor) != "object"]):
+            return []
     if relation == "between":
         return _between(geometry, actors, anchors)
     if relation == "in" and any(geometry.role(anchor) in ("floor", "ground") for anchor in anchors):
         return actors
     if relation not in ("nearest", "far", "near", "against"):
         actors = _passing(geometry, view, actors, place)
+        if actors and relation in ("left", "right"):
+            within = {actor.id for score, actor in by_distance(geometry, actors, place) if -score <= _BY}
+            actors = [actor for actor in actors if actor.id in within]
         if not (actors and count and relation in _SIDES):
             return actors
     ranks = by_distance(geometry, actors, place)

@@ -170,7 +170,7 @@ class Reader:
         elif of and not whole.startswith(("the ", "my ", "this ", "that ")):  # "the bowl of apples"
             yield lambda: self._chooser.choose(text, tokens(text), where)
             yield lambda: self._placed(portion, where, Place("with", self.read(whole).actors))
-        elif of:
+        elif of and not any(each.end() == len(f"{portion} of") for each in grammar.PLACE.finditer(text)):
             yield from self._belongings(whole, portion, where)
         if possessive := grammar.POSSESSIVE.fullmatch(text):
             owner, owned = possessive.groups()
