@@ -7,7 +7,7 @@ from scenewright.placement.goal import Task
 from scenewright.placement.items import heading, size_of
 from scenewright.placement.patches import Patch, is_floor, patches_of, patches_under
 from scenewright.placement.standing import CLIMB
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import TOUCH, Geometry
 from scenewright.scene.records import Actor
 
 _ADJOINING = 40.0
@@ -38,6 +38,8 @@ def levels_beside(task: Task) -> list[Patch]:
     if anchor.parent:  # It may sit in a wall, past the floor's edge.
         foot[:2] += heading(anchor.transform.rotation[1]) * 20
     patches = [patch for patch in patches_under(geometry, foot) if patch.owner is not anchor]
+    # Not a dish that has been pushed beneath it.
+    patches = [patch for patch in patches if patch.level < box[0, 2] + 4 * TOUCH] or patches
     if not patches:
         raise Refused(f"There is nothing beneath the {anchor.label} for the {task.item.actor.label} to stand on.")
     level = patches[0].level
