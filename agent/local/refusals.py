@@ -42,4 +42,6 @@ def no_way(passage: Passage) -> str:
     unknown = [each for each in passage.simple[:1] if each.indefinite and not each.familiar]
     if unknown and passage.find(_BUILDING) and not passage.find({"me", "us"}):
         return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {COMPOSING}"
+    if absent := next((each for each in passage.simple if each.definite and each.kind and not each.present), None):
+        return f"There is no {absent.noun} in the scene. {UNCHANGED}"
     return _NO_WAY

@@ -37,7 +37,9 @@ def gathered(geometry: Geometry, view: View, items: Sequence[Item], gap: float) 
         try:
             (moved,) = _shifted_all(geometry, [item], [_travel(geometry, item, nearest, gap)])
         except Refused:  # Something stands between them, so it goes round to a free side.
-            (moved,) = plan(geometry, [item], Goal(view, "next_to", (nearest,), gap))
+            (moved,) = plan(
+                geometry, [item], Goal(view, "next_to", (nearest,), gap, rotation=item.actor.transform.rotation)
+            )
         placed.append(moved)
         geometry = geometry.including(moved.actors)
     return placed

@@ -103,7 +103,7 @@ def _living_room(layout: _Layout) -> View:
 
     rug = layout.put("rug", (-62, -8, 0), width=250, depth=310)
     sofa = layout.put("sofa", layout.on(rug, -112, 0))
-    layout.put("cushion", layout.on(sofa, -10, 68), -10, label="yellow cushion")
+    layout.put("cushion", layout.on(sofa, -10, 68), -10, label="yellow cushion", color="#d9aa3a")
     layout.put("cushion", layout.on(sofa, -10, -68), 10, label="white cushion", color="#ebe4d6")
     coffee_table = layout.put("coffee_table", layout.on(rug, 22, 0), width=120, depth=64)
     layout.put("book_stack", layout.on(coffee_table, 8, 38), 14, label="books")

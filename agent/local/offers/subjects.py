@@ -157,6 +157,8 @@ def _unspoken(tool: Tool, passage: Passage) -> Iterator[Offer]:
         if passage.find(cues.CLEARING) and not passage.simple and passage.find({"room", "scene"}):
             yield Offer({"target": "everything"})
         return
+    if tool.name == "paint" and not passage.simple and passage.find({"room"}):
+        yield Offer({"target": "the room"})
     if tool.name == "replace" and passage.is_recasting and len(passage.simple) == 1:
         yield Offer({"target": "it"})
     if passage.find({"gap", "gaps"}):
