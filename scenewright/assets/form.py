@@ -14,6 +14,7 @@ from scenewright.core.arrays import Vec3
 # Bare, because the codec recognises the class itself; each field's comment gives its shape.
 Array: TypeAlias = np.ndarray
 Mount: TypeAlias = Literal["floor", "surface", "wall", "ceiling"]
+ShapeSource: TypeAlias = Literal["model", "collision", "traces", "bounds"]  # where an asset's colliders came from
 Role: TypeAlias = Literal["object", "covering", "ground", "floor", "wall", "ceiling"]
 
 
@@ -31,6 +32,8 @@ class Material(Struct, frozen=True, eq=False, kw_only=True):
     tile: float = 100.0  # a texture repeats every `tile` units of a mesh's UVs
     friction: float = 0.6
     bounce: float = 0.1
+    source: str = ""  # for a material of the user's Unreal project, its path there
+    color_parameter: str = ""  # the parameter that holds such a material's `color`; without one, that is unknown
 
 
 class Slot(Struct, frozen=True, kw_only=True):
@@ -118,3 +121,6 @@ class Asset(Struct, frozen=True, eq=False, kw_only=True):
     mount: Mount = "surface"  # where it belongs: furniture on the floor, a cup on any surface
     # A covering, such as a rug, is stood on and never in the way. A wall's +X side faces the room.
     role: Role = "object"
+    # For the likeness of something in the user's Unreal project: the path of its mesh or its class there.
+    source: str = ""
+    shape_from: ShapeSource = "model"
