@@ -1,0 +1,58 @@
+"""The engine's objects and functions that reading and writing a level depend on."""
+
+ACTORS = "/Script/UnrealEd.Default__EditorActorSubsystem"
+EDITOR = "/Script/UnrealEd.Default__UnrealEditorSubsystem"
+EDITOR_ASSETS = "/Script/UnrealEd.Default__EditorAssetSubsystem"
+SAVING = "/Script/UnrealEd.Default__EditorLoadingAndSavingUtils"
+LEVELS = "/Script/LevelEditor.Default__LevelEditorSubsystem"
+ASSET_TOOLS = "/Script/AssetTools.Default__AssetToolsImpl"
+MATERIAL_EDITING = "/Script/MaterialEditor.Default__MaterialEditingLibrary"
+SYSTEM = "/Script/Engine.Default__KismetSystemLibrary"
+GAMEPLAY = "/Script/Engine.Default__GameplayStatics"
+BASIC_MATERIAL = "/Engine/BasicShapes/BasicShapeMaterial.BasicShapeMaterial"
+
+_FUNCTIONS = {
+    "UnrealEd.EditorActorSubsystem": "GetAllLevelActors GetSelectedLevelActors SetSelectedLevelActors "
+    "SpawnActorFromClass DuplicateActor DestroyActor",
+    "UnrealEd.UnrealEditorSubsystem": "GetLevelViewportCameraInfo SetLevelViewportCameraInfo",
+    "UnrealEd.EditorAssetSubsystem": "DoesAssetExist SaveLoadedAsset DeleteAsset",
+    "UnrealEd.EditorLoadingAndSavingUtils": "GetDirtyMapPackages GetDirtyContentPackages",
+    "LevelEditor.LevelEditorSubsystem": "SaveAllDirtyLevels EditorInvalidateViewports",
+    "AssetTools.AssetTools": "CreateAsset",
+    "MaterialEditor.MaterialEditingLibrary": "GetVectorParameterNames GetMaterialDefaultVectorParameterValue "
+    "GetMaterialInstanceVectorParameterValue SetMaterialInstanceVectorParameterValue "
+    "SetMaterialInstanceScalarParameterValue SetMaterialInstanceParent UpdateMaterialInstance",
+    "Engine.KismetSystemLibrary": "BeginTransaction TransactObject EndTransaction CancelTransaction "
+    "GetComponentBounds GetFrameCount LineTraceSingle",
+    "Engine.GameplayStatics": "GetObjectClass",
+    "Engine.Actor": "GetActorLabel SetActorLabel GetFolderPath SetFolderPath GetTransform K2_SetActorTransform "
+    "K2_GetActorLocation K2_SetActorLocationAndRotation GetActorBounds K2_GetRootComponent K2_GetComponentsByClass "
+    "SetActorHiddenInGame IsTemporarilyHiddenInEditor SetIsTemporarilyHiddenInEditor GetActorEnableCollision "
+    "SetActorEnableCollision GetAttachParentActor K2_AttachToActor K2_DetachFromActor",
+    "Engine.SceneComponent": "SetMobility SetVisibility K2_GetComponentToWorld K2_SetWorldTransform "
+    "IsSimulatingPhysics",
+    "Engine.PrimitiveComponent": "GetMaterial SetMaterial CreateDynamicMaterialInstance K2_IsCollisionEnabled "
+    "SetCollisionEnabled SetCastShadow IsGravityEnabled SetEnableGravity SetSimulatePhysics K2_LineTraceComponent",
+    "Engine.MeshComponent": "GetMaterials",
+    "Engine.StaticMeshComponent": "SetStaticMesh GetLocalBounds",
+    "Engine.StaticMesh": "GetBoundingBox GetStaticMaterials",
+    "Engine.MaterialInstanceDynamic": "SetVectorParameterValue SetScalarParameterValue K2_GetVectorParameterValue",
+    "Engine.LightComponentBase": "GetLightColor SetCastShadows",
+    "Engine.SkyLightComponent": "SetIntensity SetLightColor",
+    "Engine.LightComponent": "SetIntensity SetLightColor SetTemperature SetUseTemperature",
+    "Engine.DirectionalLightComponent": "SetLightSourceAngle",
+    "Engine.LocalLightComponent": "SetIntensityUnits SetAttenuationRadius",
+    "Engine.PointLightComponent": "SetSourceRadius",
+    "Engine.SpotLightComponent": "SetInnerConeAngle SetOuterConeAngle",
+    "Engine.RectLightComponent": "SetSourceWidth SetSourceHeight",
+    "Engine.ExponentialHeightFogComponent": "SetFogDensity SetFogHeightFalloff SetFogMaxOpacity SetStartDistance "
+    "SetFogInscatteringColor",
+    "Engine.CameraComponent": "SetFieldOfView SetAspectRatio",
+}
+# What an editor's Remote Control settings must allow, by the class that declares it.
+NEEDED: dict[str, tuple[str, ...]] = {f"/Script/{name}": tuple(each.split()) for name, each in _FUNCTIONS.items()}
+
+
+def name_of(path: str) -> str:
+    """The last name in an object's path."""
+    return path.rpartition(".")[2].rpartition("/")[2]
