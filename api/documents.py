@@ -194,6 +194,7 @@ class ReflectedFunction(ReflectedMember):
     returns: str | None
     static: bool
     pure: bool = Field(description="Only reads, and so may stand in `end`.")
+    partial: bool = Field(description="It may have parameters and a result that the engine has not told.")
 
 
 class ReflectedProperty(ReflectedMember):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from scenewright.core.errors import NotFound, did_you_mean, quoted
 from scenewright.reflection.types import Struct, ValueType
@@ -27,10 +27,12 @@ class Function:
     defaults: Mapping[str, Any] = field(default_factory=dict)
     static: bool = False
     pure: bool = False  # only reads
+    partial: bool = False  # it may have parameters and a result that the engine has not told
 
     @cached_property
     def inputs(self) -> Struct:
-        return Struct(self.name, {param.name: param.type for param in self.params if not param.out}, self.defaults)
+        fields = {param.name: param.type for param in self.params if not param.out}
+        return Struct(self.name, fields, self.defaults, open=self.partial)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -40,12 +42,13 @@ class Function:
             "returns": self.returns.name if self.returns else None,
             "static": self.static,
             "pure": self.pure,
+            "partial": self.partial,
             "description": self.description,
         }
 
     def describe(self) -> dict[str, Any]:
         """The summary, with JSON Schemas of the arguments and the result."""
-        result = self.returns.schema() if self.returns else {"type": "null"}
+        result = self.returns.schema() if self.returns else {} if self.partial else {"type": "null"}
         if outs := {param.name: param.type for param in self.params if param.out}:
             result = Struct("", {**outs, "ReturnValue": self.returns} if self.returns else outs).schema()
         return {**self.summary(), "schema": self.inputs.schema(), "result_schema": result}
@@ -82,12 +85,18 @@ class Class:
     properties: tuple[Property, ...] = ()
     description: str = ""
     unreal: bool = True  # False for what only Scenewright has
+    path: str = ""  # where the engine tells it
 
     def summary(self) -> dict[str, Any]:
         return {"name": self.name, "base": self.base, "unreal": self.unreal, "description": self.description}
 
 
+Member = TypeVar("Member", Function, Property)
+
+
 class Catalog:
+    """`classes` is never changed in place: a catalogue that grows replaces it, so any thread may read it."""
+
     def __init__(self, classes: Iterable[Class]) -> None:
         self.classes = {cls.name: cls for cls in classes}
         self._lineages: dict[str, list[Class]] = {}
@@ -97,6 +106,10 @@ class Catalog:
         for cls in self.classes.values():
             yield from cls.functions
             yield from cls.properties
+
+    def complete(self, member: Member) -> Member:
+        """A listed member with its whole signature, which a live engine may first have to be asked for."""
+        return member
 
     def class_named(self, name: str) -> Class | None:
         """Takes "PointLight", "APointLight", "/Script/Engine.PointLight" or a class default object's path."""

@@ -56,3 +56,8 @@ def search(catalog: Catalog, query: str, limit: int) -> tuple[list[Function], li
     found = [index.members[number] for number in ranked] if exact else index.members
     functions = [member for member in found if isinstance(member, Function)]
     return functions[:limit], [member for member in found if isinstance(member, Property)][:limit]
+
+
+def prepare(catalog: Catalog, cancel: object = None) -> None:
+    _index_of.cache_clear()
+    _index_of(catalog)

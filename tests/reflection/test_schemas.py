@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from scenewright.core.errors import InvalidInput
-from scenewright.engines.stage.reflect import build_catalog
+from scenewright.engines.stage.stage import build_catalog
 from scenewright.reflection.catalog import Function
 from scenewright.reflection.search import search
 
