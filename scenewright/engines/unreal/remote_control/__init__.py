@@ -1,0 +1,1 @@
+"""A stock Unreal editor, reached through the HTTP server of its Remote Control plugin."""

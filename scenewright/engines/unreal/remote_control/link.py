@@ -1,0 +1,112 @@
+"""The link to a stock editor. It cannot hold a frame, but a batch lands within one."""
+
+import contextlib
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+from scenewright.core.arrays import Pixels
+from scenewright.core.errors import Unavailable
+from scenewright.engines.engine import Capabilities
+from scenewright.engines.unreal.link import Failure, Host, Link, Lost, Op, Passes, call
+from scenewright.engines.unreal.remote_control import ops as batches
+from scenewright.engines.unreal.remote_control.ops import SYSTEM
+from scenewright.engines.unreal.remote_control.replies import Garbled
+from scenewright.engines.unreal.remote_control.wire import Item, Wire
+from scenewright.reflection.descriptions import ClassInfo, FieldInfo, FunctionInfo
+from scenewright.scene.records import View
+
+_EDITOR = "/Script/UnrealEd.Default__UnrealEditorSubsystem"
+_PROBE = (
+    call(SYSTEM, "GetEngineVersion"),
+    call(SYSTEM, "GetProjectDirectory"),
+    call(_EDITOR, "GetEditorWorld"),
+    call(_EDITOR, "GetGameWorld"),
+)
+_PROBE_SECONDS = 5.0
+_MOST_ASSETS = 200_000
+
+
+class RemoteControlLink(Link):
+    """`timeout` is the seconds that one batch may take in all, and that a thread waits for its turn."""
+
+    name = "Remote Control"
+    capabilities = Capabilities(
+        same_frame_reads=False, single_step=False, forking=False, passes=("rgb", "depth", "normal")
+    )
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:30010", passphrase: str | None = None, timeout: float = 60.0
+    ) -> None:
+        self._wire = Wire(url, passphrase, timeout)
+        self.address = self._wire.address
+        self._turn = threading.RLock()
+
+    def probe(self) -> Host:
+        # It only reads, so it waits for no other thread and leaves nothing in doubt.
+        try:
+            results = batches.run(self._wire, _PROBE, _PROBE_SECONDS)
+        except Lost as error:
+            raise Unavailable(str(error)) from None
+        for result in results:
+            if isinstance(result, Failure) and result.reason != "no_object":
+                raise Unavailable(result.text)
+        version, project, world, game = (
+            "" if isinstance(result, Failure) else str(result.get("ReturnValue", "")) for result in results
+        )
+        if isinstance(results[-1], Failure) or (game and not world and "UEDPIE_" not in game):
+            raise Unavailable(
+                f"What runs at {self.address} is a game, or older than Unreal 5. Remote Control drives the editor: "
+                "open the project there, or use --engine spear."
+            )
+        return Host(version, project, world, editor=True, playing=bool(game) or not world)
+
+    def run(self, ops: Sequence[Op]) -> list[Any]:
+        with self.frame():
+            return batches.run(self._wire, ops)
+
+    @contextlib.contextmanager
+    def frame(self) -> Iterator[None]:
+        if not self._turn.acquire(timeout=self._wire.timeout):
+            raise Unavailable("The editor is taken up by another request. Try again when that is done.")
+        try:
+            yield
+        finally:
+            self._turn.release()
+
+    def tick(self, hold: bool = False) -> None:
+        """The editor ticks by itself, and does so between any two requests."""
+
+    def picture(self, view: View, width: int, height: int, quick: bool) -> Pixels:
+        raise NotImplementedError
+
+    def passes(self, view: View, width: int, height: int, names: Collection[str]) -> Passes:
+        raise NotImplementedError
+
+    def cameras(self) -> Collection[str]:
+        return ()
+
+    def assets(self, class_path: str) -> list[str]:
+        wanted = {
+            "ClassNames": [class_path],
+            "RecursiveClasses": True,
+            "PackagePaths": ["/Game"],
+            "RecursivePaths": True,
+        }
+        with self.frame():
+            [reply] = self._wire.batch([Item.of("/remote/search/assets", Query="", Filter=wanted, Limit=_MOST_ASSETS)])
+        with contextlib.suppress(Garbled, KeyError):
+            return sorted(asset["Path"] for asset in reply.fields()["Assets"])
+        raise Unavailable(f"The editor did not list the project's assets. {reply.error()}".strip())
+
+    def class_paths(self) -> list[str]:
+        raise NotImplementedError
+
+    def describe(self, class_paths: Sequence[str], known: Sequence[ClassInfo] = ()) -> Iterator[ClassInfo]:
+        raise NotImplementedError
+
+    def complete(self, class_path: str, member: FunctionInfo | FieldInfo) -> FunctionInfo | FieldInfo:
+        return member
+
+    def close(self) -> None:
+        pass
