@@ -124,3 +124,5 @@ class Asset(Struct, frozen=True, eq=False, kw_only=True):
     # For the likeness of something in the user's Unreal project: the path of its mesh or its class there.
     source: str = ""
     shape_from: ShapeSource = "model"
+    front: float = 0.0  # the yaw at which it faces, if it has a front; a multiple of 90
+    front_assumed: bool = False  # its shape does not show its front, so that is a guess

@@ -56,6 +56,7 @@ class AssetLibrary:
         self.mesh = functools.lru_cache(maxsize=1024)(self._load_mesh)
         self.material = functools.lru_cache(maxsize=256)(self._load_material)
         self._built: dict[str, str] = {}
+        self._finer: dict[str, str] = {}
         self._own: dict[str, str] | None = None
         self._building = threading.RLock()
 
@@ -111,6 +112,13 @@ class AssetLibrary:
         if package == _BASIC + BASIC_MATERIAL.name:
             return self._once(package, lambda: self.add_material(BASIC_MATERIAL))
         raise _no_such("material", path, [*(MATERIALS + recipe for recipe in RECIPES), _BASIC + BASIC_MATERIAL.name])
+
+    def refine(self, pinned: str, finer_pinned: str) -> None:
+        """From now on, placement and physics take a finer likeness with the same bounds for this one. Not stored."""
+        self._finer[pinned] = finer_pinned
+
+    def finest(self, pinned: str) -> str:
+        return self._finer.get(pinned, pinned)
 
     def _once(self, key: str, make: Callable[[], str]) -> str:
         """What `make` returned for this key before, in this run or an earlier one of the same code."""

@@ -58,6 +58,7 @@ class _Placed(NamedTuple):
     """Where an actor shows its mesh: once, or once for each instance."""
 
     actor: Actor
+    mesh: str  # the pinned path of `asset`, which may be finer than the actor's own
     asset: Asset
     linears: Floats
     locations: Floats
@@ -77,7 +78,7 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
         )
     if not roots:
         return World((), ())
-    placed = {actor_id: _placed(snapshot[actor_id], asset) for actor_id, asset in assets.items()}
+    placed = {actor_id: _placed(snapshot[actor_id], library) for actor_id in assets}
     families = [
         [placed.pop(actor.id) for actor in (root, *snapshot.descendants(root.id)) if actor.id in placed]
         for root in roots
@@ -99,7 +100,7 @@ def _colliding_asset(actor: Actor, library: AssetLibrary) -> Asset | None:
     component = actor.mesh
     if not (component and component.mesh and component.collision and actor.collision):
         return None
-    asset = library.mesh(component.mesh)
+    asset = library.mesh(library.finest(component.mesh))
     return asset if asset.colliders else None
 
 
@@ -133,10 +134,11 @@ def _free_actors(geometry: Geometry, assets: dict[str, Asset], named: set[str] |
     return [snapshot[actor_id] for actor_id, asset in assets.items() if is_free(snapshot[actor_id], asset)]
 
 
-def _placed(actor: Actor, asset: Asset) -> _Placed:
-    assert actor.mesh
+def _placed(actor: Actor, library: AssetLibrary) -> _Placed:
+    assert actor.mesh and actor.mesh.mesh
+    mesh = library.finest(actor.mesh.mesh)
     instances = actor.mesh.instance_array() if _is_instanced(actor) else None
-    return _Placed(actor, asset, *placements(actor.transform, instances))
+    return _Placed(actor, mesh, library.mesh(mesh), *placements(actor.transform, instances))
 
 
 def _near(placed: _Placed, starts: Floats) -> _Placed:
@@ -154,12 +156,12 @@ def _shape_count(everything: list[_Placed]) -> int:
 
 def _solids(everything: list[_Placed]) -> tuple[Solid, ...]:
     solids = []
-    for actor, asset, linears, locations in everything:
+    for actor, mesh, asset, linears, locations in everything:
         component = actor.mesh
-        assert component and component.mesh
+        assert component
         for linear, location, volume in zip(linears, locations, np.abs(np.linalg.det(linears)), strict=True):
             mass = asset.mass * float(volume) if component.mass is None else component.mass
-            solids.append(Solid(component.mesh, component.slots or asset.slots, location, linear, mass))
+            solids.append(Solid(mesh, component.slots or asset.slots, location, linear, mass))
     return tuple(solids)
 
 

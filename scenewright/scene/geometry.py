@@ -127,8 +127,9 @@ class Geometry:
         self.snapshot, self.library = snapshot, library
 
     def asset(self, actor: Actor) -> Asset | None:
+        """The finest form of it that the library knows."""
         mesh = actor.mesh
-        return self.library.mesh(mesh.mesh) if mesh and mesh.mesh else None
+        return self.library.mesh(self.library.finest(mesh.mesh)) if mesh and mesh.mesh else None
 
     def kind(self, actor: Actor) -> str | None:
         """The name of an actor's asset."""
@@ -146,12 +147,13 @@ class Geometry:
         return self.slot_color(actor.mesh.slots[0]) if actor.mesh and actor.mesh.slots else None
 
     def bounds(self, actor: Actor) -> Floats | None:
-        if (asset := self.asset(actor)) is None:
+        if not (actor.mesh and actor.mesh.mesh):
             return None
-        if actor.mesh and actor.mesh.instances is not None:
+        if actor.mesh.instances is not None:
             boxes = self.mesh_boxes(actor)
             return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]) if len(boxes) else None
-        return bounds_of(asset, actor.transform)
+        # Not of the finest form: bounds are reported and indexed, and change only with a revision.
+        return bounds_of(self.library.mesh(actor.mesh.mesh), actor.transform)
 
     def box(self, actor: Actor) -> Floats:
         """The bounds, or the pivot alone for an actor that has none."""

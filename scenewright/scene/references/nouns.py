@@ -67,6 +67,25 @@ def _noun_and_variant(label: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     return stems(unnumbered(" ".join(parts))), stems(" ".join(variant))
 
 
+def words_of_label(label: str) -> tuple[str, ...]:
+    """All of them in order, without Unreal's prefix and without numbers."""
+    prefix = _UNREAL_PREFIX.match(label)
+    return stems(re.sub(r"\d+", " ", _WORD_BREAK.sub(" ", label[prefix.end() if prefix else 0 :])))
+
+
+@functools.lru_cache(maxsize=8192)
+def kind_labelled(label: str) -> str | None:
+    """The catalogue's kind for a foreign name: "SM_Chair_Viking_02" is a chair, and "SM_TableLamp" no table."""
+    parts = [words_of_label(part) for part in _UNREAL_PREFIX.sub("", label, 1).split("_")]
+    for end in range(len(parts), 0, -1):
+        words = [word for part in parts[:end] for word in part]
+        kinds = filter(None, (kind_named(" ".join(words[start:])) for start in range(len(words))))
+        is_variant = end > 1 and bool(words) and _is_variant(words)
+        if (kind := next(kinds, None)) and not is_variant:
+            return kind
+    return None
+
+
 def _is_code(part: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z]?|.*\d.*", part))
 
