@@ -6,22 +6,24 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from scenewright.core.arrays import Pixels
-from scenewright.core.errors import Unavailable
+from scenewright.core.errors import Refused, Unavailable, quoted
 from scenewright.engines.engine import Capabilities
 from scenewright.engines.unreal.link import Failure, Host, Link, Lost, Op, Passes, call
+from scenewright.engines.unreal.needed import EDITOR, SYSTEM
 from scenewright.engines.unreal.remote_control import ops as batches
-from scenewright.engines.unreal.remote_control.ops import SYSTEM
-from scenewright.engines.unreal.remote_control.replies import Garbled
-from scenewright.engines.unreal.remote_control.wire import Item, Wire
+from scenewright.engines.unreal.remote_control.camera import Camera
+from scenewright.engines.unreal.remote_control.classes import LIKELY
+from scenewright.engines.unreal.remote_control.describing import Survey
+from scenewright.engines.unreal.remote_control.pictures import Pictures
+from scenewright.engines.unreal.remote_control.wire import Wire
 from scenewright.reflection.descriptions import ClassInfo, FieldInfo, FunctionInfo
 from scenewright.scene.records import View
 
-_EDITOR = "/Script/UnrealEd.Default__UnrealEditorSubsystem"
 _PROBE = (
     call(SYSTEM, "GetEngineVersion"),
     call(SYSTEM, "GetProjectDirectory"),
-    call(_EDITOR, "GetEditorWorld"),
-    call(_EDITOR, "GetGameWorld"),
+    call(EDITOR, "GetEditorWorld"),
+    call(EDITOR, "GetGameWorld"),
 )
 _PROBE_SECONDS = 5.0
 _MOST_ASSETS = 200_000
@@ -41,6 +43,8 @@ class RemoteControlLink(Link):
         self._wire = Wire(url, passphrase, timeout)
         self.address = self._wire.address
         self._turn = threading.RLock()
+        self._camera = Camera(self.run)
+        self._pictures = Pictures(self._camera)
 
     def probe(self) -> Host:
         # It only reads, so it waits for no other thread and leaves nothing in doubt.
@@ -78,35 +82,45 @@ class RemoteControlLink(Link):
         """The editor ticks by itself, and does so between any two requests."""
 
     def picture(self, view: View, width: int, height: int, quick: bool) -> Pixels:
-        raise NotImplementedError
+        with self.frame():
+            return self._pictures.color(view, width, height, quick)
 
     def passes(self, view: View, width: int, height: int, names: Collection[str]) -> Passes:
-        raise NotImplementedError
+        if unknown := sorted(set(names) - set(self.capabilities.passes)):
+            raise Refused(
+                f"Remote Control cannot capture {quoted(unknown[0])}. "
+                f"It has {', '.join(self.capabilities.passes)}; SPEAR has more."
+            )
+        takers = {"rgb": self._pictures.color, "depth": self._pictures.depth, "normal": self._pictures.normal}
+        with self.frame():
+            return Passes({name: take(view, width, height) for name, take in takers.items() if name in names}, [""])
 
     def cameras(self) -> Collection[str]:
-        return ()
+        return [actor] if (actor := self._camera.actor) else []
 
     def assets(self, class_path: str) -> list[str]:
-        wanted = {
-            "ClassNames": [class_path],
-            "RecursiveClasses": True,
-            "PackagePaths": ["/Game"],
-            "RecursivePaths": True,
-        }
+        search = batches.asset_search(
+            _MOST_ASSETS, ClassNames=[class_path], RecursiveClasses=True, PackagePaths=["/Game"], RecursivePaths=True
+        )
         with self.frame():
-            [reply] = self._wire.batch([Item.of("/remote/search/assets", Query="", Filter=wanted, Limit=_MOST_ASSETS)])
-        with contextlib.suppress(Garbled, KeyError):
-            return sorted(asset["Path"] for asset in reply.fields()["Assets"])
-        raise Unavailable(f"The editor did not list the project's assets. {reply.error()}".strip())
+            [reply] = self._wire.batch([search])
+        if not reply.ok:
+            raise Unavailable(f"The editor did not list the project's assets. {reply.error()}".strip())
+        return sorted(asset["Path"] for asset in batches.fields_of(reply).get("Assets", ()))
 
     def class_paths(self) -> list[str]:
-        raise NotImplementedError
+        return list(LIKELY)
 
     def describe(self, class_paths: Sequence[str], known: Sequence[ClassInfo] = ()) -> Iterator[ClassInfo]:
-        raise NotImplementedError
+        yield from Survey(self._wire, self.frame, known).classes(class_paths)
 
     def complete(self, class_path: str, member: FunctionInfo | FieldInfo) -> FunctionInfo | FieldInfo:
+        """A description already holds all that the editor tells."""
         return member
 
     def close(self) -> None:
-        pass
+        # A camera that stays behind is never saved, and the next link sweeps it away.
+        if self._turn.acquire(timeout=_PROBE_SECONDS):
+            with contextlib.suppress(Unavailable):
+                self._camera.remove(lambda ops: batches.run(self._wire, ops, _PROBE_SECONDS))
+            self._turn.release()

@@ -8,11 +8,11 @@ import numpy as np
 
 from scenewright.core.errors import Unavailable, quoted
 from scenewright.engines.unreal.link import Failure, Lost, Op, call, read
+from scenewright.engines.unreal.needed import SYSTEM
 from scenewright.engines.unreal.remote_control.enums import with_identifiers
 from scenewright.engines.unreal.remote_control.replies import Garbled, Reply
 from scenewright.engines.unreal.remote_control.wire import REFUSED_CLIENT, SETUP, Item, Wire
 
-SYSTEM = "/Script/Engine.Default__KismetSystemLibrary"
 OPS_PER_BATCH = 5000
 _PROPERTY = "/remote/object/property"
 _LONGEST_NAME = 1023  # the editor crashes when it looks up a longer one
@@ -34,6 +34,17 @@ def run(wire: Wire, ops: Sequence[Op], seconds: float | None = None) -> list[Any
                 raise Lost(str(error)) from None
             raise
     return results
+
+
+def asset_search(limit: int, **wanted: Any) -> Item:
+    return Item.of("/remote/search/assets", Query="", Filter=wanted, Limit=limit)
+
+
+def fields_of(reply: Reply) -> dict[str, Any]:
+    try:
+        return reply.fields()
+    except Garbled:
+        raise Unavailable("The editor's answer could not be read.") from None
 
 
 def _run_batch(wire: Wire, ops: Sequence[Op], seconds: float | None) -> list[Any]:
