@@ -49,6 +49,9 @@ class Client:
         actor = self.call(ACTORS, "SpawnActorFromClass", ActorClass=f"/Script/Engine.{name}")["ReturnValue"]
         return actor, self.call(actor, "K2_GetRootComponent")["ReturnValue"]
 
+    def capture(self):
+        return self.read(self.spawn("SceneCapture2D")[0], "CaptureComponent2D")
+
     def x(self, actor):
         return self.call(actor, "K2_GetActorLocation")["ReturnValue"]["X"]
 
@@ -109,9 +112,7 @@ def test_arguments_load_on_demand_or_become_null_but_a_target_must_be_loaded(cli
 
 
 def test_enums_come_back_as_display_names_and_singles_with_six_digits(client):
-    actor, _ = client.spawn("SceneCapture2D")
-    found = client.call(actor, "GetComponentByClass", ComponentClass="/Script/Engine.SceneCaptureComponent2D")
-    capture = found["ReturnValue"]
+    capture = client.capture()
     for name in ("SCS_SceneDepth", "Nonsense"):
         assert client.write(capture, "CaptureSource", name) == (200, "")
         assert client.read(capture, "CaptureSource") == "SceneDepth in R"
@@ -137,7 +138,8 @@ def test_a_write_goes_through_the_setter_which_a_static_light_ignores(client):
     for mobility, intensity in (("Movable", 12), ("Static", 34)):
         client.write(light, "Mobility", mobility)
         assert client.write(light, "Intensity", intensity) == (200, "")
-    assert client.read(light, "Intensity") == 12
+        client.write(light, "LightColor", {"R": intensity})
+    assert (client.read(light, "Intensity"), client.read(light, "LightColor")["R"]) == (12, 12)
 
 
 def test_describe_leaves_out_references_which_a_call_then_echoes(client):
@@ -171,6 +173,36 @@ def test_a_batch_carries_on_within_one_frame(unreal, client):
     assert client.batch(writing(actor, "Tags", ["a"]))[0]["ResponseBody"] is None
     counts = unreal.control.counts()
     assert (counts["connections"], counts["requests"], counts["items"], counts["refused"]) == (0, 2, 5004, 1)
+
+
+def test_one_message_can_spoil_the_json_of_a_whole_batch(client):
+    actor, _ = client.spawn("StaticMeshActor")
+    for spoiler in (reading(actor, "RootComponent"), reading('a"b', "Tags")):
+        status, text = client.put("/remote/batch", Requests=items(moving(actor, 1), spoiler))
+        assert status == 200
+        with pytest.raises(json.JSONDecodeError):
+            json.loads(text)
+
+
+def test_a_value_is_clamped_only_when_the_next_call_comes(client):
+    capture = client.capture()
+    read = reading(capture, "FOVAngle")
+    answers = client.batch(writing(capture, "FOVAngle", 999), read, calling(SYSTEM, "GetFrameCount"), read)
+    assert [each["ResponseBody"]["FOVAngle"] for each in answers[1::2]] == [999, 360]
+
+
+def test_a_run_of_like_calls_is_one_undo_entry(unreal, client):
+    (_, first), (_, second) = client.spawn("StaticMeshActor"), client.spawn("StaticMeshActor")
+    before = len(unreal.control.undo_stack())
+    calls = [calling(mesh, "SetRelativeScale3D", NewScale3D={"X": x}) for mesh in (first, second) for x in (2, 3)]
+    client.batch(*(call | {"generateTransaction": True} for call in calls))
+    unreal.control.settle()
+    assert [entry["objects"] for entry in unreal.control.undo_stack()[before:]] == [[first], [second]]
+
+
+def test_a_deprecated_function_is_refused(client):
+    body = calling("/Script/EditorScriptingUtilities.Default__EditorLevelLibrary", "GetAllLevelActors")
+    assert "deprecated or unavailable remotely" in client.put(CALL, **body)[1]
 
 
 def test_sorted_keys_give_each_item_the_next_ones_body(client):

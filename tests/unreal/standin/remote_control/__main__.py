@@ -1,5 +1,6 @@
 """The HTTP server. Its one argument is the JSON object of options that `RemoteControl` passes."""
 
+import gc
 import threading
 from contextlib import suppress
 from functools import partial
@@ -18,7 +19,7 @@ class Handler(BaseHTTPRequestHandler):
     timeout = 15  # An idle connection is closed.
 
     def handle(self):
-        self.server.routes.traffic.connections += 1
+        self.server.routes.traffic.connect()
         with suppress(ConnectionError):  # A client that gave up waiting.
             super().handle()
 
@@ -58,6 +59,7 @@ def start(engine, commands, options):
     commands["settle"] = routes.objects.ongoing.finish
     for loop in (server.serve_forever, routes.objects.ongoing.watch):
         threading.Thread(target=loop, daemon=True).start()
+    gc.set_threshold(200_000)  # Or collections take much of a large batch's time.
     return server.server_address[1]
 
 

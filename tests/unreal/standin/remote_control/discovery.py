@@ -3,6 +3,11 @@
 import re
 
 from tests.unreal.standin.remote_control.messages import Refusal, fold, take
+from tests.unreal.standin.remote_control.properties import PROTECTED
+
+# Private in C++ but marked AllowPrivateAccess: they can be read and written, yet no description lists them.
+UNLISTED = PROTECTED | {"bHidden", "bVisible", "RelativeLocation", "RelativeRotation", "RelativeScale3D", "StaticMesh"}
+UNLISTED |= {"StaticMeshComponent", "LightComponent", "CameraComponent", "CaptureComponent2D"}
 
 
 def describe(objects, request):
@@ -11,7 +16,7 @@ def describe(objects, request):
         obj = objects.find(fields)
     except Refusal as refusal:
         raise Refusal(refusal.message, 404) from None
-    properties = objects.engine.properties(obj.cls).values()
+    properties = [each for name, each in objects.engine.properties(obj.cls).items() if name not in UNLISTED]
     return {
         "Name": obj.name,
         "Class": obj.cls.path,

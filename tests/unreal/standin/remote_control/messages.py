@@ -20,6 +20,10 @@ class Request:
         return self.url.partition("?")[0].rstrip("/").lower()
 
     @property
+    def parts(self):
+        return self.items or [self]
+
+    @property
     def fields(self):
         if self.body is None:
             raise Refusal("Unable to deserialize request.")
@@ -33,7 +37,7 @@ class Request:
             raise Refusal("")
 
     def calls(self, function):
-        return any(take(each.body or {}, "functionname", "") == function for each in self.items or [self])
+        return any(take(each.body or {}, "functionname", "") == function for each in self.parts)
 
 
 class Refusal(Exception):

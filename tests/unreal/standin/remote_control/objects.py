@@ -7,8 +7,6 @@ from tests.unreal.standin.remote_control import values
 from tests.unreal.standin.remote_control.messages import Refusal, take
 from tests.unreal.standin.remote_control.ongoing import OngoingChange
 
-FILE_PARAMETERS = ("FilePath", "Filename")
-
 
 class Objects:
     def __init__(self, engine, settings, disk=None):
@@ -65,8 +63,8 @@ class Objects:
     def invoke(self, obj, function, args, transaction):
         if self.engine.editor:
             self.ongoing.join(obj, function.name, "Remote Call Transaction Wrap" if transaction else None)
-        if self.disk:
-            args = args | {name: self._on_disk(args[name]) for name in FILE_PARAMETERS if args.get(name)}
+        if self.disk and "FilePath" in args:
+            args = args | {"FilePath": self._on_disk(args["FilePath"])}
         return self.engine.call(obj, function.name, args)
 
     def _on_disk(self, text):

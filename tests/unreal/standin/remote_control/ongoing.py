@@ -8,12 +8,12 @@ CHECK_SECONDS = 0.2
 
 class OngoingChange:
     def __init__(self, engine):
-        self.engine, self.key, self.repeated, self.closing = engine, None, False, ExitStack()
+        self.engine, self.key, self.fresh, self.closing = engine, None, False, ExitStack()
 
     def join(self, obj, member, transaction=None, post_edit=False):
         """Comes before each call or write. Whether a run makes an undo entry is settled by its first edit."""
-        self.repeated = self.key == (obj, member)
-        if self.repeated:
+        self.fresh = True
+        if self.key == (obj, member):
             return
         self.finish()
         self.key = (obj, member)
@@ -34,6 +34,6 @@ class OngoingChange:
         while True:
             time.sleep(CHECK_SECONDS)
             with self.engine.lock:
-                if not self.repeated:
+                if not self.fresh:
                     self.finish()
-                self.repeated = False
+                self.fresh = False

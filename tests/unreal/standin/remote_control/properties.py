@@ -9,6 +9,7 @@ from tests.unreal.standin.remote_control import values
 from tests.unreal.standin.remote_control.messages import Refusal, fold, take
 
 READ, WRITE, TRANSACT = "READ_ACCESS", "WRITE_ACCESS", "WRITE_TRANSACTION_ACCESS"
+PROTECTED = {"RootComponent"}
 
 
 class Place:
@@ -56,9 +57,19 @@ class Properties:
         value = self._overlaid(request, place, place.value)
         if not place.keys and (setter := self._setter(obj.cls, place.prop.name)):
             self.objects.invoke(obj, setter, {setter.params[0].name: value}, access == TRANSACT)
-        else:
+        elif not self._is_baked_colour(place):
             self._store(place, value, access)
         return None
+
+    def _is_baked_colour(self, place):
+        """A light's colour has a setter too, which the engine model lacks, and which a Static light ignores."""
+        if (
+            place.prop.name != "LightColor"
+            or place.keys
+            or not place.obj.is_a(self.engine.find_class("LightComponent"))
+        ):
+            return False
+        return self.engine.get(place.obj, "Mobility") == "Static"
 
     def append(self, request):
         place, access = self._resolve_array(request)
@@ -123,8 +134,10 @@ class Properties:
             if "blueprint_visible" not in flags or (writing and "blueprint_read_only" in flags):
                 found += [f"it has no {'setter' if writing else 'getter'}.", "of its Blueprint flags."]
             return found
-        if "private" in flags:
-            found.append("it is private or protected.\r\nThe setting IgnoreProtectedCheck admits protected ones.")
+        if prop.name in PROTECTED:
+            found.append("it is protected.\r\nThe setting IgnoreProtectedCheck would admit it.")
+        elif "private" in flags:
+            found.append("it is private.")
         if writing and ("edit" not in flags or "edit_const" in flags):
             found.append("it is EditConst.")
         return found

@@ -43,7 +43,7 @@ class Routes:
         is_batch = (request.verb, request.path) == BATCH
         if is_batch and request.body:
             request.items = messages.unwrap(request)
-        self.traffic.received.append(request)
+        self.traffic.arrive(request)
         fault = self.faults.take(request)
         if fault.overtaken:
             time.sleep(fault.before)
@@ -59,6 +59,7 @@ class Routes:
                 body = _answer(partial(self._admit, is_batch, fault), request)
                 if fault.die_after is not None:
                     os._exit(KILLED)
+                self.traffic.answered(request)
         time.sleep(fault.after)
         return None if fault.drop else body
 

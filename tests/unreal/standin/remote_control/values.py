@@ -1,8 +1,6 @@
 """Between JSON and the engine's values. Reading never fails: what does not fit is skipped in silence."""
 
-import ctypes
-
-FLOAT_MAX = 3.4028234663852886e38
+from functools import cache
 
 
 def read(engine, kind, given, present):
@@ -10,10 +8,8 @@ def read(engine, kind, given, present):
     form, family = type(given), kind.kind
     if given is None:
         return kind.blank()
-    if family == "float":
-        if form not in (int, float):
-            return present
-        return ctypes.c_float(min(given, FLOAT_MAX)).value if kind.cpp == "float" else float(given)
+    if family in ("float", "int"):
+        return given if form in (int, float) else present
     if family == "struct":
         return present | read_fields(engine, kind.fields, given, present.__getitem__) if form is dict else present
     if family == "array":
@@ -22,14 +18,12 @@ def read(engine, kind, given, present):
         return present
     if family == "bool":
         return given if form is bool else present
-    if family == "int":
-        return (int(given) % 256 if kind.cpp == "uint8" else int(given)) if form in (int, float) else present
     if form is not str:
         return present
     if family == "enum":
         return _member(kind, given) or present
     if family in ("object", "class"):
-        return _load(engine, kind, given)
+        return engine.find(given, load=True)  # The engine turns one of the wrong class into null.
     return given
 
 
@@ -61,26 +55,31 @@ def _member(kind, text):
     return next(by_display, None) or spelling(kind.members, text.rpartition("::")[2])
 
 
-def _load(engine, kind, path):
-    found = engine.find(path, load=True) if path else None
-    if found is None:
-        return None
-    fits = found.is_a(kind.uclass) if kind.kind == "object" else hasattr(found, "lineage")
-    return found if fits else None
-
-
 def write(kind, value):
-    family = kind.kind
-    if family == "float":
-        # A single has six digits on the wire, and no whole number has a decimal point.
-        number = float(f"{value:g}") if kind.cpp == "float" else float(value)
-        return int(number) if number.is_integer() and abs(number) < 1e15 else number
-    if family == "struct":
-        return {name: write(field, value[name]) for name, field in kind.fields.items()}
-    if family == "array":
-        return [write(kind.item, each) for each in value]
-    if family == "enum":
-        return kind.members[value]
-    if family in ("object", "class"):
-        return value.path if value is not None and value.valid else ""
-    return value
+    return _writer(kind)(value)
+
+
+@cache
+def _writer(kind):
+    if kind.kind == "float":
+        return _single if kind.cpp == "float" else _number
+    if kind.kind == "struct":
+        fields = [(name, _writer(field)) for name, field in kind.fields.items()]
+        return lambda value: {name: convert(value[name]) for name, convert in fields}
+    if kind.kind == "array":
+        return lambda value: list(map(_writer(kind.item), value))
+    if kind.kind == "enum":
+        return kind.members.__getitem__
+    if kind.kind in ("object", "class"):
+        return lambda value: value.path if value else ""
+    return lambda value: value
+
+
+def _number(value):
+    """A whole number has no decimal point."""
+    return int(value) if value % 1 == 0 and -1e15 < value < 1e15 else float(value)
+
+
+def _single(value):
+    """Only six digits are sent."""
+    return _number(float(f"{value:g}")) if value else 0
