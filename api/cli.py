@@ -10,6 +10,8 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from api.commands.remote_control import remote_control_setup
+
 app = typer.Typer(
     help="Edit 3D scenes in plain language.", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
 )
@@ -170,6 +172,9 @@ def evaluate(
     meaning.cache_dir = settings.cache_dir
     scores = command.evaluate(options, lambda: models_of(settings), settings.cache_dir / "models", _err)
     report.print_report(scores, _out)
+
+
+app.command()(remote_control_setup)
 
 
 def main() -> None:

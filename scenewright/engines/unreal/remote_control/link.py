@@ -2,8 +2,10 @@
 
 import contextlib
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 from scenewright.core.arrays import Pixels
 from scenewright.core.errors import Refused, Unavailable, quoted
@@ -91,7 +93,11 @@ class RemoteControlLink(Link):
                 f"Remote Control cannot capture {quoted(unknown[0])}. "
                 f"It has {', '.join(self.capabilities.passes)}; SPEAR has more."
             )
-        takers = {"rgb": self._pictures.color, "depth": self._pictures.depth, "normal": self._pictures.normal}
+        takers: dict[str, Callable[[View, int, int], np.ndarray]] = {
+            "rgb": self._pictures.color,
+            "depth": self._pictures.depth,
+            "normal": self._pictures.normal,
+        }
         with self.frame():
             return Passes({name: take(view, width, height) for name, take in takers.items() if name in names}, [""])
 

@@ -1,6 +1,5 @@
 """Ops as the items of a batch, and the replies as their results."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,12 +15,8 @@ from scenewright.engines.unreal.remote_control.wire import REFUSED_CLIENT, SETUP
 OPS_PER_BATCH = 5000
 _PROPERTY = "/remote/object/property"
 _LONGEST_NAME = 1023  # the editor crashes when it looks up a longer one
-_BLOCKED = re.compile(
-    r"Executing .*(not allowed by|not enabled in the) remote control settings|Object .*cannot be accessed remotely",
-    re.DOTALL,
-)
-_NO_MEMBER = re.compile(r"Function: |Object property: ", re.IGNORECASE)
-_NO_OBJECT = re.compile(r"Object: .*does not exist", re.IGNORECASE | re.DOTALL)
+_SWITCHED_OFF = ("not enabled in the remote control settings", "cannot be accessed remotely")
+_NO_MEMBER = ("does not exist on object", "deprecated or unavailable remotely", "could not be resolved")
 
 
 def run(wire: Wire, ops: Sequence[Op], seconds: float | None = None) -> list[Any]:
@@ -156,20 +151,19 @@ def _result(op: Op, replies: Sequence[Reply]) -> Any:
 
 def _failure(op: Op, reply: Reply) -> Failure:
     text = " ".join(reply.error().split())[:2000]
+    cause = reply.error().replace(op.target, "")  # An object's name may read like a cause.
+    blocked = f"The project's Remote Control settings block {op.member}."
     if reply.status == 401:
         return Failure("blocked", f"The editor refused this client. {REFUSED_CLIENT}")
-    if _NO_MEMBER.match(text):
+    if "not allowed by remote control settings" in cause:
+        fix = f"Run `{SETUP}`, with --any-function for calls beyond the built-in tools, and restart the editor."
+        return Failure("blocked", f"{blocked} {fix}")
+    if any(phrase in cause for phrase in _SWITCHED_OFF):
+        return Failure("blocked", f"{blocked} Python and the console have switches there that Scenewright leaves off.")
+    if any(phrase in cause for phrase in _NO_MEMBER):
         return Failure("no_member", text)
-    if _NO_OBJECT.match(text):
+    if "does not exist" in cause:
         return Failure("no_object", text)
-    if _BLOCKED.match(text):
-        return Failure("blocked", f"The project's Remote Control settings block {op.member}. {_unblocking(text)}")
     if reply.busy:
         return Failure("other", f"{op.member} did not run, because the editor was saving. Try again.")
     return Failure("other", text or f"The editor refused {op.member} and gave no reason. Check the value's type.")
-
-
-def _unblocking(text: str) -> str:
-    if "not allowed by" not in text:
-        return "Python and console commands have switches of their own there, which Scenewright leaves off."
-    return f"Run `{SETUP}`, with --any-function for calls beyond the built-in tools, and restart the editor."

@@ -89,7 +89,7 @@ class Pictures:
                 # The nearest sample, since a blend across an edge would be a surface that is not there.
                 rows = ((np.arange(height) + 0.5) * film.height / height).astype(int)
                 columns = ((np.arange(width) + 0.5) * film.width / width).astype(int)
-                return samples[rows[:, None], columns]
+                return samples.take(rows, 0).take(columns, 1)
         raise Unavailable("The editor would not read back a render target of floats, which depth and normals need.")
 
     def _samples(self, view: View, film: Film, source: str, rounds: int) -> Floats | None:

@@ -30,8 +30,7 @@ class Reply(NamedTuple):
     @property
     def busy(self) -> bool:
         """The editor says that it did not run the item, and may a moment later."""
-        text = "" if self.ok else self.error().lower()
-        return text.startswith("can't resolve object") and text.endswith("while saving or garbage collecting.")
+        return not self.ok and self.error().rstrip(".").endswith("while saving or garbage collecting")
 
     def error(self) -> str:
         """Empty if the editor gave no reason."""

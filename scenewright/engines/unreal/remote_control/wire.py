@@ -23,7 +23,7 @@ REFUSED_CLIENT = (
     "Set SCENEWRIGHT_ENGINE_PASSPHRASE to one of the project's Remote Control passphrases, "
     "and check that its Range of Allowlisted Clients includes this machine."
 )
-_PORT = 30010
+PORT = 30010
 _CONNECT_SECONDS = 3.0
 _LARGEST_ANSWER = 512 << 20
 
@@ -145,7 +145,7 @@ class Wire:
                 ) from None
             raise Lost(
                 f"The connection to {self.address} broke before a whole answer came. Check that the editor is still "
-                f"running, and that this is Remote Control's HTTP port, usually {_PORT}."
+                f"running, and that this is Remote Control's HTTP port, usually {PORT}."
             ) from None
         finally:
             watchdog.cancel()
@@ -153,7 +153,7 @@ class Wire:
     def _foreign(self, sign: str) -> str:
         return (
             f"What answers at {self.address} does not speak Remote Control ({sign}). "
-            f"Give the editor's HTTP port, usually {_PORT}."
+            f"Give the editor's HTTP port, usually {PORT}."
         )
 
 
@@ -168,6 +168,6 @@ def _address(url: str) -> str:
             host.encode("idna")
             # The editor listens on IPv4 only, and Windows takes seconds to give up on ::1.
             host = "127.0.0.1" if host == "localhost" else host
-            port = parts.port or (_PORT if parts.scheme == "http" else None)
+            port = parts.port or (PORT if parts.scheme == "http" else None)
             return str(httpx2.URL(scheme=parts.scheme, host=host, port=port))
-    raise InvalidInput(f"{quoted(url)} is not the address of an editor. Give one such as http://127.0.0.1:{_PORT}.")
+    raise InvalidInput(f"{quoted(url)} is not the address of an editor. Give one such as http://127.0.0.1:{PORT}.")

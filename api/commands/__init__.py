@@ -1,0 +1,1 @@
+"""Subcommands of `scenewright`. Each imports what it needs when it runs."""
