@@ -29,8 +29,8 @@ Engine. Hold `engine.lock`, an RLock that stands for the game thread, around eve
         the view axis, inf in the sky; ids (H, W) int32 into `components`, whose entry 0 is None
 
 UObject: path, name, cls, outer, valid (False once destroyed or its level is closed), index (unique), is_a(uclass).
-    World: actors.  Actor: label, folder, components, root, world.  Component: owner, and for a scene component parent.
-UClass, a UObject: name ("Actor"), cpp_name ("AActor"), path, base, lineage (itself first), tooltip, is_child_of(uclass).
+    World: actors.  Actor: label, folder, components, root, world.  Component: owner, and parent if it has a place.
+UClass, a UObject: name ("Actor"), cpp_name ("AActor"), path, base, lineage (itself first), tooltip, is_child_of().
 Function: name, owner (UClass), params, returns (Type | None), tooltip, and flags, a set out of
     static, pure, const, callable, deprecated, editor_only.
 Param: name, type, out (a true output), const_ref, default (the C++ default as text where it is not zero, else None).
@@ -56,6 +56,7 @@ A transport declares classes of its own by subclassing; `reflection.py` gives th
             self.add(SpSensor, "depth")
 """
 
+from tests.unreal.standin.unreal import editor, libraries  # noqa: F401  (importing them reflects their classes)
 from tests.unreal.standin.unreal.actors import Actor
 from tests.unreal.standin.unreal.components import ActorComponent, SceneComponent
 from tests.unreal.standin.unreal.engine import Engine

@@ -30,6 +30,8 @@ class TextureRenderTarget2D(Texture):
 class MaterialInterface(UObject):
     """A material, or an instance of one."""
 
+    Parent = None
+
     @ufunction("UMaterial* GetBaseMaterial()")
     def base(self):
         """Walks up the chain of parents to the material at its top."""

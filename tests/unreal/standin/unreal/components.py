@@ -369,7 +369,7 @@ class StaticMeshComponent(MeshComponent):
     """An instance of a static mesh."""
 
     properties = "UStaticMesh* StaticMesh | edit read setter=SetStaticMesh | The mesh that this component draws."
-    mesh = property(lambda self: self.StaticMesh)
+    mesh = property(lambda self: self.StaticMesh if self.StaticMesh and self.StaticMesh.valid else None)
 
     @ufunction("bool SetStaticMesh(UStaticMesh* NewMesh)")
     def set_mesh(self, mesh):

@@ -139,7 +139,6 @@ def recipes(crowd):
                 [box((0, 0, 21), (90, 200, 42)), box((-35, 0, 63), (20, 200, 42))]
                 + [box((10, side * 90, 52), (70, 20, 20)) for side in (-1, 1)],
                 [],
-                "CTF_UseComplexAsSimple",
             ),
             "SM_Stool_01": mesh("M_Wood_Oak", [tube((0, 0, 43), (36, 36, 4)), *legs(10, 10, 41, 4)]),
             "SM_Bookshelf": mesh(
@@ -158,7 +157,7 @@ def recipes(crowd):
             "SM_Vase": mesh("M_Painted", [ball((0, 0, 15), (30, 30, 30)), tube((0, 0, 35), (10, 10, 20))]),
             "SM_Book": mesh("MI_Fabric_Blue", [box((0, 0, 2), (22, 15, 4))]),
             "SM_Lamp_Stand": mesh("M_Metal", [tube((0, 0, 1.5), (30, 30, 3)), tube((0, 0, 70), (4, 4, 134))]),
-            "SM_Lamp_Shade": mesh("M_Plaster", [tube((0, 0, 15), (40, 40, 30))]),
+            "SM_Lamp_Shade": mesh("M_Plaster", [tube((0, 0, 15), (40, 40, 30))], [], "CTF_UseComplexAsSimple"),
             "SM_Grass": mesh("M_Grass", [convex([*ring(14, 0, 5), (0, 0, 40)])], []),
         },
         "/Game/Characters": {

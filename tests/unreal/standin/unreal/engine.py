@@ -8,10 +8,10 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from tests.unreal.standin.unreal import actors, editor, levels, libraries, render, spatial, storage  # noqa: F401
+from tests.unreal.standin.unreal import actors, levels, render, spatial, storage
 from tests.unreal.standin.unreal.history import History
 from tests.unreal.standin.unreal.project import Project
-from tests.unreal.standin.unreal.reflection import Package
+from tests.unreal.standin.unreal.reflection import Package, UObject
 from tests.unreal.standin.unreal.values import CLASSES, STRUCTS, UnrealError
 
 VECTOR, ROTATOR = STRUCTS["FVector"], STRUCTS["FRotator"]
@@ -88,7 +88,7 @@ class Engine:
             return found
         outer = self.objects.get(package.lower()) or Package(self, None, package)
         default = object.__new__(uclass.python)
-        actors.UObject.__init__(default, self, outer, name, transient=True)
+        UObject.__init__(default, self, outer, name, transient=True)
         return default
 
     def create(self, python, outer, name=None, **state):

@@ -9,7 +9,7 @@ from PIL import Image
 from tests.unreal.standin.unreal import queries, spatial
 from tests.unreal.standin.unreal.actors import Actor
 from tests.unreal.standin.unreal.assets import TextureRenderTarget2D
-from tests.unreal.standin.unreal.reflection import FunctionLibrary, UClass, UObject, ufunction
+from tests.unreal.standin.unreal.reflection import FunctionLibrary, UClass, UObject, declare, ufunction
 from tests.unreal.standin.unreal.render import srgb_bytes
 from tests.unreal.standin.unreal.values import make
 
@@ -318,6 +318,9 @@ class KismetRenderingLibrary(FunctionLibrary):
         return True, (pixels.astype(float) / scale).tolist()
 
 
+declare("AssetRegistry", UObject, "The interface of the asset registry.", "AssetRegistry")
+
+
 class AssetRegistryImpl(UObject, module="AssetRegistry"):
     """Knows every asset, loaded or not."""
 
@@ -335,6 +338,6 @@ class AssetRegistryImpl(UObject, module="AssetRegistry"):
 class AssetRegistryHelpers(UObject, module="AssetRegistry"):
     """The way to the asset registry."""
 
-    @ufunction("static pure UObject* GetAssetRegistry()")
+    @ufunction("static pure TScriptInterface<UAssetRegistry> GetAssetRegistry()")
     def registry(self):
         return self.engine.default_object(AssetRegistryImpl.cls)

@@ -51,7 +51,7 @@ class Person:
         return found[0]
 
     def _asset(self, name):
-        matches = [each.path for each in self._engine.assets() if each.name == name]
+        matches = [each.path for each in self._engine.assets() if name in (each.name, each.package)]
         return self._engine.find_class(name) or self._object(matches[0] if matches else name)
 
     def _resolved(self, kind, value):

@@ -65,7 +65,8 @@ def cast(shape, frame, start, rays):
 
 
 def _slab(start, rays):
-    first, last = (-1 - start) / rays, (1 - start) / rays
+    edge = 1 + 1e-9  # So that a ray down the seam between two tiles meets them.
+    first, last = (-edge - start) / rays, (edge - start) / rays
     return np.fmin(first, last), np.fmax(first, last)
 
 

@@ -113,6 +113,8 @@ class Reference(Type):
             return None
         if not hasattr(value, "is_a"):
             raise self.mismatch(value)
+        if value.cls.name == "Package" and not value.is_a(self.uclass):  # A bare package path means its asset.
+            value = value.engine.find(f"{value.path}.{value.path.rpartition('/')[2]}") or value
         lineage = getattr(value, "lineage", ()) if self.kind == "class" else value.cls.lineage
         return value if value.valid and self.uclass in lineage else None
 
@@ -135,7 +137,7 @@ def type_of(cpp):
         return Reference(cpp, "class", inner or "UObject")
     if wrapper in ("TSoftObjectPtr", "TSoftClassPtr"):
         return Type(cpp, "soft")
-    if wrapper == "TWeakObjectPtr" or cpp.endswith("*"):
+    if wrapper in ("TWeakObjectPtr", "TScriptInterface") or cpp.endswith("*"):
         return Reference(cpp, "object", inner or cpp[:-1])
     return STRUCTS.get(cpp) or ENUMS[cpp]
 
