@@ -63,7 +63,7 @@ class Pictures:
         if self._camera.prepare():
             saved, self._folder = Path(self._camera.saved_folder), None
             with contextlib.suppress(OSError, ValueError):
-                if saved.is_absolute() and saved.is_dir():
+                if saved.is_absolute() and saved.parent.is_dir():
                     self._folder = saved / "Scenewright"
                     for leftover in self._folder.glob("view-*.png"):
                         leftover.unlink()

@@ -47,6 +47,8 @@ def digest(passphrase: str) -> str:
 
 class Wire:
     def __init__(self, url: str, passphrase: str | None, timeout: float) -> None:
+        if not 0 < timeout <= 86_400:
+            raise InvalidInput(f"The engine's timeout must be more than 0 seconds and at most a day, not {timeout}.")
         self.address = _address(url)
         self.timeout = timeout
         # The editor crashes on a batch that has no Passphrase header.
@@ -103,12 +105,14 @@ class Wire:
     def _put(self, content: bytes, deadline: float, seconds: float) -> Reply:
         left = max(deadline - time.monotonic(), 0.01)
         sockets: list[socket.socket] = []
+        overdue = threading.Event()
 
         def note(event: str, details: dict[str, Any]) -> None:
             if event.endswith(("connect_tcp.complete", "start_tls.complete")):
                 sockets.append(details["return_value"].get_extra_info("socket"))
 
         def cut() -> None:
+            overdue.set()
             for connection in sockets:
                 with contextlib.suppress(OSError):
                     connection.shutdown(socket.SHUT_RDWR)
@@ -131,6 +135,8 @@ class Wire:
                     body += chunk
                     if len(body) > _LARGEST_ANSWER:
                         raise Lost(self._foreign("an answer without end"))
+                if overdue.is_set():  # The cut looks like the end of an answer that gave no length.
+                    raise httpx2.ReadTimeout("overdue")
                 return Reply(response.status_code, bytes(body))
         except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
             raise Unavailable(
@@ -138,7 +144,7 @@ class Wire:
                 f"with the Remote Control plugin on: `{SETUP}` shows what it needs, with --network for another machine."
             ) from None
         except httpx2.HTTPError as error:
-            if isinstance(error, httpx2.TimeoutException) or time.monotonic() >= deadline:
+            if isinstance(error, httpx2.TimeoutException) or overdue.is_set():
                 raise Lost(
                     f"The editor at {self.address} did not answer within {seconds:g} s. "
                     "It may be busy, or waiting in a dialog."
