@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from scenewright.core.errors import Refused
 from scenewright.placement.hanging import nearest_wall
-from scenewright.placement.mending import Fault, faults_of, mended
+from scenewright.placement.mending import Fault, faults_of, is_doubtful, mended
 from scenewright.placement.plan import plan
+from scenewright.scene.geometry import Geometry
 from scenewright.scene.whereabouts import whereabouts
 from tools.arguments import Things, Where, exactly_one
 from tools.context import Context
@@ -59,7 +60,9 @@ def check(context: Context, args: Check) -> Outcome:
         "total": len(faults),
     }
     subjects = tuple(moved or dict.fromkeys(fault.actor.id for fault in faults))
-    return Outcome(result | ({"mended": moved} if args.mend else {}), subjects, _told(faults, args.mend))
+    return Outcome(
+        result | ({"mended": moved} if args.mend else {}), subjects, _told(context.geometry, faults, args.mend)
+    )
 
 
 def _faults(context: Context, ids: Sequence[str]) -> list[Fault]:
@@ -71,15 +74,20 @@ def _faults(context: Context, ids: Sequence[str]) -> list[Fault]:
     return list(found.values())
 
 
-def _told(faults: Sequence[Fault], tried: bool) -> str:
-    sentences = [
-        f"The {actor.label} overlaps the {other.label} by {length_in_words(depth)}."
-        if other
-        else f"Nothing holds up the {actor.label}."
-        for actor, other, depth in faults[:_MOST_TOLD]
-    ]
+def _in_words(geometry: Geometry, fault: Fault) -> str:
+    actor, other, depth = fault
+    if other is None:
+        return f"Nothing holds up the {actor.label}."
+    if is_doubtful(geometry, fault):
+        return f"The {actor.label} may overlap the {other.label}, judging only by bounds."
+    return f"The {actor.label} overlaps the {other.label} by {length_in_words(depth)}."
+
+
+def _told(geometry: Geometry, faults: Sequence[Fault], tried: bool) -> str:
+    sentences = [_in_words(geometry, fault) for fault in faults[:_MOST_TOLD]]
     sentences += [f"In all there are {len(faults)} faults."] * (len(faults) > _MOST_TOLD)
-    sentences += ["That could not be mended: it is locked, has no room, or needs a ceiling."] * (tried and bool(faults))
+    if tried and not all(is_doubtful(geometry, fault) for fault in faults):
+        sentences.append("That could not be mended: it is locked, has no room, or needs a ceiling.")
     return " ".join(sentences) or "Nothing collides or floats."
 
 

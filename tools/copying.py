@@ -2,6 +2,8 @@
 
 import contextlib
 import dataclasses
+import itertools
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -117,13 +119,22 @@ def _made(context: Context, original: Item, copy: Item) -> list[str]:
     for each in copy.actors:
         wanted = replace(each, id=real[each.id], parent=real.get(each.parent or "", each.parent))
         calls: list[Call] = [
-            invoke(wanted.id, "SetActorLabel", NewActorLabel=next(free_labels(context, unnumbered(each.label)))),
-            invoke(wanted.id, "SetFolderPath", NewFolderPath=folder),
+            invoke(wanted.id, "SetActorLabel", NewActorLabel=_next_label(context, each)),
+            invoke(wanted.id, "SetFolderPath", NewFolderPath=folder or each.folder * context.geometry.is_foreign(each)),
             {"target": wanted.id, "property": "Tags", "value": unlocked(each)},
         ]
         context.engine.submit(calls)
         set_poses(context, [Item(context.geometry, wanted)])
     return ids
+
+
+def _next_label(context: Context, actor: Actor) -> str:
+    """A user's labels go on in their own style: after "SM_Chair_02" comes "SM_Chair_03"."""
+    if not (context.geometry.is_foreign(actor) and (found := re.fullmatch(r"(.*?)(\d{0,6})", actor.label))):
+        return next(free_labels(context, unnumbered(actor.label)))
+    taken = {each.label for each in context.draft.snapshot.unordered()}
+    labels = (f"{found[1]}{number:0{len(found[2])}}" for number in itertools.count(int(found[2] or 2)))
+    return next(label for label in labels if label not in taken)
 
 
 class _Replacement(Strict):
@@ -215,7 +226,7 @@ def _exchange_places(context: Context, items: list[Item]) -> None:
     pairs = sorted(zip(items, goals, strict=True), key=lambda pair: -size_of(geometry, pair[0].actor).prod())
     placed: list[Item] = []
     for item, goal in pairs:
-        placed.append(_in_place(others, item, goal if both_face else dataclasses.replace(goal, rotation=None)))
+        placed.append(_in_place(others, item, goal if both_face else dataclasses.replace(goal, yaw=None)))
         others = others.including(placed[-1].actors)
     with settling(context):
         set_poses(context, placed)

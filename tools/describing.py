@@ -12,7 +12,7 @@ from scenewright.assets.catalogue import KINDS
 from scenewright.assets.materials import MATERIALS
 from scenewright.assets.names import search_kinds
 from scenewright.core.errors import quoted
-from scenewright.core.words import listed, plural, stems
+from scenewright.core.words import listed, stems
 from scenewright.placement.items import size_in_words, size_of
 from scenewright.placement.patches import patches_of
 from scenewright.scene.geometry import Geometry
@@ -21,7 +21,7 @@ from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.whereabouts import color_word, gap_between, holder_of, is_inside, material_of, whereabouts
 from tools.arguments import Count, Things
 from tools.context import Context
-from tools.narration import length_in_words
+from tools.narration import counted, length_in_words
 from tools.registry import Example, Outcome, tool
 from tools.spawning import CLASSES
 from tools.values import Strict, Words
@@ -82,7 +82,7 @@ def tally(actors: Sequence[Actor]) -> str:
     ranked = counts.most_common()
     sizes = itertools.accumulate(len(name.encode()) + 6 for name, _ in ranked)
     common = dict(pair for pair, size in zip(ranked, sizes, strict=True) if size <= _TALLY_BYTES)
-    parts = [name if number == 1 else f"{number} {plural(name)}" for name, number in counts.items() if name in common]
+    parts = [name if number == 1 else counted(number, name) for name, number in counts.items() if name in common]
     rest = len(actors) - sum(common.values())
     return listed([*parts, f"{rest} more"] if rest else parts)
 
@@ -155,10 +155,11 @@ def _portrait(geometry: Geometry, actor: Actor) -> str:
     if geometry.asset(actor):
         depth, width, height = map(length_in_words, size_of(geometry, actor))
         look = " ".join(filter(None, [color_word(geometry, actor), (material_of(actor) or "").replace("_", " ")]))
+        if actor.mesh and actor.mesh.slots and geometry.library.material(actor.mesh.slots[0].material).source:
+            look = ", ".join(filter(None, [color_word(geometry, actor), f"made of {material_of(actor)}"]))
         place = whereabouts(geometry, actor)
-        sentences.append(
-            f"The {actor.label} is {look}, {width} wide, {depth} deep and {height} high{place and ', '}{place}."
-        )
+        facts = [look, f"{width} wide, {depth} deep and {height} high", place]
+        sentences.append(f"The {actor.label} is {', '.join(filter(None, facts))}.")
         if held := _held(geometry, actor):
             sentences.append(f"It holds: {tally(held)}.")
         elif patches_of(geometry, actor):

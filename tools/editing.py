@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from scenewright.assets.library import MATERIALS
+from scenewright.assets.names import require_material
 from scenewright.core.arrays import Vec3
 from scenewright.core.errors import Refused, Unavailable
 from scenewright.core.words import listed
@@ -87,12 +88,18 @@ def set_down(context: Context, members: Sequence[str]) -> None:
         set_poses(context, [item])
 
 
+def material_path(context: Context, words: str) -> str:
+    """The project's own material of that name, or else ours."""
+    return context.engine.project_material(words) or MATERIALS + require_material(words)
+
+
 def set_looks(context: Context, actors: Iterable[Actor], color: Vec3 | None, material: str | None) -> None:
     """Changes the main material slot of meshes."""
     calls: list[Call] = []
+    path = material and material_path(context, material)
     for actor in actors:
-        if material:
-            calls.append(invoke(path_of(actor), "SetMaterial", ElementIndex=0, Material=MATERIALS + material))
+        if path:
+            calls.append(invoke(path_of(actor), "SetMaterial", ElementIndex=0, Material=path))
         if color:
             calls.append(invoke(path_of(actor), "CreateDynamicMaterialInstance", ElementIndex=0))
             dynamic = result_of(len(calls) - 1)
@@ -107,6 +114,8 @@ def copy_looks(context: Context, pairs: Iterable[tuple[Actor, Actor]], color_onl
         require_surfaces([actor, model])
         assert model.mesh
         slot = model.mesh.slots[0]
+        if color_only and context.geometry.color(model) is None:
+            raise Refused(f"The colour of the {model.label} is not known. Copy its material, or name a colour.")
         if color_only:
             set_looks(context, [actor], context.geometry.slot_color(slot), None)
         else:

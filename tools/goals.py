@@ -10,6 +10,7 @@ import numpy as np
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.words import folded, tokens
+from scenewright.placement.anywhere import one_floor
 from scenewright.placement.goal import Goal, Relation
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of, with_role
@@ -41,6 +42,13 @@ def point_named(context: Context, words: str, apart_from: Sequence[Actor] = ()) 
 
 def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> list[Goal]:
     """One goal, or one for each of several anchors. An anchor without a relation leaves that to `with_relation`."""
+    goals = _goals(context, where, moving)
+    if context.engine.level:
+        context.survey([anchor for goal in goals for anchor in goal.anchors], goals[0].near)
+    return goals
+
+
+def _goals(context: Context, where: Where, moving: Sequence[Actor]) -> list[Goal]:
     facing = point_named(context, where.facing) if where.facing and not _faces_inwards(context, where) else None
     surface = where.surface and folded(where.surface)
     goal = Goal(context.view, where.relation, (), where.gap, surface, where.arrangement, facing=facing)
@@ -57,7 +65,7 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
         return [regional]
     if isinstance(where.anchor, str) and where.relation != "between":
         resolver = context.resolver
-        fitting = resolver.fitting(where.anchor)
+        fitting = one_floor(context.geometry, context.view, resolver.fitting(where.anchor))
         others = [actor for actor in fitting if actor not in moving] or fitting
         # Any wall will do for "the wall", and "the cube" that a cube goes on is the other one.
         if all(context.geometry.role(actor) == "wall" for actor in fitting) or len(others) == 1:
@@ -99,10 +107,11 @@ def _in_region(context: Context, goal: Goal, words: str, moving: Sequence[Actor]
     if not said or goal.relation not in ("on", "in", "next_to", None) or _is_label(context, words):
         return None
     if said["owner"]:
-        fitting = context.resolver.fitting(said["owner"])
+        fitting = one_floor(geometry, context.view, context.resolver.fitting(said["owner"]))
         floors = [each for each in fitting if geometry.role(each) == "floor"]
         owner = floors[0] if len(floors) == 1 else context.resolver.one(said["owner"])
     elif floors := with_role(geometry, "floor") or with_role(geometry, "ground"):
+        floors = one_floor(geometry, context.view, floors)
         owner = min(floors, key=lambda floor: math.dist(floor.transform.location, context.view.location))
     else:
         return None

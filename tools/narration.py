@@ -1,16 +1,16 @@
 """An account of a change, made only from the records before and after it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
 from scenewright.core.colors import color_family, color_in_words
 from scenewright.core.rotations import normalize_degrees
 from scenewright.core.words import listed, plural, singular
-from scenewright.placement.items import size_in_words
+from scenewright.placement.items import Item, size_in_words
 from scenewright.scene.geometry import DOWN, Geometry
-from scenewright.scene.records import ZERO, Actor, LightComponent
+from scenewright.scene.records import Actor, LightComponent
 from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.snapshot import Diff, creation_order
 from scenewright.scene.tracing import trace
@@ -55,6 +55,18 @@ def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[
     return " ".join(sentences)
 
 
+def assumed_fronts(geometry: Geometry, actors: Iterable[Actor]) -> str:
+    """For the actors whose fronts a request went by."""
+    guessed = [
+        actor
+        for actor in actors
+        if (asset := geometry.asset(actor)) and asset.source and (asset.front_assumed or not asset.has_front)
+    ]
+    if not guessed:
+        return ""
+    return f"The shape of {_names(guessed)} does not show a front, so one was assumed. If it is wrong, ask for a turn."
+
+
 def _only_moved(old: Actor, new: Actor) -> bool:
     is_as_large = new.parent is not None or old.transform.scale == new.transform.scale
     return old.transform != new.transform and is_as_large and old.components == new.components
@@ -65,9 +77,12 @@ def _names(actors: Sequence[Actor]) -> str:
     if len(counts) > 5:
         return f"{len(actors)} things"
     single = {unnumbered(actor.label): actor.label for actor in actors}
-    return listed(
-        f"the {single[name]}" if number == 1 else f"{number} {plural(name)}" for name, number in counts.items()
-    )
+    return listed(f"the {single[name]}" if number == 1 else counted(number, name) for name, number in counts.items())
+
+
+def counted(number: int, name: str) -> str:
+    """Such as "2 chairs". A name such as SM_Chair has no plural."""
+    return f"{number} × {name}" if "_" in name else f"{number} {plural(name)}"
 
 
 def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
@@ -77,7 +92,9 @@ def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
     for name, group in groups.items():
         article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else "an " if name[0] in "aeiou" else "a "
         what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
-        if len(group) == 1 and not name.endswith(group[0].label):
+        if after.is_foreign(group[0]):  # A mesh's name is no noun.
+            what = group[0].label if len(group) == 1 else f"{len(group)} × {name}"
+        elif len(group) == 1 and not name.endswith(group[0].label):
             what += f" called “{group[0].label}”"
         places = _places(after, group) if len(actors) <= _MOST_LOCATED else {}
         if len(places) > 1:
@@ -91,6 +108,8 @@ def _indefinite(geometry: Geometry, actor: Actor) -> str:
     asset = geometry.asset(actor)
     if not (asset and actor.mesh):
         return unnumbered(actor.label)
+    if asset.source:
+        return asset.name
     own, usual = actor.mesh.slots[0], asset.slots[0]
     color = color_word(geometry, actor) if own.color and own.color != usual.color else None
     material = material_of(actor) if own.material != usual.material else None
@@ -151,10 +170,14 @@ def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed
     elif old.mesh and new.mesh and old.mesh.mesh != new.mesh.mesh:
         sentences.append(f"Gave {_NAME} the shape of a {after.kind(new) or 'nothing'}.")
     elif material_of(old) != material_of(new):
-        color = f"{color_word(after, new)} " if new.mesh and new.mesh.slots[0].color else ""
-        sentences.append(f"Made {_NAME} {color}{str(material_of(new)).replace('_', ' ')}.")
+        color = f"{color_word(after, new)} " if new.mesh and new.mesh.slots and new.mesh.slots[0].color else ""
+        if new.mesh and new.mesh.slots and after.library.material(new.mesh.slots[0].material).source:
+            sentences.append(f"Gave {_NAME} the {color}material {material_of(new)}.")
+        else:
+            sentences.append(f"Made {_NAME} {color}{str(material_of(new)).replace('_', ' ')}.")
     elif before.color(old) != after.color(new):
-        sentences.append(f"Painted {_NAME} {color_in_words(after.color(new) or ZERO)}.")
+        paint = after.color(new)
+        sentences.append(f"Painted {_NAME} {color_in_words(paint)}." if paint else f"Took the paint off {_NAME}.")
     for was, now in zip(old.lights[:1], new.lights[:1], strict=False):
         sentences += _light_changes(was, now, alone)
     return sentences or [f"Changed {_NAME}."]
@@ -167,9 +190,14 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
         sentences.append(
             f"Resized {_NAME} to {size_in_words(after, new)}." if alone and new.mesh else f"Resized {_NAME}."
         )
-    if was.rotation != now.rotation and (alone or distance < 1):
-        degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
-        level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
+    if after.is_foreign(new):  # Its pivot swings when it turns or grows where it stands.
+        moves = (Item(after, new).middle - Item(before, old).middle, (after.box(new) - before.box(old)).mean(0))
+        distance = round(min(float(np.linalg.norm(each)) for each in moves), 4)
+    degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
+    level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
+    follows_slope = not level and after.has_terrain and distance > 0 and bool(after.supports(new))
+    if (abs(degrees) > 0.5 if follows_slope else was.rotation != now.rotation) and (alone or distance < 1):
+        level |= follows_slope
         side = "round" if abs(degrees) > 179 else f"{abs(degrees):.3g}° to the {'right' if degrees > 0 else 'left'}"
         sentences.append(f"Turned {_NAME} {side}." if level else f"Tilted {_NAME}." if new.mesh else f"Aimed {_NAME}.")
     if distance >= (1 if sentences else 1e-9):

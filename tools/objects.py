@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
-from scenewright.assets.names import is_color, kind_named, material_named, require_material
+from scenewright.assets.names import is_color, kind_named, material_named
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import look_along
@@ -18,6 +18,7 @@ from tools.arguments import MAX_COUNT, Color, Material, Target, Where, at_least_
 from tools.context import Context
 from tools.editing import copy_looks, overlap_warning, poses_of, require_surfaces, set_looks, settling
 from tools.goals import goals_of, planned, with_relation
+from tools.poses import fronts_note
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
 from tools.targets import is_room, named_whole
@@ -59,7 +60,9 @@ def add(context: Context, args: Add) -> Outcome:
                 poses = plan(context.geometry, items, with_relation(context, goal, items[0]))
                 ids += spawn(context, blueprint, planned(context, poses, len(items)))
     return Outcome(
-        {"ids": ids, **poses_of(context, ids)}, tuple(ids), overlap_warning(context, ids[:1]) if args.location else ""
+        {"ids": ids, **poses_of(context, ids)},
+        tuple(ids),
+        overlap_warning(context, ids[:1]) if args.location else fronts_note(context, args, ids),
     )
 
 
@@ -102,7 +105,7 @@ def paint(context: Context, args: Paint) -> Outcome:
     if args.like:
         model = context.resolver.one(args.like)
         copy_looks(context, [(actor, model) for actor in actors], color_only=args.only == "color")
-    set_looks(context, actors, parse_color(color) if color else None, material and require_material(material))
+    set_looks(context, actors, parse_color(color) if color else None, material)
     return Outcome(subjects=tuple(actor.id for actor in actors))
 
 

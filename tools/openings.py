@@ -24,11 +24,11 @@ def seated(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
     """The doors and windows that a change has touched, each flush in the wall that it lies in, or else free of any."""
     fittings: dict[str, Actor] = {}
     for _, new in diff.actors.values():
-        if new and after.kind(new) in FITTINGS and new.parent not in diff.actors:
+        if new and after.built_in(new) in FITTINGS and new.parent not in diff.actors:
             fittings[new.id] = new
-        elif new and after.kind(new) == "wall":
+        elif new and after.built_in(new) == "wall":
             near = after.meshes_near(after.box(new))
-            fittings |= {each.id: each for each in near if after.kind(each) in FITTINGS and not each.parent}
+            fittings |= {each.id: each for each in near if after.built_in(each) in FITTINGS and not each.parent}
     for actor in fittings.values():
         if wall := _host(after, actor):
             was = before.snapshot.get(actor.id)
@@ -46,10 +46,10 @@ def recut(before: Geometry, after: Geometry, diff: Diff) -> Iterator[tuple[Actor
     touched: dict[str, None] = {}
     for pair in diff.actors.values():
         for geometry, actor in zip((before, after), pair, strict=True):
-            if actor and (geometry.kind(actor) == "wall" or is_set_in_wall(geometry, actor)):
-                touched[actor.id if geometry.kind(actor) == "wall" else str(actor.parent)] = None
+            if actor and (geometry.built_in(actor) == "wall" or is_set_in_wall(geometry, actor)):
+                touched[actor.id if geometry.built_in(actor) == "wall" else str(actor.parent)] = None
     for wall in filter(None, map(after.snapshot.get, touched)):
-        if after.kind(wall) == "wall" and wall.mesh and (mesh := _mesh_for(after, wall)) != wall.mesh.mesh:
+        if after.built_in(wall) == "wall" and wall.mesh and (mesh := _mesh_for(after, wall)) != wall.mesh.mesh:
             yield wall, mesh
 
 
@@ -89,19 +89,21 @@ def _host(geometry: Geometry, actor: Actor) -> Actor | None:
     own = geometry.snapshot.get(actor.parent or "")
     across = actor.transform.linear()[:, 0] / actor.transform.scale[0]
     for wall in [*geometry.meshes_near(geometry.box(actor)), *filter(None, [own])]:
-        if geometry.kind(wall) == "wall" and wall.mesh and wall.mesh.instances is None:
+        if geometry.built_in(wall) == "wall" and wall.mesh and wall.mesh.instances is None:
             parallel = abs(across @ wall.transform.linear()[:, 0] / wall.transform.scale[0]) > 0.9999
             box, reach = _box_in(geometry, wall, actor), _box_in(geometry, wall, wall)[1, 1]
             touching = max(box[0, 0], -box[1, 0]) < WALL_THICKNESS / 2 + 4 * TOUCH
             if parallel and touching and abs(box[:, 1].mean()) < reach:
                 return wall
-    return own if own and geometry.kind(own) == "wall" and abs(_box_in(geometry, own, actor)[:, 0].sum()) < 1 else None
+    return (
+        own if own and geometry.built_in(own) == "wall" and abs(_box_in(geometry, own, actor)[:, 0].sum()) < 1 else None
+    )
 
 
 def _flush_in(geometry: Geometry, wall: Actor, actor: Actor, grown: bool) -> Actor:
     pose = actor.transform
     box, whole = _box_in(geometry, wall, actor), _box_in(geometry, wall, wall)
-    is_door = geometry.kind(actor) == "door"
+    is_door = geometry.built_in(actor) == "door"
     low, high = whole[0] + (0, _LINTEL, -_THRESHOLD) - box[0], whole[1] - _LINTEL - box[1]
     shift = np.clip(0, low, high) if grown else np.zeros(3)  # What has grown makes way for itself.
     shift[0] = -box[:, 0].mean()
@@ -124,7 +126,7 @@ def _flush_in(geometry: Geometry, wall: Actor, actor: Actor, grown: bool) -> Act
 def _mesh_for(geometry: Geometry, wall: Actor) -> str:
     library, asset = geometry.library, geometry.asset(wall)
     assert asset
-    inset = [each for each in geometry.snapshot.children(wall.id) if geometry.kind(each) in FITTINGS]
+    inset = [each for each in geometry.snapshot.children(wall.id) if geometry.built_in(each) in FITTINGS]
     boxes = (_box_in(geometry, wall, each) for each in inset)
     holes = [Opening(*box[:, 1:].T.ravel().tolist()) for box in boxes if box[0, 0] < 0 < box[1, 0]]
     _, half_width, height = asset.bounds[1]

@@ -1,8 +1,9 @@
 """Tools that move, turn and resize things. What rests on a thing goes with it."""
 
+import contextlib
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -10,12 +11,12 @@ from msgspec.structs import replace
 from pydantic import Field, model_validator
 
 from scenewright.core.arrays import Floats, vec3
-from scenewright.core.errors import InvalidInput, Refused
-from scenewright.core.rotations import look_along
+from scenewright.core.errors import InvalidInput, Refused, ScenewrightError
+from scenewright.core.rotations import look_along, rotator_to_matrix
 from scenewright.placement.adjust import free_distance, refitted, shifted
 from scenewright.placement.goal import snapped
-from scenewright.placement.hanging import wall_of
-from scenewright.placement.items import Item, heading, size_in_words, size_of, turned
+from scenewright.placement.hanging import wall_axes, wall_of
+from scenewright.placement.items import Item, heading, level_axes, size_in_words, size_of, turned, yaw_of
 from scenewright.placement.plan import plan
 from scenewright.placement.spacing import gathered, parted
 from scenewright.scene.geometry import TOUCH
@@ -26,6 +27,7 @@ from tools.arguments import Size, Target, Where, at_least_one, exactly_one
 from tools.context import Context
 from tools.editing import overlap_warning, poses_of, set_down, set_poses, settling
 from tools.goals import goals_of, planned, point_named, with_relation
+from tools.narration import assumed_fronts
 from tools.registry import Example, Outcome, tool
 from tools.spacing import several
 from tools.targets import is_room, items_of, named_whole
@@ -34,6 +36,7 @@ from tools.values import Degrees, Length, Number, Rotator, Strict, Vector, Words
 Direction = Literal["left", "right", "forward", "back", "up", "down", "towards", "away", "together", "apart"]
 _ALMOST_TOUCHING = 2.0
 _A_LITTLE_APART = 30.0
+_FACING = ("around", "against", "in_front_of")
 
 
 class _Target(Strict):
@@ -88,7 +91,18 @@ def move(context: Context, args: Move) -> Outcome:
             _relate(context, items, args)
         if not args.location and args.direction not in ("up", "down"):
             set_down(context, [each.id for item in items if item.load for each in item.actors if each.folder])
-    return Outcome(poses_of(context, ids), ids, overlap_warning(context, ids) if args.location else "")
+    says = overlap_warning(context, ids) if args.location else fronts_note(context, args, ids)
+    return Outcome(poses_of(context, ids), ids, says)
+
+
+def fronts_note(context: Context, where: Where, ids: Sequence[str]) -> str:
+    """Says so if a placement went by the front of a user's mesh that could only be guessed."""
+    geometry = context.geometry
+    actors = [geometry.snapshot[each] for each in ids] if where.facing or where.relation in _FACING else []
+    if where.relation in ("in_front_of", "behind") and isinstance(where.anchor, str):
+        with contextlib.suppress(ScenewrightError):
+            actors += [each for each in context.actors(where.anchor) if each.id not in ids]
+    return assumed_fronts(geometry, (each for each in actors if where.facing or Item(geometry, each).has_front))
 
 
 def _space(context: Context, args: Move) -> None:
@@ -172,10 +186,14 @@ def _ways(context: Context, item: Item, direction: Direction | Vector | None, go
         if np.linalg.norm(way) < 1e-6:
             raise InvalidInput("That direction has no length. Give another.")
         return [way / np.linalg.norm(way)]
-    own, turn = item.actor.transform.rotation[1], {"forward": 0, "right": 90, "back": 180, "left": -90}[str(direction)]
+    own, turn = (
+        context.geometry.facing(item.actor),
+        {"forward": 0, "right": 90, "back": 180, "left": -90}[str(direction)],
+    )
     # What has no front of its own faces the viewer, as it does for "in front of".
     yaw = context.view.rotation[1] + turn + (180 if direction in ("forward", "back") else 0)
-    if direction in ("left", "right") and wall_of(context.geometry, item.actor):
+    if direction in ("left", "right") and (wall := wall_of(context.geometry, item.actor)):
+        own = yaw_of(wall_axes(context.geometry, wall, item.actor)[0]) if context.geometry.is_foreign(wall) else own
         yaws = [max(own + 90, own - 90, key=lambda each: float(heading(each) @ heading(yaw)))]
     elif item.has_front and direction in ("forward", "back"):
         yaws = [own + turn]
@@ -216,10 +234,11 @@ def turn(context: Context, args: Turn) -> Outcome:
     """Rotates things where they stand, and nudges them aside if they would then collide."""
 
     def pose_of(actor: Actor) -> Transform:
-        pose = actor.transform
+        pose, geometry = actor.transform, context.geometry
         if args.facing:
-            aim = look_along(np.subtract(point_named(context, args.facing, [actor]), pose.location))
-            return replace(pose, rotation=turned(pose.rotation, aim[1] - pose.rotation[1]) if actor.mesh else aim)
+            aim = look_along(np.subtract(point_named(context, args.facing, [actor]), Item(geometry, actor).middle))
+            degrees = aim[1] - geometry.facing(actor)
+            return replace(pose, rotation=turned(pose.rotation, degrees) if actor.mesh else aim)
         return replace(
             pose, rotation=args.rotation.values() if args.rotation else turned(pose.rotation, args.degrees or 0)
         )
@@ -231,7 +250,17 @@ def turn(context: Context, args: Turn) -> Outcome:
             set_poses(context, [refitted(context.geometry, group, pose_of(group.actor))])
             set_down(context, [each.id for each in group.actors if each.folder])
     _refit(context, [item.actor for item in items if item not in groups], pose_of)
-    return Outcome(subjects=ids)
+    aimed = [context.draft.snapshot[each] for each in ids] if args.facing else []
+    return Outcome(subjects=ids, says=assumed_fronts(context.geometry, aimed))
+
+
+def _dimensions(context: Context, actor: Actor) -> tuple[str, ...]:
+    """The name of each of a mesh's own axes. A foreign one may face along Y, or have been made on its side."""
+    names = ("depth", "width", "height")
+    if not context.geometry.is_foreign(actor):
+        return names
+    along = np.abs(level_axes(context.geometry.facing(actor)) @ rotator_to_matrix(actor.transform.rotation)).argmax(0)
+    return tuple(names[each] for each in along) if len(set(along)) == 3 else names
 
 
 class Resize(_Target):
@@ -261,14 +290,14 @@ class Resize(_Target):
 )
 def resize(context: Context, args: Resize) -> Outcome:
     """Makes things bigger or smaller, by a factor or to a size. They stay standing on what they stand on."""
-    names = ("depth", "width", "height")
 
     def pose_of(actor: Actor) -> Transform:
         asset, scale = context.geometry.asset(actor), np.array(actor.transform.scale)
         if asset is None:
             raise Refused(f"The {actor.label} has no size to change.")
         sizes = np.maximum(np.ptp(asset.bounds, axis=0), 1e-6) * np.abs(scale)
-        longer = names[sizes[:2].argmax()]
+        names = _dimensions(context, actor)
+        longer = max((each for each in names if each != "height"), key=lambda each: sizes[names.index(each)])
         along = longer if args.along == "length" else args.along
         factor = args.factor or 1 + (args.by or 0) / (sizes[names.index(along)] if along else sizes.max())
         if factor <= 0:

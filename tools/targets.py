@@ -16,7 +16,10 @@ _STOREY = 520.0
 def items_of(context: Context, target: str | Sequence[str], *, apart: bool = False) -> list[Item]:
     """A whole group is one item. So is a stack, unless each thing named is to go `apart`, to a place of its own."""
     geometry = context.geometry
-    groups, singles = grouped(geometry, named_whole(context, target))
+    named = named_whole(context, target)
+    if context.engine.level:
+        context.survey(named)
+    groups, singles = grouped(geometry, named)
     ids = {actor.id for actor in singles}
     items = [*(Item.together(geometry, group) for group in groups), *(Item.of(geometry, actor) for actor in singles)]
     aboard = {each.id for item in items for each in item.load}
@@ -28,7 +31,9 @@ def items_of(context: Context, target: str | Sequence[str], *, apart: bool = Fal
 def named_whole(context: Context, target: str | Sequence[str]) -> list[Actor]:
     """As a place, "the room" is its floor. As a thing, it is all that stands on that floor or encloses it."""
     geometry, named = context.geometry, context.actors(target)
-    if not (isinstance(target, str) and [*map(geometry.role, named)] == ["floor"]):
+    if not (isinstance(target, str) and {*map(geometry.role, named)} == {"floor"}):
+        return named
+    if named[1:] and not (stems(target)[-1:] == ("room",) and all(map(geometry.is_foreign, named))):
         return named
     if (
         target == named[0].id
@@ -36,7 +41,8 @@ def named_whole(context: Context, target: str | Sequence[str]) -> list[Actor]:
         or set(stems(target)) & {"floor", "flooring", "ground", "it", "this", "that"}
     ):
         return named
-    column = geometry.box(named[0]) + np.array([[0, 0, 0], [0, 0, _STOREY]])
+    boxes = np.array([geometry.box(each) for each in named])
+    column = np.array([boxes[:, 0].min(0), boxes[:, 1].max(0) + np.array([0, 0, _STOREY])])
     return [each for each in geometry.meshes_near(column) if geometry.role(each) != "ground"]
 
 
@@ -57,5 +63,10 @@ def grouped(geometry: Geometry, named: Sequence[Actor]) -> tuple[list[list[Actor
         for name, members in folders.items()
         if all(each.id in ids for each in members)
     }
-    whole = {name: members for name, members in loose.items() if len(members) > 1}
+    whole = {name: members for name, members in loose.items() if len(members) > 1 and not _is_filing(geometry, members)}
     return list(whole.values()), [actor for actor in named if actor.folder not in whole]
+
+
+def _is_filing(geometry: Geometry, members: Sequence[Actor]) -> bool:
+    """A designer's folder of chairs sorts them, and does not make them one thing."""
+    return all(map(geometry.is_foreign, members)) and len({geometry.sort(each) for each in members}) == 1

@@ -80,6 +80,7 @@ class Surface(Struct, frozen=True, kw_only=True):
     size: tuple[float, float]
     round: bool = False  # an ellipse within `size`
     inside: bool = False  # the floor of a cavity, so that what stands here is "in" the asset
+    uneven: float = 0.0  # how far below `center` parts of it lie, as on a traced cushion
 
 
 class Emitter(Struct, frozen=True, kw_only=True):

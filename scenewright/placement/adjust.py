@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import rotator_to_matrix
-from scenewright.placement.hanging import is_set_in_wall, wall_of
-from scenewright.placement.items import Item, box_along, level_axes
-from scenewright.placement.patches import Patch, is_floor, patches_under
-from scenewright.placement.standing import CLIMB, rest_height, spots_near, stand
+from scenewright.placement.hanging import is_set_in_wall, wall_axes, wall_of
+from scenewright.placement.items import Item, box_along
+from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of, patches_under
+from scenewright.placement.standing import CLIMB, resting, spots_near, stand
 from scenewright.scene.geometry import DOWN, TOUCH, Body, Geometry
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.snapshot import Diff, creation_order
+from scenewright.scene.walls import fixed_to
 
 _LEAST_NUDGE = 30.0
 
@@ -38,9 +39,19 @@ def free_distance(geometry: Geometry, item: Item, direction: Floats, limit: floa
     for contact, other in geometry.contacts(body_of_item(item), direction, 0, limit, ignored):
         role, level = geometry.role(other), abs(direction[2]) < 0.1
         passable = role == "covering" or (item.is_covering and not item.load and role == "object")
+        passable |= _is_underfoot(geometry, other, direction)
         if contact.enter > -10 * TOUCH and not (level and passable):
             return max(contact.enter, 0.0), other
     return limit, None
+
+
+def _is_underfoot(geometry: Geometry, other: Actor, direction: Floats) -> bool:
+    """A user's floor may rise, or have seams, without stopping what moves along it."""
+    return abs(direction[2]) < 0.1 and geometry.role(other) in FLOORS and geometry.is_foreign(other)
+
+
+def _stands(geometry: Geometry, actor: Actor) -> bool:
+    return not fixed_to(geometry, actor) and bool(geometry.supports(actor))
 
 
 def shifted(geometry: Geometry, item: Item, direction: Floats, distance: float) -> Item:
@@ -50,21 +61,27 @@ def shifted(geometry: Geometry, item: Item, direction: Floats, distance: float) 
     if item.asset is None or item.asset.role not in ("object", "covering"):
         return moved
     others = geometry.without(each.id for each in item.actors)
-    if wall := wall_of(others, item.actor):
-        axes = level_axes(wall.transform.rotation[1])
+    if wall := wall_of(geometry, item.actor):
+        axes = wall_axes(geometry, wall, item.actor)
         span, middle = box_along(others, wall, axes), axes @ others.box(moved.actor).mean(0)
-        if abs(direction @ axes[0]) > 1e-3 or not ((span[0] < middle) & (middle < span[1]))[1:].all():
+        is_on = ((span[0] < middle) & (middle < span[1]))[1:].all()
+        goes_on = not item.actor.parent and wall_of(others, moved.actor)  # onto the next piece of a user's wall
+        if abs(direction @ axes[0]) > 1e-3 or not (is_on or goes_on):
             raise Refused(f"The {label} would come off the {wall.label}. Slide it along that, or say where to put it.")
     met = others.contacts(body_of_item(item), direction, 0, distance)
     walled = any(
-        others.role(other) not in ("object", "covering") and hit.enter > -10 * TOUCH and hit.enter < distance - TOUCH
+        others.role(other) not in ("object", "covering")
+        and -10 * TOUCH < hit.enter < distance - TOUCH
+        and not _is_underfoot(others, other, direction)
         for hit, other in met
     )
     if not walled:
-        if abs(direction[2]) < 1e-6 and not item.actor.parent and geometry.supports(item.actor):
+        if abs(direction[2]) < 1e-6 and _stands(geometry, item.actor):
             result = _lowered(others, moved, only_first=True)
         else:
-            result = None if in_the_way(others, moved) else moved
+            # A user's actor may overlap its surroundings by design, as a picture does its wall.
+            before = in_the_way(others, item) if geometry.is_foreign(item.actor) and (wall or direction[2] == 0) else []
+            result = None if any(each not in before for each in in_the_way(others, moved)) else moved
         if result:
             return result
     free, blocker = free_distance(geometry, item, direction, distance)
@@ -82,10 +99,15 @@ def refitted(geometry: Geometry, item: Item, pose: Transform) -> Item:
     changed = item.at(pose)
     if item.asset is None or item.asset.role not in ("object", "covering") or item.actor.mesh is None:
         return changed
-    if item.actor.mesh.instances is not None or in_the_way(geometry, item):
+    holder = fixed_to(geometry, item.actor)
+    if item.asset.source:  # It turns and grows about its middle, wherever its pivot is.
+        was, now = (geometry.box(each.actor).mean(0) if holder else each.middle for each in (item, changed))
+        changed = item.at(pose := replace(pose, location=vec3((was - now + pose.location).round(6))))
+    beneath = geometry.supports(item.actor) if item.asset.source else []
+    if item.actor.mesh.instances is not None or any(each not in beneath for each in in_the_way(geometry, item)):
         return changed  # It was put there as given, and so is this.
     others = geometry.without(each.id for each in item.actors)
-    if item.actor.parent or not geometry.supports(item.actor):
+    if not _stands(geometry, item.actor):
         if result := _pushed_clear(others, _still_fixed(geometry, item, changed)):
             return result
     else:
@@ -93,9 +115,12 @@ def refitted(geometry: Geometry, item: Item, pose: Transform) -> Item:
         changed = changed.at(
             replace(pose, location=vec3(np.add(pose.location, (0, 0, old[0, 2] - new[0, 2])).round(6)))
         )
-        if not in_the_way(others, changed) and others.supports(changed.actor):
+        patches = patches_under(others, np.array([*old.mean(0)[:2], old[0, 2] + (CLIMB if beneath else 1)]))
+        is_clear = all(each in beneath for each in in_the_way(others, changed))
+        if is_clear and others.supports(changed.actor) and not (patches and patches[0].slope):
             return changed
-        patches = patches_under(others, np.array([*old.mean(0)[:2], old[0, 2] + 1]))
+        if patches and patches[0].slope and (result := _lowered(others, changed)):
+            return result
         if patches and (result := _nudged(others, changed, patches[0])):
             return result
     blockers = " and the ".join(other.label for other in in_the_way(others, changed)[:3])
@@ -117,14 +142,18 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
     disturbed: dict[str, None] = {}
     for old, new in diff.actors.values():
         if old and (new is None or new.transform != old.transform) and before.role(old) in ("object", "covering"):
-            for other in before.meshes_near(before.box(old)):
+            for other in before.meshes_near(before.box(old), CLIMB / 2):
                 if (
                     other is not old
                     and before.box(other)[0, 2] > before.box(old)[0, 2]
                     and old in before.supports(other)
                 ):
                     disturbed[other.id] = None
-        if new and after.role(new) == "covering":
+        if (
+            new
+            and after.role(new) == "covering"
+            and not (old and after.is_foreign(new) and old.transform == new.transform)
+        ):
             sunk = after.collisions(after.body(new), {new.id})
             disturbed |= {other.id: None for other in sunk if after.role(other) == "object"}
     waiting = [after.snapshot[each] for each in disturbed if each in after.snapshot]
@@ -134,23 +163,35 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
         actor = after.snapshot[actor_id]
         if actor.parent or after.role(actor) not in ("object", "covering"):
             continue
-        if after.supports(actor) and not in_the_way(after, Item.of(after, actor, loaded=False)):
-            continue
-        if result := settled(after, Item.of(after, actor)):
+        met, is_supported = in_the_way(after, Item.of(after, actor, loaded=False)), bool(after.supports(actor))
+        if after.is_foreign(actor) and (is_supported or met or fixed_to(after, actor)):
+            result = _set_straight(before, after, actor, bool(met))
+        else:
+            result = None if is_supported and not met else settled(after, Item.of(after, actor))
+        if result and result.actor != actor:
             yield result
             after = after.including(result.actors)
 
 
+def _set_straight(before: Geometry, after: Geometry, actor: Actor, is_sunk: bool) -> Item | None:
+    """A user's actor that is still held only rises onto a rug or comes down off one, and only if it stood cleanly."""
+    was = before.snapshot.get(actor.id)
+    if not was or fixed_to(after, actor) or in_the_way(before, Item.of(before, was, loaded=False)):
+        return None
+    if not is_sunk and {each.id for each in before.supports(was)} & {each.id for each in after.supports(actor)}:
+        return None
+    item = Item.of(after, actor)
+    return _lowered(after.without(each.id for each in item.actors), item)
+
+
 def _still_fixed(geometry: Geometry, old: Item, new: Item) -> Item:
     """With its back still on its wall, or its top on its ceiling."""
-    holder, pose = geometry.snapshot.get(old.actor.parent or ""), new.actor.transform
+    holder, pose = fixed_to(geometry, old.actor), new.actor.transform
     if holder is None or geometry.role(holder) not in ("wall", "ceiling"):
         return new
     is_wall = geometry.role(holder) == "wall"
-    inwards = -level_axes(holder.transform.rotation[1])[0] if is_wall else -DOWN
-    was_flat, is_flat = (
-        rotator_to_matrix(each.actor.transform.rotation)[:, 0] @ inwards < -0.999 for each in (old, new)
-    )
+    inwards = -wall_axes(geometry, holder, old.actor)[0] if is_wall else -DOWN
+    was_flat, is_flat = (abs(_front(geometry, each.actor) @ inwards + 1) < 0.001 for each in (old, new))
     if is_wall and was_flat and not is_flat:
         raise Refused(f"The {old.actor.label} hangs flat on the {holder.label}. Put it on another wall instead.")
     if is_set_in_wall(geometry, old.actor):
@@ -159,9 +200,18 @@ def _still_fixed(geometry: Geometry, old: Item, new: Item) -> Item:
     return new.at(replace(pose, location=vec3((inwards * (was - now) + pose.location).round(6))))
 
 
+def _front(geometry: Geometry, actor: Actor) -> Floats:
+    rotation = (0.0, geometry.facing(actor), 0.0) if geometry.is_foreign(actor) else actor.transform.rotation
+    return np.asarray(rotator_to_matrix(rotation)[:, 0])
+
+
 def _patches_below(others: Geometry, item: Item) -> list[Patch]:
     box = others.box(item.actor)
-    return patches_under(others, np.array([*box.mean(0)[:2], box[0, 2] + max(CLIMB, np.ptp(box[:, 2]) / 2)]))
+    middle = box.mean(0)[:2]
+    if patches := patches_under(others, np.array([*middle, box[0, 2] + max(CLIMB, np.ptp(box[:, 2]) / 2)])):
+        return patches
+    grounds = (patch for each in others.with_role("ground") for patch in patches_of(others, each))
+    return [patch.at(middle) for patch in grounds if patch.slope and patch.holds(middle)]  # It has gone into a hill.
 
 
 def _lowered(others: Geometry, item: Item, only_first: bool = False) -> Item | None:
@@ -169,10 +219,11 @@ def _lowered(others: Geometry, item: Item, only_first: bool = False) -> Item | N
     outline, point = item.outline(pose.rotation), np.array(pose.location[:2])
     patches = _patches_below(others, item)
     if only_first:  # It does not climb onto things by itself.
-        patches = [patch for patch in patches if patch.level <= pose.location[2] + outline.bottom + 1][:1]
+        foot = pose.location[2] + outline.bottom + (CLIMB if others.is_foreign(item.actor) else 1)
+        patches = [patch for patch in patches if patch.slope or patch.level - patch.uneven <= foot][:1]
     for patch in patches:
-        if (height := rest_height(others, item, outline, patch, point)) is not None:
-            return item.standing(np.array([*point, height]), pose.rotation)
+        if placed := resting(others, item, outline, patch, point):
+            return placed
     return None
 
 
@@ -189,8 +240,11 @@ def _pushed_clear(others: Geometry, item: Item) -> Item | None:
         return item
     pose, body = item.actor.transform, body_of_item(item)
     reach = float(np.ptp(body.box(), axis=0).max())
-    parent = others.snapshot.get(item.actor.parent or "")
-    axes = item.outline((parent or item.actor).transform.rotation).axes
+    parent = fixed_to(others, item.actor)
+    if parent and others.role(parent) == "wall":
+        axes = wall_axes(others, parent, item.actor)
+    else:
+        axes = item.outline((parent or item.actor).transform.rotation).axes
     moves = []
     for direction in np.vstack([axes, -axes]):
         distance = 0.0

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scenewright.core.arrays import vec3
 from scenewright.core.words import listed
 from scenewright.placement.goal import Task
 from scenewright.placement.items import Item, box_along, level_axes, size_of
@@ -9,26 +10,29 @@ from scenewright.placement.patches import floor_under
 from scenewright.placement.standing import CLIMB, Spots, stand
 from scenewright.scene.geometry import boxes_overlap
 from scenewright.scene.records import Actor
+from scenewright.scene.walls import hung_on
 
 FLUSH = 1.0  # the gap of "against", which leaves room for skirting
+_FOOTING = 60.0  # how far below its floor a foreign wall may start
 
 
 def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | None:
     """Standing with its back to a wall, anywhere along it or `beneath` something that hangs there."""
-    geometry, yaw = task.geometry, wall.transform.rotation[1]
+    geometry, yaw = task.geometry, task.wall_yaw(wall, beneath)
     axes = level_axes(yaw)
     box = box_along(geometry, wall, axes)
     span = box_along(geometry, beneath, axes) if beneath else box
-    floor = floor_under(geometry, np.array([box[1, 0] + 20, span[:, 1].mean(), box[0, 2] + CLIMB]) @ axes)
+    foot = box[0, 2] + (_FOOTING if geometry.is_foreign(wall) else CLIMB)
+    floor = floor_under(geometry, np.array([box[1, 0] + 20, span[:, 1].mean(), foot]) @ axes)
     if floor is None:
         return None
-    options = []
+    options, hung_there = [], hung_on(geometry, wall)
     depth, width, _ = size_of(geometry, task.item.actor)
     # A bed may also stand lengthwise.
     for outline in task.outlines(
         yaw, *([yaw + 90] if depth > width * 1.1 or not task.item.has_front else []), insist=True
     ):
-        origin = task.goal.near or (None if task.item.new or beneath else task.item.actor.transform.location)
+        origin = task.goal.near or (None if task.item.new or beneath else vec3(task.item.middle))
         wanted = float(axes[1] @ origin) if origin else span[:, 1].mean()
         wanted += (task.index - (task.count - 1) / 2) * (outline.width_along(axes[1, :2]) + 8)
         along = wanted + np.arange(-600, 601) * max(2.0, float(np.ptp(span[:, 1])) / 600)
@@ -40,10 +44,11 @@ def at_wall(task: Task, wall: Actor, beneath: Actor | None = None) -> Item | Non
         )
         out = box[1, 0] + gap + extra - (outline.corners @ axes[0, :2]).min()
         costs = np.abs(across - wanted) + extra * 30
-        for other in geometry.snapshot.children(wall.id):
+        for other in hung_there:
             hung = box_along(geometry, other, axes)
             if other is not beneath and hung[0, 2] < floor.level + outline.size[2]:
                 costs += 400 * (np.abs(across - hung[:, 1].mean()) < (np.ptp(hung[:, 1]) + outline.size[1]) / 2)
+        across = across - outline.middle @ axes[1, :2] * geometry.is_foreign(task.item.actor)
         options.append(Spots(outline, floor, np.column_stack([out, across]) @ axes[:2, :2], costs))
     return stand(geometry, task.item, options)
 
@@ -53,7 +58,7 @@ def free_stretch(task: Task) -> str:
     geometry, (depth, width, height) = task.geometry, size_of(task.geometry, task.item.actor)
     depth, longest, blockers = min(depth, width), 0.0, []
     for wall in task.goal.anchors:
-        box = box_along(geometry, wall, axes := level_axes(wall.transform.rotation[1]))
+        box = box_along(geometry, wall, axes := level_axes(task.wall_yaw(wall)))
         strip = np.array(
             [[box[1, 0] - 3, box[0, 1], box[0, 2] + CLIMB], [box[1, 0] + depth, box[1, 1], box[0, 2] + height]]
         )

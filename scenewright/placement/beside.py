@@ -1,11 +1,12 @@
 """Next to, around and against: at the level that the anchor stands on."""
 
+import dataclasses
 import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.placement import hanging
 from scenewright.placement.backed import FLUSH, at_wall, free_stretch
@@ -15,6 +16,7 @@ from scenewright.placement.levels import has_worktop, is_at_table, is_seat, leve
 from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of
 from scenewright.placement.patterns import seats_around
 from scenewright.placement.standing import MARGIN, Spots, lattice, stand
+from scenewright.scene.walls import fixed_to
 
 _LEG_ROOM = 38.0
 _OFF_SIDE_COST = 60.0
@@ -90,9 +92,8 @@ def around(task: Task) -> Item:
             offsets = lattice(outline, max(width, depth, 20))
             costs = np.linalg.norm(offsets, axis=1) + np.abs(offsets @ heading(outward))
             keep = offsets @ heading(outward) >= -gap
-            options.append(
-                Spots(outline, patch, (point - outline.middle + offsets)[keep], costs[keep], close=(anchor,))
-            )
+            places = (point - outline.middle + offsets)[keep]
+            options.append(Spots(outline, patch, places, costs[keep], close=(anchor,), origin=box.mean(0) @ axes))
         if placed := stand(geometry, item, options):
             return placed
         # Its own place is taken, so any other side will do.
@@ -119,13 +120,13 @@ def _sides(task: Task) -> Iterator[tuple[float, Outline]]:
     sides = [snapped(one[relation], own)] if relation in one else [front + 90, front - 90, front, front + 180]
     sides = sides if task.goal.side is None else [task.goal.side]
     anchor_asset = geometry.asset(anchor)
-    at_table = is_at_table(task)
+    at_table, is_hung = is_at_table(task), fixed_to(geometry, anchor) is not None
     for side in sides:
         if item.has_front and relation == "against":
             outlines = task.outlines(side, insist=True)
         elif item.has_front and (at_table or (relation == "in_front_of" and is_seat(geometry, anchor))):
             outlines = task.outlines(side + 180, insist=True)
-        elif item.has_front and relation == "in_front_of" and is_seat(geometry, item.actor) and not anchor.parent:
+        elif item.has_front and relation == "in_front_of" and is_seat(geometry, item.actor) and not is_hung:
             outlines = task.outlines(side + 180, insist=bool(anchor_asset and anchor_asset.has_front))
         elif item.has_front and relation == "next_to" and item.mount == "floor" and side == front + 180:
             outlines = task.outlines(side, insist=True)  # Back to back, so that it can still be used.
@@ -142,7 +143,7 @@ def _spots_at_side(task: Task, outline: Outline, patch: Patch, side: float) -> S
     size, width, on_floor = np.ptp(own, axis=0), float(np.ptp(box[:, 1])), is_floor(geometry, patch)
     gap = FLUSH if relation == "against" else float(np.clip(size.max() / 5, 2, 8))
     if relation == "in_front_of" and task.item.mount == "floor" and not has_worktop(geometry, anchor):
-        gap = _LEG_ROOM if not anchor.parent else gap
+        gap = gap if fixed_to(geometry, anchor) else _LEG_ROOM
     least, gap = (min(gap, MARGIN), gap) if goal.gap is None else (goal.gap, goal.gap)
     further = {"against": 0.0, "next_to": 30.0, "around": 40.0}.get(relation or "", 200.0 if on_floor else 70.0)
     if is_at_table(task):
@@ -178,10 +179,11 @@ def _spots_at_side(task: Task, outline: Outline, patch: Patch, side: float) -> S
         if is_used and heading(side) @ heading(task.front_yaw(anchor)) > 0.9 and not is_seat(geometry, task.item.actor):
             costs += _IN_ITS_WAY_COST
         costs += 10 * (heading(side) @ heading(task.viewer_yaw) < -0.5)
-        origin = goal.near or (None if task.item.new else task.item.actor.transform.location)
+        origin = goal.near or (None if task.item.new else vec3(task.item.middle))
         costs += 0.3 * np.linalg.norm(centres - origin[:2], axis=1) if origin else 0
     keep = np.isfinite(costs)
-    return Spots(outline, patch, (centres - outline.middle)[keep], costs[keep], min(MARGIN, least), (anchor,))
+    places, margin = (centres - outline.middle)[keep], min(MARGIN, least)
+    return Spots(outline, patch, places, costs[keep], margin, (anchor,), origin=box.mean(0) @ axes)
 
 
 def _merged(options: list[Spots]) -> list[Spots]:
@@ -192,7 +194,7 @@ def _merged(options: list[Spots]) -> list[Spots]:
     for first, *others in by_rotation.values():
         points = np.vstack([each.points for each in (first, *others)])
         costs = np.concatenate([each.costs for each in (first, *others)])
-        merged.append(Spots(first.outline, first.patch, points, costs, first.margin, first.close))
+        merged.append(dataclasses.replace(first, points=points, costs=costs))
     return sorted(merged, key=_least_cost)
 
 

@@ -10,6 +10,7 @@ from scenewright.placement.levels import is_seat, suited
 from scenewright.placement.patches import patches_under
 from scenewright.placement.patterns import slot
 from scenewright.placement.standing import Spots, spots_near, stand
+from scenewright.scene.walls import fixed_to
 
 
 def between(task: Task) -> Item:
@@ -29,13 +30,12 @@ def between(task: Task) -> Item:
     limits = ends if ends[0] < ends[1] else centres
     middle = np.array([np.mean(limits), np.mean(shared), min(near[0, 2], far[0, 2]) + 1]) @ axes
     lane = max((shared[1] - shared[0]) / 2, (ends[1] - ends[0]) / 4)
-    if task.item.mount == "wall" and first.parent and first.parent == second.parent:
-        wall = geometry.snapshot[first.parent]
+    if task.item.mount == "wall" and (wall := fixed_to(geometry, first)) and wall is fixed_to(geometry, second):
         boxes = np.array(
-            [box_along(geometry, each, level_axes(wall.transform.rotation[1])) for each in (first, second)]
+            [box_along(geometry, each, level_axes(task.wall_yaw(wall, first))) for each in (first, second)]
         )
         strip = np.array([[boxes[:, 1, 1].min(), -np.inf], [boxes[:, 0, 1].max(), np.inf]])
-        if placed := hanging.on_wall(task, wall, np.array([strip[:, 0].mean(), boxes[..., 2].mean()]), strip):
+        if placed := hanging.on_wall(task, wall, np.array([strip[:, 0].mean(), boxes[..., 2].mean()]), strip, first):
             return placed
         raise task.no_room()
     for patch in suited(task, patches_under(geometry, middle)):

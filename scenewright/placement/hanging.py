@@ -15,11 +15,13 @@ from scenewright.placement.patterns import slot
 from scenewright.placement.standing import DOORWAY, lattice
 from scenewright.scene.geometry import TOUCH, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
+from scenewright.scene.walls import fixed_to, parted_by_walls, yaw_towards
 
 EYE_LEVEL = 150.0
 _WALL_MARGIN = 6.0
 _IN_PLAIN_SIGHT = 45.0  # nothing stands this close in front of a picture
 _TRIES = 60
+_MOST_WALLS = 16
 _PIER = 10.0  # the least wall that is left beside and above an opening
 
 
@@ -27,19 +29,46 @@ def walls_in_sight(task: Task, walls: Sequence[Actor] = ()) -> list[Actor]:
     """These walls, or all, with those that face the viewer first."""
     towards = heading(task.viewer_yaw)
     walls = walls or with_role(task.geometry, "wall")
-    return sorted(walls, key=lambda wall: -round(float(heading(wall.transform.rotation[1]) @ towards), 3))
+    if any(map(task.geometry.is_foreign, walls)):
+        return _nearest_walls(task, walls)
+    return sorted(walls, key=lambda wall: -round(float(heading(task.wall_yaw(wall)) @ towards), 3))
+
+
+def _nearest_walls(task: Task, walls: Sequence[Actor]) -> list[Actor]:
+    """A level has walls in many rooms. Those of the room in view come first, and the farthest are left out."""
+    geometry, towards = task.geometry, heading(task.viewer_yaw)
+    eye = np.array(task.goal.near or task.goal.view.location)
+
+    def distance(wall: Actor, point: Floats) -> float:
+        return float(np.linalg.norm(point.clip(*geometry.box(wall)) - point))
+
+    foot = geometry.box(min(walls, key=lambda wall: distance(wall, eye)))[0, 2]
+    focus = np.array([*task.focus(foot), foot + EYE_LEVEL / 2])
+
+    def remoteness(wall: Actor) -> float:
+        way = heading(task.wall_yaw(wall))
+        before = geometry.box(wall).mean(0)[:2] + way * _IN_PLAIN_SIGHT
+        is_elsewhere = parted_by_walls(geometry, focus, before[None])[0]
+        return float(distance(wall, focus) - 300 * (way @ towards) + 2000 * is_elsewhere)
+
+    return sorted(sorted(walls, key=lambda wall: distance(wall, focus))[:_MOST_WALLS], key=remoteness)
 
 
 def is_set_in_wall(geometry: Geometry, actor: Actor) -> bool:
     """Whether it is a door or a window whose opening goes wherever it does, so that its wall is never in its way."""
     wall = geometry.snapshot.get(actor.parent or "")
-    return wall is not None and geometry.kind(actor) in FITTINGS and geometry.kind(wall) == "wall"
+    return wall is not None and geometry.built_in(actor) in FITTINGS and geometry.built_in(wall) == "wall"
 
 
 def wall_of(geometry: Geometry, actor: Actor) -> Actor | None:
     """The wall that an actor hangs on."""
-    parent = geometry.snapshot.get(actor.parent or "")
-    return parent if parent and geometry.role(parent) == "wall" else None
+    holder = fixed_to(geometry, actor)
+    return holder if holder and geometry.role(holder) == "wall" else None
+
+
+def wall_axes(geometry: Geometry, wall: Actor, actor: Actor) -> Floats:
+    """Out of a wall on an actor's side of it, along it, and up."""
+    return level_axes(yaw_towards(geometry, wall, geometry.box(actor).mean(0)))
 
 
 def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
@@ -48,25 +77,28 @@ def nearest_wall(geometry: Geometry, actor: Actor) -> Actor | None:
         return own
 
     def distance(wall: Actor) -> float:
-        axes = level_axes(wall.transform.rotation[1])
+        axes = wall_axes(geometry, wall, actor)
         own, its = box_along(geometry, actor, axes), box_along(geometry, wall, axes)
-        behind = float(axes[0, :2] @ heading(actor.transform.rotation[1]))
+        behind = float(axes[0, :2] @ heading(geometry.facing(actor)))
         return float(np.linalg.norm(np.maximum(0, np.maximum(own[0] - its[1], its[0] - own[1])))) - 20 * behind
 
     return min(with_role(geometry, "wall"), key=distance, default=None)
 
 
-def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Floats | None = None) -> Item | None:
+def on_wall(
+    task: Task, wall: Actor, wanted: Floats | None = None, limits: Floats | None = None, beside: Actor | None = None
+) -> Item | None:
     """Fixes the item to a wall's inner face, with its middle near `wanted` and its box within `limits`.
 
     Both are measured along the wall's axes, without the first: across, then up. A door or a window goes into the
     wall, whose opening has yet to be cut.
     """
-    geometry, yaw = task.geometry, wall.transform.rotation[1]
-    outline, axes = task.item.outline((0.0, yaw, 0.0)), level_axes(yaw)
+    geometry, yaw = task.geometry, task.wall_yaw(wall, beside)
+    _require_cuttable(task, [wall])
+    outline, axes = task.item.facing(yaw), level_axes(yaw)
     solid = np.array(geometry.body(wall).extent(axes))
     half = outline.size[1:] / 2
-    set_in = geometry.kind(task.item.actor) in FITTINGS and geometry.kind(wall) == "wall"
+    set_in = geometry.built_in(task.item.actor) in FITTINGS and geometry.built_in(wall) == "wall"
     is_door = set_in and geometry.kind(task.item.actor) == "door"
     whole = solid[:, 1:] + (np.array([[_PIER, 0], [-_PIER, -_PIER / 2]]) if set_in else 0)
     area = whole if limits is None else np.clip(limits, *whole)
@@ -88,7 +120,9 @@ def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Float
     middles = middles[np.argsort((np.abs(middles - wanted) * [1, 3]).sum(1), kind="stable")]
     room = geometry.meshes_near(geometry.box(wall), DOORWAY + outline.size[0])
     room = [each for each in room if not (is_door and geometry.role(each) in (*FLOORS, "covering"))]
+    room = [each for each in room if not (geometry.role(each) == "ground" and geometry.is_foreign(each))]
     others = np.array([box_along(geometry, each, axes) for each in room if each is not wall]).reshape(-1, 2, 3)
+    others = others[~((others[:, 0] <= solid[0] + 1) & (solid[1] - 1 <= others[:, 1])).all(1)]  # as a whole house
     face = solid[1, 0]
     for ahead, margin in ((DOORWAY, 2.0),) if is_door else ((_IN_PLAIN_SIGHT, _WALL_MARGIN), (0.0, -TOUCH)):
         boxes = np.empty((len(middles), 2, 3))
@@ -105,9 +139,9 @@ def on_wall(task: Task, wall: Actor, wanted: Floats | None = None, limits: Float
 
 def on_any_wall(task: Task, walls: Sequence[Actor] = ()) -> Item:
     """At its usual height on any of them, before it is squeezed in higher or lower."""
-    walls = walls_in_sight(task, walls)
+    walls = _require_cuttable(task, walls_in_sight(task, walls))
     for wall in walls if walls[1:] else ():
-        level, half = _usual_level(task, wall), task.item.outline((0.0, 0.0, 0.0)).size[2] / 2
+        level, half = _usual_level(task, wall), task.item.facing(0.0).size[2] / 2
         if placed := on_wall(task, wall, limits=np.array([[-np.inf, level - half - 15], [np.inf, level + half + 15]])):
             return placed
     for wall in walls:
@@ -116,10 +150,23 @@ def on_any_wall(task: Task, walls: Sequence[Actor] = ()) -> Item:
     raise task.no_room()
 
 
+def _require_cuttable(task: Task, walls: list[Actor]) -> list[Actor]:
+    """Those that will do: a door or a window needs an opening, which only a built-in wall can be given."""
+    geometry, actor = task.geometry, task.item.actor
+    if geometry.sort(actor) not in FITTINGS or not walls:
+        return walls
+    if own := [wall for wall in walls if not geometry.is_foreign(wall)]:
+        return own
+    raise Refused(
+        f"The {walls[0].label} is your project's own mesh, so no opening can be cut in it for the {actor.label}. "
+        "Use a wall mesh that has one, or give a location."
+    )
+
+
 def _usual_level(task: Task, wall: Actor) -> float:
     """Of its middle. A window has its top level with another's."""
     geometry, foot = task.geometry, task.geometry.box(wall)[0, 2]
-    half = task.item.outline((0.0, 0.0, 0.0)).size[2] / 2
+    half = task.item.facing(0.0).size[2] / 2
     if (kind := geometry.kind(task.item.actor)) == "window":
         others = (each for each in geometry.meshes_near(geometry.box(wall), 1000) if geometry.kind(each) == kind)
         return float(next((geometry.box(each)[1, 2] - half for each in others), foot + EYE_LEVEL))
@@ -128,20 +175,21 @@ def _usual_level(task: Task, wall: Actor) -> float:
 
 def beside_on_wall(task: Task, wall: Actor) -> Item | None:
     """On a wall: above, under or to one side of the anchor."""
-    axes, relation = level_axes(wall.transform.rotation[1]), task.goal.relation
+    yaw = task.wall_yaw(wall, task.anchor)
+    axes, relation = level_axes(yaw), task.goal.relation
     anchor = box_along(task.geometry, task.anchor, axes)[:, 1:]
-    size = task.item.outline((0.0, wall.transform.rotation[1], 0.0)).size[1:]
+    size = task.item.facing(yaw).size[1:]
     gap = 18.0 if task.goal.gap is None else task.goal.gap
     rightwards = 1 if axes[1, :2] @ heading(task.goal.view.rotation[1] + 90) >= 0 else -1
     sides = {"above": [(1, 1)], "under": [(1, -1)], "left_of": [(0, -rightwards)], "right_of": [(0, rightwards)]}
     for axis, sign in sides.get(relation or "", [(0, rightwards), (0, -rightwards)]):
         wanted, limits = anchor.mean(0), anchor + np.array([-size, size]) * 0.9
-        if task.anchor.parent != wall.id:
+        if wall_of(task.geometry, task.anchor) != wall:
             wanted[1], limits[:, 1] = task.geometry.box(wall)[0, 2] + EYE_LEVEL, (-np.inf, np.inf)
         edge = anchor[int(sign > 0), axis]
         wanted[axis] = max(wanted[axis] * sign, edge * sign + gap + size[axis] / 2) * sign
         limits[:, axis] = sorted([edge, edge + sign * (size[axis] + gap + 150)])
-        if placed := on_wall(task, wall, wanted, limits):
+        if placed := on_wall(task, wall, wanted, limits, task.anchor):
             return placed
     return None
 
@@ -152,7 +200,7 @@ def crowding(task: Task, wall: Actor) -> str:
     hung = [
         f"the {each.label}"
         for each in near
-        if each.parent == wall.id and each is not task.anchor and not each.id.startswith("new")
+        if wall_of(task.geometry, each) == wall and each is not task.anchor and not each.id.startswith("new")
     ]
     return f"the {wall.label} has no free space there" + (f", beside {listed(hung[:4])}" if hung else "")
 
@@ -161,16 +209,24 @@ def from_ceiling(task: Task, point: Floats, reach: float) -> Item | None:
     """Hangs the item from the ceiling over a point (3,), or within `reach` of there."""
     geometry = task.geometry
     column = np.array([point, point + np.array([0, 0, 2000])])
-    ceilings = [actor for actor in geometry.meshes_near(column) if geometry.role(actor) == "ceiling"]
+    ceilings = [actor for actor in geometry.meshes_near(column) if _is_ceiling(geometry, actor, point[2])]
     if not ceilings:
         return None
     ceiling = min(ceilings, key=lambda actor: geometry.box(actor)[0, 2])
     box, outline = geometry.box(ceiling), task.outlines(snapped(task.viewer_yaw, 0))[0]
     top = outline.body.box()[1, 2] if outline.body.solids else outline.box[1, 2]
     underside = Patch(ceiling, "underside", box.mean(0), 0.0, np.ptp(box, axis=0)[:2] / 2)
-    start = np.array([*(point[:2] + slot(task, outline, underside)), box[0, 2] - top])
+    off_centre = outline.middle * geometry.is_foreign(task.item.actor)
+    start = np.array([*(point[:2] - off_centre + slot(task, outline, underside)), box[0, 2] - top])
     location = _free_near(geometry, outline, start, reach)
     return None if location is None else task.item.standing(location, outline.rotation, ceiling)
+
+
+def _is_ceiling(geometry: Geometry, actor: Actor, level: float) -> bool:
+    """In a user's level, the floor of the storey above is one too."""
+    if geometry.role(actor) == "floor" and geometry.is_foreign(actor):
+        return bool(geometry.box(actor)[0, 2] > level)
+    return geometry.role(actor) == "ceiling"
 
 
 def above(task: Task) -> Item:
@@ -178,7 +234,7 @@ def above(task: Task) -> Item:
     geometry, item, anchor = task.geometry, task.item, task.anchor
     box = geometry.box(anchor)
     top, reach = np.array([*box.mean(0)[:2], box[1, 2]]), float(np.ptp(box, axis=0)[:2].min() / 2)
-    if item.mount == "wall" or (anchor.parent and item.asset and item.mount != "ceiling"):
+    if item.mount == "wall" or (fixed_to(geometry, anchor) and item.asset and item.mount != "ceiling"):
         wall = nearest_wall(geometry, anchor)
         if wall is None:
             raise Refused(f"There is no wall to hang the {item.actor.label} on. Add one, or give a location.")
@@ -201,7 +257,11 @@ def above(task: Task) -> Item:
 def overhead(task: Task) -> Item | None:
     """From the ceiling, in the middle of the view."""
     ceilings = [anchor for anchor in task.goal.anchors if task.geometry.role(anchor) == "ceiling"]
-    for ceiling in ceilings or with_role(task.geometry, "ceiling"):
+    ceilings = ceilings or with_role(task.geometry, "ceiling")
+    if any(map(task.geometry.is_foreign, ceilings)):  # They may be many tiles.
+        focus = np.array([*task.focus(task.goal.view.location[2] - EYE_LEVEL), task.goal.view.location[2]])
+        ceilings.sort(key=lambda each: float(np.linalg.norm(focus.clip(*task.geometry.box(each)) - focus)))
+    for ceiling in ceilings:
         box = task.geometry.box(ceiling)
         floor = floor_under(task.geometry, box.mean(0))
         point = np.clip(task.focus(floor.level if floor else 0), box[0, :2] + 60, box[1, :2] - 60)

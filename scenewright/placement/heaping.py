@@ -11,7 +11,7 @@ from scenewright.placement.items import Item, Outline, heading
 from scenewright.placement.patches import Patch
 from scenewright.placement.standing import rest_height
 from scenewright.scene.convex import Convex
-from scenewright.scene.geometry import DOWN, Geometry
+from scenewright.scene.geometry import DOWN, Body, Geometry
 
 _CELLS_ACROSS_ITEM = 16
 _MOST_CELLS = 100
@@ -85,10 +85,4 @@ def _grid(corner: Floats, size: Floats, cell: float) -> Floats:
 
 
 def _highest(solids: Iterable[Convex], grid: Floats) -> Floats:
-    places = grid.reshape(-1, 2)
-    tops = np.full(len(places), -np.inf)
-    for solid in solids:
-        low, high = solid.box()[:, :2]
-        under = ((low <= places) & (places <= high)).all(1)
-        tops[under] = np.maximum(tops[under], solid.heights(places[under])[1])
-    return tops.reshape(grid.shape[:2])
+    return Body.of(list(solids)).tops(grid.reshape(-1, 2)).reshape(grid.shape[:2])

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from scenewright.assets.form import Asset
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import Refused
-from scenewright.core.rotations import Rotator, matrix_to_rotator, rotator_to_matrix
-from scenewright.scene.geometry import Body, Geometry
+from scenewright.core.rotations import Rotator, matrix_to_rotator, normalize_degrees, rotator_to_matrix
+from scenewright.scene.geometry import Body, Geometry, facing_of
 from scenewright.scene.records import ZERO, Actor, Transform
 from scenewright.scene.transforms import compose, relative_to
 
@@ -37,7 +37,8 @@ def level_axes(yaw: float) -> Floats:
 def box_along(geometry: Geometry, actor: Actor, axes: Floats) -> Floats:
     """A box (2, 3) around an actor's meshes, measured along `axes`."""
     asset = geometry.asset(actor)
-    if asset and actor.mesh and actor.mesh.instances is None and actor.transform.rotation[::2] == (0, 0):
+    is_square = actor.transform.rotation[::2] == (0, 0) or geometry.is_foreign(actor) or geometry.has_terrain
+    if asset and actor.mesh and actor.mesh.instances is None and is_square:
         low, high = np.array(asset.bounds)
         linear, center = axes @ actor.transform.linear(), axes @ actor.transform.apply((low + high) / 2)
     else:
@@ -49,7 +50,11 @@ def box_along(geometry: Geometry, actor: Actor, axes: Floats) -> Floats:
 
 def size_of(geometry: Geometry, actor: Actor) -> Floats:
     """Depth, width and height, along the way that an actor faces."""
-    return np.asarray(np.ptp(box_along(geometry, actor, level_axes(actor.transform.rotation[1])), axis=0))
+    return np.asarray(np.ptp(box_along(geometry, actor, level_axes(geometry.facing(actor))), axis=0))
+
+
+def asset_name(asset: Asset) -> str:
+    return asset.name if asset.source else asset.name.replace("_", " ")
 
 
 def size_in_words(geometry: Geometry, actor: Actor) -> str:
@@ -130,11 +135,19 @@ class Item:
         return bool(self.asset and self.asset.has_front)
 
     @property
+    def middle(self) -> Floats:
+        """Its pivot or, since a foreign mesh may have that anywhere, the middle of its base."""
+        if not self.geometry.is_foreign(self.actor):
+            return np.array(self.actor.transform.location)
+        box = self.geometry.box(self.actor)
+        return np.array([*box.mean(0)[:2], box[0, 2]])
+
+    @property
     def is_covering(self) -> bool:
         return self.geometry.role(self.actor) == "covering"
 
     def in_words(self) -> str:
-        name = self.asset.name.replace("_", " ") if self.new and self.asset else self.actor.label
+        name = asset_name(self.asset) if self.new and self.asset else self.actor.label
         return f"the {name} ({size_in_words(self.geometry, self.actor)})"
 
     def at(self, transform: Transform) -> "Item":
@@ -160,6 +173,28 @@ class Item:
         moved = self.at(Transform(vec3(np.round(location, 6)), rotation, self.actor.transform.scale))
         return Item(self.geometry, replace(moved.actor, parent=parent.id if parent else None), moved.load, self.new)
 
+    def squared(self, rotation: Rotator) -> Rotator:
+        """Upright. A foreign mesh may have been made lying on its side, and so keeps its right angles."""
+        pitch, _, roll = (90.0 * round(angle / 90) * self.geometry.is_foreign(self.actor) for angle in rotation)
+        return (pitch + 0.0, rotation[1], roll + 0.0)
+
+    def rotation_facing(self, yaw: float) -> Rotator:
+        """The upright rotation at which its front looks this way."""
+        pitch, _, roll = self.squared(self.actor.transform.rotation)
+        turn = self._facing_at((pitch, 0.0, roll))
+        return (pitch, normalize_degrees(yaw - turn) if turn else yaw, roll)
+
+    def facing(self, yaw: float) -> Outline:
+        return self.outline(self.rotation_facing(yaw))
+
+    def _facing_at(self, rotation: Rotator) -> float:
+        return facing_of(self.asset, replace(self.actor.transform, rotation=rotation)) + self._reversal
+
+    @cached_property
+    def _reversal(self) -> float:
+        """180 if its surroundings show that the front guessed for its mesh is the back."""
+        return self.geometry.facing(self.actor) - facing_of(self.asset, self.actor.transform)
+
     def outline(self, rotation: Rotator) -> Outline:
         if rotation not in self._outlines:
             self._outlines[rotation] = self._trace(rotation)
@@ -169,7 +204,7 @@ class Item:
         if any(each.mesh and each.mesh.instances is not None for each in self.actors):
             raise Refused(f"The {self.actor.label} is many instances, which no relation can place. Give a location.")
         actors = self.at(Transform(ZERO, rotation, self.actor.transform.scale)).actors
-        axes = level_axes(rotation[1])
+        axes = level_axes(self._facing_at(rotation))
         bodies = [self.geometry.body(each) for each in actors]
         body = Body.of([solid for each in bodies for solid in each.solids])
         if not bodies[0].solids:

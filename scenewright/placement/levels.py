@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scenewright.assets.catalogue import KINDS
 from scenewright.core.errors import Refused
 from scenewright.placement.goal import Task
 from scenewright.placement.items import heading, size_of
@@ -9,20 +10,30 @@ from scenewright.placement.patches import Patch, is_floor, patches_of, patches_u
 from scenewright.placement.standing import CLIMB
 from scenewright.scene.geometry import TOUCH, Geometry
 from scenewright.scene.records import Actor
+from scenewright.scene.walls import fixed_to
 
 _ADJOINING = 40.0
 
 
 def is_seat(geometry: Geometry, actor: Actor) -> bool:
     asset = geometry.asset(actor)
-    return bool(asset and any(surface.name == "seat" for surface in asset.surfaces))
+    return bool(asset and any(surface.name == "seat" for surface in asset.surfaces)) or _is_a(
+        geometry, actor, "seating"
+    )
+
+
+def _is_a(geometry: Geometry, actor: Actor, category: str) -> bool:
+    """For a foreign actor whose shape is too rough to tell."""
+    kind = KINDS.get(geometry.sort(actor) or "") if geometry.is_foreign(actor) else None
+    return kind is not None and kind.category == category and "bed" not in kind.name
 
 
 def has_worktop(geometry: Geometry, actor: Actor) -> bool:
     """Whether it is like a table: a top at a height to sit at, with room for knees."""
     box, boxes = geometry.box(actor), geometry.body(actor).boxes
     tops = [patch for patch in patches_of(geometry, actor) if 58 < patch.level - box[0, 2] < 115]
-    return bool(tops) and np.ptp(boxes, axis=1).prod(1).sum() < 0.6 * np.ptp(box, axis=0).prod()
+    is_hollow = np.ptp(boxes, axis=1).prod(1).sum() < 0.6 * np.ptp(box, axis=0).prod()
+    return bool(tops) and (is_hollow or _is_a(geometry, actor, "tables"))
 
 
 def is_at_table(task: Task) -> bool:
@@ -35,8 +46,11 @@ def levels_beside(task: Task) -> list[Patch]:
     geometry, anchor = task.geometry, task.anchor
     box = geometry.box(anchor)
     foot = np.array([*box.mean(0)[:2], box[0, 2] + 1])
-    if anchor.parent:  # It may sit in a wall, past the floor's edge.
-        foot[:2] += heading(anchor.transform.rotation[1]) * 20
+    if holder := fixed_to(geometry, anchor):  # It may sit in a wall, past the floor's edge.
+        is_foreign_wall = geometry.role(holder) == "wall" and geometry.is_foreign(holder)
+        foot[:2] += heading(task.wall_yaw(holder, anchor) if is_foreign_wall else anchor.transform.rotation[1]) * 20
+    elif geometry.is_foreign(anchor):
+        foot[2] += CLIMB  # It may be sunk a little.
     patches = [patch for patch in patches_under(geometry, foot) if patch.owner is not anchor]
     # Not a dish that has been pushed beneath it.
     patches = [patch for patch in patches if patch.level < box[0, 2] + 4 * TOUCH] or patches

@@ -14,8 +14,10 @@ from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_under, with_role
 from scenewright.placement.plan import plan
+from scenewright.placement.standing import CLIMB
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
+from scenewright.scene.walls import fixed_to
 
 OVERLAP = 0.2  # centimetres; anything shallower only touches
 _LOOSE = ("object", "covering")
@@ -34,16 +36,26 @@ def faults_of(geometry: Geometry, actor: Actor) -> Iterator[Fault]:
         return
     body = geometry.body(actor)
     for other, its in geometry.obstacles(body.box(), {actor.id}):
-        if depth := body.penetration(its, OVERLAP):
+        is_planted = geometry.is_foreign(actor) and geometry.is_foreign(other) and geometry.role(other) == "ground"
+        if not is_planted and (depth := body.penetration(its, OVERLAP)):
             yield Fault(actor, other, depth)
     if mesh.gravity and not _is_held(geometry, actor):
         yield Fault(actor, None)
+
+
+def is_doubtful(geometry: Geometry, fault: Fault) -> bool:
+    """An overlap with a thing of which only the bounds are known, such as a chair pushed under a table."""
+    assets = (geometry.asset(each) for each in (fault.actor, fault.other) if each)
+    is_boxed = any(asset and asset.shape_from == "bounds" and asset.role == "object" for asset in assets)
+    return is_boxed and fault.other is not None and geometry.role(fault.other) == "object"
 
 
 def _is_held(geometry: Geometry, actor: Actor) -> bool:
     asset = geometry.asset(actor)
     near = geometry.meshes_near(geometry.box(actor), 1.0)
     if any(other.id == actor.parent or (asset and geometry.role(other) == asset.mount != "floor") for other in near):
+        return True
+    if geometry.is_foreign(actor) and fixed_to(geometry, actor):
         return True
     # What is sunk into something is reported as that, and does not float too.
     return bool(geometry.supports(actor) or next(geometry.collisions(geometry.body(actor), {actor.id}, OVERLAP), None))
@@ -61,7 +73,8 @@ def mended(geometry: Geometry, view: View, actors: Iterable[Actor]) -> Iterator[
 
     for actor_id in [actor.id for actor in sorted(actors, key=order) if not actor.locked]:
         actor = geometry.snapshot[actor_id]
-        if next(faults_of(geometry, actor), None) and (result := _rehoused(geometry, view, Item.of(geometry, actor))):
+        is_at_fault = any(not is_doubtful(geometry, fault) for fault in faults_of(geometry, actor))
+        if is_at_fault and (result := _rehoused(geometry, view, Item.of(geometry, actor))):
             yield result
             geometry = geometry.including(result.actors)
 
@@ -80,11 +93,10 @@ def _rehoused(geometry: Geometry, view: View, item: Item) -> Item | None:
 
 def goal_in_place_of(geometry: Geometry, view: View, actor: Actor) -> Goal:
     """Where an actor is, and turned as it is, as a goal for something else."""
-    box, rotation = geometry.box(actor), (0.0, actor.transform.rotation[1], 0.0)
-    holder = geometry.snapshot.get(actor.parent or "")
+    box, yaw, holder = geometry.box(actor), geometry.facing(actor), fixed_to(geometry, actor)
     if holder and geometry.role(holder) in ("wall", "ceiling"):
         return Goal(view, "on", (holder,), near=vec3(box.mean(0)))
-    foot = np.array([*box.mean(0)[:2], box[0, 2] + 1])
+    foot = np.array([*box.mean(0)[:2], box[0, 2] + (CLIMB if geometry.is_foreign(actor) else 1)])
     for patch in patches_under(geometry.without([actor.id]), foot)[:1]:
-        return Goal(view, "on", (patch.owner,), gap=0.5, surface=patch.name, rotation=rotation, near=vec3(foot))
-    return Goal(view, rotation=rotation, near=vec3(foot))
+        return Goal(view, "on", (patch.owner,), gap=0.5, surface=patch.name, yaw=yaw, near=vec3(foot))
+    return Goal(view, yaw=yaw, near=vec3(foot))

@@ -63,7 +63,7 @@ def slot(task: Task, outline: Outline, patch: Patch) -> Floats:
 def _sizes(task: Task, outline: Outline, axes: Floats) -> Floats:
     """(N, 2): each peer's extent along the axes, or just this item's if they are all new and so alike."""
     peers = () if task.item.new or len(task.peers) > _MOST_MEASURED else task.peers
-    outlines = [each.outline(task.goal.rotation or (0.0, each.actor.transform.rotation[1], 0.0)) for each in peers]
+    outlines = [each.outline(task.goal.rotation or each.squared(each.actor.transform.rotation)) for each in peers]
     return np.array([[each.width_along(axis) for axis in axes] for each in outlines or [outline]])
 
 

@@ -33,12 +33,18 @@ def plan(geometry: Geometry, items: Sequence[Item], goal: Goal) -> Iterator[Item
     if is_beside and goal.arrangement == "row" and goal.side is None:
         yield from _along_one_side(geometry, items, goal)
         return
-    if goal.facing and goal.arrangement in ("row", "grid") and not goal.rotation and len(items) > 1:
+    if (
+        goal.facing
+        and goal.arrangement in ("row", "grid")
+        and not goal.rotation
+        and goal.yaw is None
+        and len(items) > 1
+    ):
         # In ranks they all face one way: that of the whole towards the point.
         ranks = plan(geometry, items, dataclasses.replace(goal, facing=None))
-        middle = np.mean([each.actor.transform.location for each in ranks], axis=0)
+        middle = np.mean([each.middle for each in ranks], axis=0)
         yaw = snapped(yaw_of(goal.facing - middle), goal.anchors[0].transform.rotation[1] if goal.anchors else 0)
-        goal = dataclasses.replace(goal, facing=None, rotation=(0.0, normalize_degrees(yaw), 0.0))
+        goal = dataclasses.replace(goal, facing=None, yaw=normalize_degrees(yaw))
     count = 1 if goal.arrangement == "stack" else len(items)
     for index, item in enumerate(items):
         placed = _solve(Task(geometry, item, goal, index % count, count, items[:count]))
@@ -52,7 +58,7 @@ def _along_one_side(geometry: Geometry, items: Sequence[Item], goal: Goal) -> li
     """The longest side that has room for them all, and of equal ones the viewer's."""
     anchor = goal.anchors[0]
     depth, width, _ = size_of(geometry, anchor)
-    sides = [(anchor.transform.rotation[1] + turn, depth if turn % 180 else width) for turn in (0, 90, 180, 270)]
+    sides = [(geometry.facing(anchor) + turn, depth if turn % 180 else width) for turn in (0, 90, 180, 270)]
     failures = []
     for yaw, _ in sorted(sides, key=lambda side: (-round(side[1]), heading(side[0]) @ heading(goal.view.rotation[1]))):
         try:
@@ -78,6 +84,8 @@ def check_goal(items: Sequence[Item], goal: Goal) -> None:
 
 
 def _solve(task: Task) -> Item:
+    if task.goal.yaw is not None and task.goal.rotation is None:
+        task = _turned(task, task.goal.yaw)
     solver, goal = _SOLVERS.get(task.goal.relation, beside.at_side), task.goal
     if placed := shell.fitted(task):
         return placed
@@ -88,13 +96,18 @@ def _solve(task: Task) -> Item:
         return placed.at(replace(placed.actor.transform, rotation=look_along(aim - location)))
     # Turning changes where it fits, and that changes where it must turn to.
     for _ in range(3 if goal.facing and not placed.actor.parent else 0):
-        yaw = yaw_of(np.subtract(goal.facing or location, placed.actor.transform.location))
+        yaw = yaw_of(np.subtract(goal.facing or location, placed.middle))
+        now = task.geometry.facing(placed.actor)
         # Square to its surroundings looks better than exactly aimed, and a chair stays square to its table.
         is_seated = goal.relation == "in_front_of" and levels.is_at_table(task)
-        if abs(normalize_degrees(yaw - placed.actor.transform.rotation[1])) < (50 if is_seated else 2):
+        if abs(normalize_degrees(yaw - now)) < (50 if is_seated else 2):
             break
         yaw = normalize_degrees(snapped(yaw, 0)) if abs(yaw - snapped(yaw, 0)) < _NEARLY_SQUARE else yaw
-        if abs(normalize_degrees(yaw - placed.actor.transform.rotation[1])) < 2:
+        if abs(normalize_degrees(yaw - now)) < 2:
             break
-        placed = solver(dataclasses.replace(task, goal=dataclasses.replace(goal, rotation=(0.0, yaw, 0.0))))
+        placed = solver(_turned(task, yaw))
     return placed
+
+
+def _turned(task: Task, yaw: float) -> Task:
+    return dataclasses.replace(task, goal=dataclasses.replace(task.goal, rotation=task.item.rotation_facing(yaw)))

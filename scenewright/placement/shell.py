@@ -8,7 +8,7 @@ from scenewright.core.errors import Refused
 from scenewright.placement.adjust import in_the_way
 from scenewright.placement.goal import Goal, Task
 from scenewright.placement.items import Item, box_along, heading, level_axes
-from scenewright.placement.patches import with_role
+from scenewright.placement.patches import patches_of, with_role
 from scenewright.scene.geometry import Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
@@ -20,7 +20,7 @@ def fitted_sizes(geometry: Geometry, kind: str, goal: Goal) -> dict[str, float]:
     if kind == "wall" and (edge := _free_edge(geometry, goal)):
         return {"width": float(np.ptp(edge[1][:, 1]))}
     if kind == "ceiling" and (floor := _floor(geometry, goal)):
-        depth, width, _ = np.ptp(box_along(geometry, floor, level_axes(floor.transform.rotation[1])), axis=0)
+        depth, width, _ = np.ptp(_floor_box(geometry, floor, level_axes(floor.transform.rotation[1])), axis=0)
         return {"width": float(width), "depth": float(depth)}
     if kind == "curtain" and (window := _window(geometry, goal)):
         box, wall = _curtain_box(geometry, window), geometry.snapshot[str(window.parent)]
@@ -37,12 +37,12 @@ def fitted_sizes(geometry: Geometry, kind: str, goal: Goal) -> dict[str, float]:
 
 def fitted(task: Task) -> Item | None:
     """None for anything else, and where the goal asks for another place."""
-    geometry, goal, kind = task.geometry, task.goal, task.geometry.kind(task.item.actor)
+    geometry, goal, kind = task.geometry, task.goal, task.geometry.built_in(task.item.actor)
     if kind == "wall" and (edge := _free_edge(geometry, goal)):
         yaw, box = edge
         return _checked(task, np.array([*box.mean(0)[:2], box[0, 2]]) @ level_axes(yaw), yaw)
     if kind == "ceiling" and (floor := _floor(geometry, goal)):
-        box = geometry.box(floor)
+        box = _floor_box(geometry, floor, np.eye(3)) if geometry.is_foreign(floor) else geometry.box(floor)
         walls = [each for each in geometry.meshes_near(box, WALL_THICKNESS) if geometry.role(each) == "wall"]
         if not walls:
             raise Refused("A ceiling needs a wall to rest on. Add one first.")
@@ -72,13 +72,22 @@ def _floor(geometry: Geometry, goal: Goal) -> Actor | None:
     return next(reversed(with_role(geometry, "floor")), None)
 
 
+def _floor_box(geometry: Geometry, floor: Actor, axes: Floats) -> Floats:
+    """Of a user's floor, with all its tiles."""
+    box = box_along(geometry, floor, axes)
+    for patch in patches_of(geometry, floor) if geometry.is_foreign(floor) else ():
+        half = np.abs(axes[:2, :2] @ patch.axes.T) @ patch.half
+        box[:, :2] = (axes @ patch.center)[:2] + np.array([-half, half])
+    return box
+
+
 def _free_edge(geometry: Geometry, goal: Goal) -> tuple[float, Floats] | None:
     """The way that a wall there would face, and its foot along those axes. Those that the viewer sees come first."""
     if (floor := _floor(geometry, goal)) is None:
         return None
     yaws = floor.transform.rotation[1] + np.arange(0.0, 360, 90)
     for yaw in sorted(yaws.tolist(), key=lambda each: float(heading(each) @ heading(goal.view.rotation[1]))):
-        box = box_along(geometry, floor, axes := level_axes(yaw))
+        box = _floor_box(geometry, floor, axes := level_axes(yaw))
         foot = np.array([[*box[0, :2], box[1, 2]], [box[0, 0] + WALL_THICKNESS, box[1, 1], box[1, 2] + 50]])
         walls = (np.array(geometry.body(each).extent(axes)) for each in with_role(geometry, "wall"))
         for other in (each for each in walls if boxes_overlap(each, foot, -1)):
@@ -93,12 +102,12 @@ def _window(geometry: Geometry, goal: Goal) -> Actor | None:
     """The anchor, or else a window that has no curtain yet."""
     if goal.relation in ("next_to", "left_of", "right_of", "under", "between") or goal.near:
         return None
-    windows = [each for each in geometry.snapshot if geometry.kind(each) == "window" and each.parent]
+    windows = [each for each in geometry.snapshot if geometry.built_in(each) == "window" and each.parent]
     if named := [each for each in windows if each in goal.anchors]:
         return named[0]
     hosts = {each.id for each in goal.anchors}
     for window in (each for each in windows if not hosts or each.parent in hosts):
-        if all(geometry.kind(each) != "curtain" for each in geometry.meshes_near(geometry.box(window), 10)):
+        if all(geometry.built_in(each) != "curtain" for each in geometry.meshes_near(geometry.box(window), 10)):
             return window
     return None
 

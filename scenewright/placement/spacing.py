@@ -9,13 +9,14 @@ from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.placement.adjust import shifted
 from scenewright.placement.goal import Goal, snapped
-from scenewright.placement.hanging import wall_of
+from scenewright.placement.hanging import wall_axes, wall_of
 from scenewright.placement.items import Item, heading, level_axes
 from scenewright.placement.patches import patches_under
 from scenewright.placement.plan import plan
 from scenewright.placement.standing import Spots, stand
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
+from scenewright.scene.walls import fixed_to
 
 Edge: TypeAlias = Literal["center", "left", "right", "front", "back", "top", "bottom"]
 _UP = np.array([0.0, 0.0, 1.0])
@@ -72,7 +73,7 @@ def aligned(geometry: Geometry, view: View, items: Sequence[Item], edge: Edge, a
         turns = {"left": -90, "right": 90, "front": 180, "back": 0}
         wanted = np.array([*heading(view.rotation[1] + turns[edge]), 0]) if edge in turns else _UP
         if edge in ("front", "back") and anchor and (asset := geometry.asset(anchor)) and asset.has_front:
-            wanted = np.array([*heading(anchor.transform.rotation[1] + turns[edge] + 180), 0])
+            wanted = np.array([*heading(geometry.facing(anchor) + turns[edge] + 180), 0])
         wanted = -wanted if edge == "bottom" else wanted
         axis = axes[np.abs(axes @ wanted).argmax()]
         if abs(axis @ wanted) < 0.1:
@@ -118,16 +119,20 @@ def continued(
     """Copies that go on from the original in an even row, to either side of it, if there is room for that."""
     actor = original.actor
     outline, level = original.outline(actor.transform.rotation), geometry.box(actor)[0, 2]
-    under = patches_under(geometry.without([actor.id]), np.array([*_middle(geometry, actor)[:2], level + 1]))
-    if actor.parent or original.is_covering or not under:
+    under = patches_under(
+        geometry.without([actor.id]), np.array([*_middle(geometry, actor)[:2], level + 1 + geometry.is_foreign(actor)])
+    )
+    if fixed_to(geometry, actor) or original.is_covering or not under:
         return None
     pitch = outline.size[1] + (float(np.clip(outline.size[1] / 4, 2, 25)) if gap is None else gap)
-    right = outline.axes[1, :2]
+    right, middle = outline.axes[1, :2], _middle(geometry, actor)
     for way in sorted([right, -right], key=lambda each: -each @ heading(view.rotation[1] + 90)):
         placed, others = [], geometry
         for step, copy in enumerate(copies, 1):
             point = np.array(actor.transform.location[:2]) + way * pitch * step
-            spots = Spots(copy.outline(actor.transform.rotation), under[0], point[None], np.zeros(1), margin=0.0)
+            spots = Spots(
+                copy.outline(actor.transform.rotation), under[0], point[None], np.zeros(1), margin=0.0, origin=middle
+            )
             if (standing := stand(others, copy, [spots])) is None:
                 break
             placed.append(standing)
@@ -141,7 +146,7 @@ def _free_axes(geometry: Geometry, actors: Sequence[Actor], anchor: Actor | None
     """The directions (N, 3) in which all of them can move and still be held."""
     if wall := next(filter(None, (wall_of(geometry, actor) for actor in actors)), None):
         all_hang = all(wall_of(geometry, actor) for actor in (*actors, anchor or actors[0]))
-        return level_axes(wall.transform.rotation[1])[1 : 2 + all_hang]
+        return wall_axes(geometry, wall, actors[0])[1 : 2 + all_hang]
     yaws = {round(actor.transform.rotation[1] % 90, 3) for actor in ([anchor] if anchor else actors)}
     return level_axes(snapped(0, yaws.pop()) if len(yaws) == 1 else 0)[:2]
 
@@ -161,8 +166,8 @@ def _distance(geometry: Geometry, actor: Actor, point: Floats) -> float:
 
 def _towards(geometry: Geometry, actor: Actor, other: Actor) -> Floats:
     way = (_middle(geometry, other) - _middle(geometry, actor)) * [1, 1, 0]
-    if (wall := wall_of(geometry, actor)) and wall.id == other.parent:
-        along = level_axes(wall.transform.rotation[1])[1]
+    if (wall := wall_of(geometry, actor)) and wall == wall_of(geometry, other):
+        along = wall_axes(geometry, wall, actor)[1]
         way = along * (way @ along)
     if (length := np.linalg.norm(way)) < 0.1:
         raise Refused(f"The {actor.label} and the {other.label} are in one place, one above the other.")

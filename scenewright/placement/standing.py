@@ -12,9 +12,11 @@ import numpy as np
 
 from scenewright.core.arrays import Floats
 from scenewright.placement.items import Item, Outline, box_along, level_axes
-from scenewright.placement.patches import Patch, is_floor, patches_of
+from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of
+from scenewright.placement.slopes import on_slope
 from scenewright.scene.geometry import DOWN, REST, TOUCH, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
+from scenewright.scene.walls import parted_by_walls
 
 MARGIN = 1.5  # centimetres left between things
 CLIMB = 4.0  # how far a covering may lift what stands on it
@@ -40,6 +42,7 @@ class Spots:
     margin: float = MARGIN
     close: tuple[Actor, ...] = ()  # actors that it may come as near to as their solids allow
     overhang: bool = False  # only its middle need be over the patch
+    origin: Floats | None = None  # (3,): it stays on this side of a user's walls, whose floor may go on beyond
 
 
 @functools.cache
@@ -98,7 +101,7 @@ def rest_height(geometry: Geometry, item: Item, outline: Outline, patch: Patch, 
     near = () if slides_beneath else geometry.obstacles(body.box())
     if any(geometry.role(actor) != "covering" and body.pierces(other, REST) for actor, other in near):
         return None
-    contacts = geometry.contacts(body, DOWN, -CLIMB, _SINK)
+    contacts = geometry.contacts(body, DOWN, -CLIMB, _SINK + patch.uneven)
     if slides_beneath:  # What stands there is lifted afterwards.
         contacts = [pair for pair in contacts if pair[1] is patch.owner or geometry.role(pair[1]) != "object"]
     below = [(contact, actor) for contact, actor in contacts if contact.leave > TOUCH]
@@ -107,23 +110,34 @@ def rest_height(geometry: Geometry, item: Item, outline: Outline, patch: Patch, 
     first, support = below[0]
     if first.enter < -CLIMB or first.normal[2] < 0.7:
         return None
-    if first.enter < -(REST if support.id == patch.owner.id else 4 * TOUCH) and geometry.role(support) != "covering":
+    is_own = support.id == patch.owner.id or (patch.tiling is not None and geometry.role(support) in FLOORS)
+    if first.enter < -((REST + patch.uneven) if is_own else 4 * TOUCH) and geometry.role(support) != "covering":
         return None
     if any(contact.enter < first.enter - TOUCH < contact.leave - 2 * TOUCH for contact, _ in contacts):
         return None  # Lifting it has pushed it into something above.
     return height - first.enter
 
 
+def resting(geometry: Geometry, item: Item, outline: Outline, patch: Patch, point: Floats) -> Item | None:
+    """The item standing on the patch with its pivot over `point`, unless something is in the way."""
+    if patch.slope and outline.body.solids:
+        return on_slope(geometry, item, outline, patch, point)
+    height = rest_height(geometry, item, outline, patch.at(point), point)
+    return None if height is None else item.standing(np.array([*point, height]), outline.rotation)
+
+
 def _first_resting(geometry: Geometry, item: Item, spots: Spots, points: Iterator[Floats]) -> Item | None:
     for _, point in zip(range(_EXACT_TRIES), points, strict=False):
-        if (height := rest_height(geometry, item, spots.outline, spots.patch, point)) is not None:
-            return item.standing(np.array([*point, height]), spots.outline.rotation)
+        if placed := resting(geometry, item, spots.outline, spots.patch, point):
+            return placed
     return None
 
 
 def _ranked(geometry: Geometry, spots: Spots) -> Floats:
     outline, patch = spots.outline, spots.patch
     held = patch.holds(spots.points[:, None] + (outline.middle[None] if spots.overhang else outline.base)).all(1)
+    if held.any() and (origin := spots.origin) is not None:
+        held &= ~parted_by_walls(geometry, origin, spots.points + outline.middle)
     points, costs = spots.points[held], spots.costs[held]
     if len(points):
         for actor in geometry.meshes_near(_region(spots, points), _FRONT_ROOM):
@@ -140,7 +154,7 @@ def _ranked(geometry: Geometry, spots: Spots) -> Floats:
 
 def _front_of(geometry: Geometry, actor: Actor, floor: Patch) -> Patch | None:
     """The floor that is needed to sit on a piece of furniture, or to reach into it."""
-    asset, yaw = geometry.asset(actor), actor.transform.rotation[1]
+    asset, yaw = geometry.asset(actor), geometry.facing(actor)
     if not (asset and asset.has_front and asset.surfaces and asset.mount == "floor" and asset.role == "object"):
         return None
     box = box_along(geometry, actor, axes := level_axes(yaw))
@@ -149,16 +163,21 @@ def _front_of(geometry: Geometry, actor: Actor, floor: Patch) -> Patch | None:
 
 
 def _region(spots: Spots, points: Floats) -> Floats:
-    outline, level = spots.outline, spots.patch.level
+    outline, levels = spots.outline, _levels(spots, points[:: 1 + len(points) // 64])
     low, high = points.min(0) + outline.corners.min(0), points.max(0) + outline.corners.max(0)
-    return np.array([[*(low - spots.margin), level], [*(high + spots.margin), level + outline.size[2]]])
+    return np.array([[*(low - spots.margin), levels.min()], [*(high + spots.margin), levels.max() + outline.size[2]]])
+
+
+def _levels(spots: Spots, points: Floats) -> Floats:
+    levels = spots.patch.levels(points + spots.outline.middle)
+    return np.where(np.isfinite(levels), levels, spots.patch.level)
 
 
 def _own_boxes(spots: Spots, points: Floats, margin: float) -> Floats:
-    outline, level = spots.outline, spots.patch.level
+    outline, levels = spots.outline, _levels(spots, points)
     boxes = np.empty((len(points), 2, 3))
     boxes[:, :, :2] = (points @ outline.axes[:2, :2].T)[:, None] + outline.box[:, :2] + [[-margin], [margin]]
-    boxes[:, :, 2] = level + min(0.3, outline.size[2] / 2), level + outline.box[1, 2] - outline.bottom
+    boxes[:, :, 2] = levels[:, None] + (min(0.3, outline.size[2] / 2), outline.box[1, 2] - outline.bottom)
     return boxes
 
 
@@ -176,6 +195,8 @@ def _obstacles(geometry: Geometry, item: Item, spots: Spots, points: Floats, tig
             continue  # Only another rug keeps off a rug, and only while there is room elsewhere.
         if item.is_covering and role == "object" and not item.load:
             continue
+        if spots.patch.slope and actor.id == spots.patch.owner.id:
+            continue
         if tight or actor.id in close or role not in ("object", "covering") or actor.mesh.instances is not None:
             pieces = [solid.extent(axes) for solid in geometry.body(actor, region).solids]
             touchable.append(np.array(pieces).reshape(-1, 2, 3))
@@ -188,8 +209,9 @@ def _clear_of_doors(geometry: Geometry, item: Item, spots: Spots, points: Floats
     if item.is_covering or not len(points) or not is_floor(geometry, spots.patch):
         return points
     for door in geometry.meshes_near(_region(spots, points), DOORWAY):
-        if geometry.kind(door) == "door" and door not in spots.close:
-            through = np.abs(spots.outline.axes @ door.transform.linear()[:, 0]) * DOORWAY
+        if geometry.sort(door) == "door" and geometry.role(door) == "object" and door not in spots.close:
+            way = level_axes(geometry.facing(door))[0] if geometry.is_foreign(door) else door.transform.linear()[:, 0]
+            through = np.abs(spots.outline.axes @ way) * DOORWAY
             zone = box_along(geometry, door, spots.outline.axes) + np.array([-through, through])
             points = points[~boxes_overlap(_own_boxes(spots, points, 0), zone)]
     return points
@@ -203,7 +225,7 @@ def _roomy(geometry: Geometry, item: Item, spots: Spots, points: Floats) -> Iter
         if len(chunk):
             apart, touchable = _obstacles(geometry, item, spots, chunk, tight=False)
             roomy = _own_boxes(spots, chunk, spots.margin - TOUCH)
-            roomy[:, 0, 2] = spots.patch.level + 0.01  # Even a card is in the way.
+            roomy[:, 0, 2] = _levels(spots, chunk) + 0.01  # Even a card is in the way.
             blocked = boxes_overlap(roomy[:, None], apart).any(1)
             blocked |= boxes_overlap(_own_boxes(spots, chunk, -TOUCH)[:, None], touchable).any(1)
             yield from chunk[~blocked]
@@ -217,7 +239,6 @@ def _tight(geometry: Geometry, item: Item, spots: Spots, points: Floats) -> Iter
         own, depths = _own_boxes(spots, points, 0), np.zeros(len(points))
         for piece in pieces:
             overlap = np.minimum(own[:, 1, :2] - piece[0, :2], piece[1, :2] - own[:, 0, :2]).min(1)
-            if piece[1, 2] > own[0, 0, 2] and piece[0, 2] < own[0, 1, 2]:
-                depths = np.maximum(depths, overlap)
+            depths = np.maximum(depths, overlap * ((piece[1, 2] > own[:, 0, 2]) & (piece[0, 2] < own[:, 1, 2])))
         order = np.argsort(depths.round(1), kind="stable")
         yield from points[order[depths[order] < 0.6 * spots.outline.size[:2].max()]]

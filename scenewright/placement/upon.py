@@ -33,7 +33,7 @@ def on(task: Task) -> Item:
         raise Refused(f"The {task.anchor.label} has no level surface to put anything on. Try next to it.")
     if role in FLOORS:
         return anywhere.on_floor(task, patches[0])
-    is_shelving = any(word in str(task.geometry.kind(task.anchor)) for word in ("shel", "rack", "cart"))
+    is_shelving = any(word in str(task.geometry.sort(task.anchor)) for word in ("shel", "rack", "cart"))
     if not (is_shelving or task.goal.surface):  # "On the fridge" is never in it.
         patches = [patch for patch in patches if not patch.inside or patch.name == "tray"] or patches
     if len(patches) == 1 and patches[0].inside and (placed := _on_rim(task, patches[0])):
@@ -47,10 +47,12 @@ def inside(task: Task) -> Item:
     patches = _named(task, patches_of(task.geometry, task.anchor))
     asset = task.geometry.asset(task.anchor)
     # People say "in" of chairs, beds, shelves and plates too, but not of tables.
-    is_dish = asset is not None and asset.mount == "surface" and bool(asset.surfaces)
+    is_dish = asset is not None and asset.mount == "surface" and bool(asset.surfaces) and not asset.source
     hollows = [patch for patch in patches if patch.inside]
     hollows = hollows or [patch for patch in patches if patch.name != "top" or is_dish or task.goal.surface]
     if not hollows:
+        if asset and asset.shape_from == "bounds":
+            raise Refused(f"Only the bounds of the {task.anchor.label} are known, and they show no inside. Try on it.")
         other = "on it or next to it" if patches else "next to it"
         raise Refused(f"The {task.anchor.label} has no inside to put anything in. Try {other}.")
     return _on_patches(task, hollows)
@@ -96,7 +98,7 @@ def _along(task: Task, patch: Patch) -> tuple[float, float]:
     """Two yaws at right angles: facing as the anchor does or, with no front, lying along the patch."""
     yaw = task.front_yaw(patch.owner)
     if not task.item.has_front:
-        size = task.item.outline((0.0, yaw, 0.0)).size
+        size = task.item.facing(yaw).size
         room = np.abs(patch.axes @ heading(yaw)) @ patch.half - np.abs(patch.axes @ heading(yaw + 90)) @ patch.half
         yaw += 90 if (size[0] - size[1]) * room < -1 else 0
     return yaw, yaw + 90
@@ -107,8 +109,8 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
     margin = MARGIN if task.goal.gap is None else task.goal.gap
     for patch in patches:
         middle = np.array(task.goal.near[:2]) if task.goal.near else patch.center[:2]
-        if geometry.kind(item.actor) == "book" and "shelf" in patch.name and not (task.goal.rotation or item.load):
-            upright = item.outline((0.0, patch.yaw, 90.0))  # Side by side, with their spines out.
+        if geometry.built_in(item.actor) == "book" and "shelf" in patch.name and not (task.goal.rotation or item.load):
+            upright = item.outline((0.0, geometry.facing(patch.owner), 90.0))  # Side by side, with their spines out.
             if task.goal.arrangement != "stack" and (
                 placed := stand(geometry, item, [spots_near(upright, patch, middle - upright.middle, margin=0.2)])
             ):
@@ -128,7 +130,7 @@ def _on_patches(task: Task, patches: list[Patch]) -> Item:
             return placed
     largest = max(patches, key=lambda patch: patch.half.prod())
     width, depth = sorted(2 * largest.half, reverse=True)
-    base = sorted(np.ptp(item.outline((0.0, 0.0, 0.0)).base, axis=0), reverse=True)
+    base = sorted(np.ptp(item.facing(0.0).base, axis=0), reverse=True)
     if base[0] > width or base[1] > depth:
         raise task.no_room(f"its {largest.name} is only {width:.0f} × {depth:.0f} cm")
     if (headroom := max(_headroom(geometry, patch) for patch in patches)) < _height(item):
@@ -171,7 +173,7 @@ def _is_beneath(geometry: Geometry, placed: Item, anchor: Actor) -> bool:
 
 
 def _height(item: Item) -> float:
-    return float(item.outline((0.0, 0.0, 0.0)).size[2])
+    return float(item.facing(0.0).size[2])
 
 
 def _headroom(geometry: Geometry, patch: Patch) -> float:

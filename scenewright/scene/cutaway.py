@@ -8,8 +8,10 @@ from scenewright.assets.form import Role
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, Vec3
 from scenewright.core.rotations import rotator_to_matrix
+from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Snapshot
+from scenewright.scene.walls import turns_its_back
 
 
 class _Slab(NamedTuple):
@@ -30,6 +32,7 @@ def cut_away(snapshot: Snapshot, library: AssetLibrary, eye: Vec3) -> set[str]:
     """Ids of the actors that stand between `eye` and a room.
 
     - A wall goes, with what is attached to it, when `eye` is behind it and more of a building is in front of it.
+      A foreign wall has no front, and goes when its room is on the other side.
     - A ceiling goes when `eye` is above it, and with any wall, since it would otherwise hang in the air.
     - Floors and ground go when `eye` is below them all.
     """
@@ -37,11 +40,8 @@ def cut_away(snapshot: Snapshot, library: AssetLibrary, eye: Vec3) -> set[str]:
     built = np.array([slab.center() for slab in slabs if slab.role != "ground"])
     ceilings = [(slab, slab.local(eye)) for slab in slabs if slab.role == "ceiling"]
     floors = [slab for slab in slabs if slab.role in ("floor", "ground")]
-    walls = [
-        slab.actor.id
-        for slab in slabs
-        if slab.role == "wall" and slab.local(eye)[0] < slab.high[0] < slab.local(built)[:, 0].max()
-    ]
+    geometry = Geometry(snapshot, library)
+    walls = [slab.actor.id for slab in slabs if slab.role == "wall" and _hides_room(geometry, slab, eye, built)]
     # From within a room, a partition is one of the things to look at.
     if any(_is_well_under(slab, local) for slab, local in ceilings):
         walls = []
@@ -50,6 +50,12 @@ def cut_away(snapshot: Snapshot, library: AssetLibrary, eye: Vec3) -> set[str]:
     if all(slab.local(eye)[2] < slab.low[2] for slab in floors):
         gone |= {slab.actor.id for slab in floors}
     return gone
+
+
+def _hides_room(geometry: Geometry, wall: _Slab, eye: Vec3, built: Floats) -> bool:
+    if not geometry.is_foreign(wall.actor):
+        return bool(wall.local(eye)[0] < wall.high[0] < wall.local(built)[:, 0].max())
+    return turns_its_back(geometry, wall.actor, eye)
 
 
 def _slabs(snapshot: Snapshot, library: AssetLibrary) -> list[_Slab]:

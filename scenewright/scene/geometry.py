@@ -2,26 +2,32 @@
 
 import functools
 import itertools
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 from rpds import HashTrieSet
 
 from scenewright.assets.form import Asset, Shape, Slot
+from scenewright.assets.labels import kind_labelled
 from scenewright.assets.library import AssetLibrary, name_in
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
-from scenewright.core.rotations import quat_to_matrix
+from scenewright.core.rotations import look_along, normalize_degrees, quat_to_matrix, rotator_to_matrix
 from scenewright.scene import convex
 from scenewright.scene.convex import Contact, Convex
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.snapshot import Snapshot, creation_order
 
+Measured = TypeVar("Measured")
 DOWN = np.array([0.0, 0.0, -1.0])
 # Centimetres. Solids may overlap by TOUCH and still only touch; a thing within REST of another's top rests on it.
 TOUCH = 0.05
 REST = 0.5
+_BY_EYE = 2.0  # in its place for a foreign actor, which somebody may have set down by eye
+_BACKED = 12.0  # this near a wall, a thing has its back to it
+_BACKDROP = 10_000.0  # a foreign mesh this large that does not collide, such as a sky dome, is near nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +51,16 @@ class Body:
         """The least and greatest coordinate along each of (N, 3) axes."""
         spans = np.array([solid.extent(axes) for solid in self.solids])
         return spans[:, 0].min(0), spans[:, 1].max(0)
+
+    def tops(self, places: Floats) -> Floats:
+        """Its greatest height over each of the places (N, 2), or -inf."""
+        tops = np.full(len(places), -np.inf)
+        span = np.array([places.min(0), places.max(0)])
+        for index in np.flatnonzero(boxes_overlap(self.boxes[..., :2], span, TOUCH)):
+            low, high = self.boxes[index, :, :2]
+            under = ((low <= places) & (places <= high)).all(1)
+            tops[under] = np.maximum(tops[under], self.solids[index].heights(places[under])[1])
+        return tops
 
     def penetration(self, other: "Body", ignore_below: float = TOUCH) -> float:
         pairs = np.argwhere(boxes_overlap(self.boxes[:, None], other.boxes, -ignore_below))
@@ -115,9 +131,25 @@ def bounds_of(asset: Asset, transform: Transform) -> Floats:
 
 
 @functools.lru_cache(maxsize=4096)
-def _rests_on(upper: Body, lower: Body) -> bool:
+def _rests_on(upper: Body, lower: Body, slack: float) -> bool:
     """Cached by identity, which `body_of` keeps from one revision to the next."""
-    return any(hit.enter > -2 * REST and hit.normal[2] > 0.04 for hit in upper.contacts(lower, DOWN, -2 * REST, REST))
+    return any(
+        hit.enter > -2 * slack and hit.normal[2] > 0.04 for hit in upper.contacts(lower, DOWN, -2 * slack, slack)
+    )
+
+
+@functools.lru_cache(maxsize=8)
+def _measurements(building: Hashable) -> dict[Hashable, object]:
+    return {}
+
+
+def facing_of(asset: Asset | None, pose: Transform) -> float:
+    """The yaw of an asset's front, by the asset alone."""
+    if not (asset and asset.source):
+        return pose.rotation[1]
+    way = rotator_to_matrix(pose.rotation) * np.sign(pose.scale) @ rotator_to_matrix((0.0, asset.front, 0.0))[:, 0]
+    turn = 90 * round((look_along(way)[1] - pose.rotation[1]) / 90) if abs(way[2]) < 0.9 else 0
+    return normalize_degrees(pose.rotation[1] + turn)
 
 
 class Geometry:
@@ -135,6 +167,62 @@ class Geometry:
         """The name of an actor's asset."""
         return name_in(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None
 
+    def is_foreign(self, actor: Actor) -> bool:
+        """Whether its mesh is from a user's Unreal project, and so keeps none of the catalogue's conventions."""
+        return bool((asset := self.asset(actor)) and asset.source)
+
+    def built_in(self, actor: Actor) -> str | None:
+        """Its kind, unless it is foreign: a user's mesh may be named "wall" too."""
+        return None if self.is_foreign(actor) else self.kind(actor)
+
+    def sort(self, actor: Actor) -> str | None:
+        """Its kind or, if it is foreign, the catalogue's kind that its names suggest."""
+        if not self.is_foreign(actor):
+            return self.kind(actor)
+        return kind_labelled(actor.label) or kind_labelled(str(self.kind(actor)))
+
+    def facing(self, actor: Actor) -> float:
+        """The yaw of its front. Of what has none, the yaw of one of its sides."""
+        asset = self.asset(actor)
+        yaw = facing_of(asset, actor.transform)
+        if asset and asset.front_assumed:  # A guess that looks into a wall is the wrong way round.
+            way, body = rotator_to_matrix((0.0, yaw, 0.0))[:, 0], body_of(asset, actor.transform)
+            ahead = swept(
+                np.array([body.box().mean(0)] * 2), way, 0, float(np.ptp(body.extent(way[None]))) / 2 + _BACKED
+            )
+            walls = (self.body(each, ahead) for each in self.meshes_near(ahead) if self.role(each) == "wall")
+            if any(
+                hit.normal @ way < -0.99
+                for wall in walls
+                for hit in body.contacts(wall, way, -_BACKED, _BACKED)
+                if abs(hit.enter) < _BACKED
+            ):
+                return normalize_degrees(yaw + 180)
+        return yaw
+
+    def with_role(self, *roles: str) -> list[Actor]:
+        """Of the building and the ground, hidden or not, in the order in which they were made."""
+        return [actor for actor, role in self._building if role in roles]
+
+    @cached_property
+    def has_terrain(self) -> bool:
+        """Whether there is ground from a user's level, on which things stand tilted."""
+        return any(map(self.is_foreign, self.with_role("ground")))
+
+    def of_building(self, key: Hashable, measure: Callable[[], Measured]) -> Measured:
+        """What depends only on the building and the ground is measured once, for all snapshots that share them."""
+        if key not in self._measured:
+            self._measured[key] = measure()
+        return cast(Measured, self._measured[key])
+
+    @cached_property
+    def _measured(self) -> dict[Hashable, object]:
+        return _measurements(tuple((actor, self.asset(actor)) for actor, role in self._building if role != "covering"))
+
+    @cached_property
+    def _building(self) -> list[tuple[Actor, str]]:
+        return [(actor, role) for actor in self.snapshot if (role := self.role(actor)) and role != "object"]
+
     def role(self, actor: Actor) -> str | None:
         asset = self.asset(actor)
         return asset.role if asset else None
@@ -143,8 +231,11 @@ class Geometry:
         return slot.color or self.library.material(slot.material).color
 
     def color(self, actor: Actor) -> Vec3 | None:
-        """The main colour, in linear RGB."""
-        return self.slot_color(actor.mesh.slots[0]) if actor.mesh and actor.mesh.slots else None
+        """The main colour, in linear RGB. That of a user's material is unknown unless a parameter holds it."""
+        if not (actor.mesh and actor.mesh.slots):
+            return None
+        material = self.library.material((slot := actor.mesh.slots[0]).material)
+        return slot.color or (None if material.source and not material.color_parameter else material.color)
 
     def bounds(self, actor: Actor) -> Floats | None:
         if not (actor.mesh and actor.mesh.mesh):
@@ -202,10 +293,18 @@ class Geometry:
             ids, boxes, fresh = [ids[row] for row in kept], boxes[kept], list(filter(None, map(snapshot.get, changed)))
         else:
             ids, boxes, fresh = [], np.empty((0, 2, 3)), list(snapshot)
-        bounded = {actor.id: bounds[None] for actor in fresh if (bounds := self.bounds(actor)) is not None}
+        bounded = {
+            actor.id: bounds[None]
+            for actor in fresh
+            if (bounds := self.bounds(actor)) is not None and not self._is_backdrop(actor, bounds)
+        }
         index = [*ids, *bounded], np.concatenate([boxes, *bounded.values()])
         snapshot.indexed = index, HashTrieSet()
         return index
+
+    def _is_backdrop(self, actor: Actor, bounds: Floats) -> bool:
+        collides = actor.collision and actor.mesh and actor.mesh.collision
+        return not collides and self.is_foreign(actor) and bool(np.ptp(bounds, axis=0).min() > _BACKDROP)
 
     def without(self, ids: Iterable[str]) -> "Geometry":
         """The same scene, as if these actors were not in it."""
@@ -256,8 +355,10 @@ class Geometry:
             return []
         if not (body := self.body(actor)).solids:
             return []
-        near = self.obstacles(swept(body.box(), DOWN, -2 * REST, REST), {actor.id})
-        return [other for other, its in near if _rests_on(body, its)]
+        slack = _BY_EYE if self.is_foreign(actor) else REST
+        near = self.obstacles(swept(body.box(), DOWN, -2 * slack, slack), {actor.id})
+        found = [(other, its) for other, its in near if _rests_on(body, its, slack)]
+        return [other for other, its in found if _rests_on(body, its, REST)] or [other for other, _ in found]
 
     def carried_by(self, actor: Actor) -> list[Actor]:
         """What rests on an actor, directly or on top of such things, and on nothing else."""
@@ -268,7 +369,7 @@ class Geometry:
         carried: list[Actor] = []
         for carrier in carriers:
             box = self.box(carrier)
-            for other in self.meshes_near(box):
+            for other in self.meshes_near(box, _BY_EYE):
                 if other.id in carrying or other.parent or self.role(other) not in ("object", "covering"):
                     continue
                 below = self.supports(other) if self.box(other)[0, 2] > box[0, 2] else []

@@ -7,6 +7,7 @@ from scenewright.assets.library import name_in
 from scenewright.core.colors import color_family
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
+from scenewright.scene.walls import fixed_to
 
 _NEARBY = 150.0
 
@@ -28,13 +29,17 @@ def color_word(geometry: Geometry, actor: Actor) -> str | None:
 
 def holder_of(geometry: Geometry, actor: Actor) -> Actor | None:
     """What an actor is attached to, or else the highest thing that it rests on."""
-    if actor.parent:
-        return geometry.snapshot[actor.parent]
+    if holder := fixed_to(geometry, actor):
+        return holder
     if geometry.role(actor) not in ("object", "covering"):
         return None
-    return min(
-        geometry.supports(actor), key=lambda each: (-_is_object(geometry, each), geometry.box(each)[0, 2]), default=None
-    )
+    below = geometry.supports(actor)
+    if not below and geometry.is_foreign(actor):  # Designers sink rocks and trees into the ground.
+        foot = geometry.box(actor)[0, 2]
+        below = [
+            each for each in geometry.collisions(geometry.body(actor), {actor.id}) if geometry.box(each)[0, 2] < foot
+        ]
+    return min(below, key=lambda each: (-_is_object(geometry, each), geometry.box(each)[0, 2]), default=None)
 
 
 def is_inside(geometry: Geometry, actor: Actor, container: Actor) -> bool:
@@ -71,9 +76,11 @@ def whereabouts(geometry: Geometry, actor: Actor) -> str:
     near = (other for other in geometry.meshes_near(geometry.box(actor), 0) if other.id != actor.id)
     for other in sorted(near, key=lambda each: -geometry.box(each)[0, 2]):  # The innermost has the highest foot.
         if (surface := _surface_under(geometry, actor, other)) and surface.inside:
-            is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.kind(other))
+            is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.sort(other))
             return f"on {surface.name} of the {other.label}" if is_shelf else f"in the {other.label}"
     holder = holder_of(geometry, actor)
+    if holder and geometry.is_foreign(holder) and geometry.role(holder) in ("floor", "ground"):
+        return f"on the {geometry.role(holder)}"  # Which of its tiles does not matter.
     return f"on the {holder.label}" if holder else "in the air"
 
 

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from scenewright.assets.catalogue import KINDS
+from scenewright.assets.labels import kind_labelled, noun_and_variant
+from scenewright.assets.labels import unnumbered as unnumbered
 from scenewright.assets.library import name_in
-from scenewright.assets.names import ROOMS, catalogue_words, is_color, kind_named, material_named
+from scenewright.assets.names import ROOMS, catalogue_words, kind_named
 from scenewright.core.words import folded, joined, stems
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
@@ -34,8 +36,8 @@ _ALSO_CALLED = {
     "cutlery": "fork knife butter_knife spoon",
     "seat": "armchair bar_stool bench office_chair ottoman sofa stool",
 }
-_UNREAL_PREFIX = re.compile(r"(?:SM|SKM|SK|BP|S)_")
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_ROLES = {"rug": ("covering",), "wall": ("wall",), "ceiling": ("ceiling",), "ground": ("ground", "floor")}
+_ROLES |= dict.fromkeys(("floor", "room", "scene"), ("floor", "ground"))
 _REMEMBERED_SCENES, _REMEMBERED_LABELS = 4, 1 << 15
 _folded_label = functools.lru_cache(maxsize=_REMEMBERED_LABELS)(folded)
 
@@ -48,52 +50,8 @@ class Names(NamedTuple):
     heads: frozenset[str]  # what sort of thing it is: "lamp" for a floor lamp
 
 
-@functools.lru_cache(maxsize=_REMEMBERED_LABELS)
-def unnumbered(label: str) -> str:
-    return re.sub(r"[\s_-]*\d+$", "", label) or label
-
-
 def number_in(label: str) -> int | None:
     return int(found[0]) if (found := re.search(r"\d{1,9}$", label)) else None
-
-
-def _noun_and_variant(label: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Unreal's labels end with their variant: "SM_CoffeeTable_Oak_B" is a coffee table."""
-    prefix = _UNREAL_PREFIX.match(label)
-    parts = _WORD_BREAK.sub(" ", label[prefix.end() if prefix else 0 :]).split("_")
-    variant: list[str] = []
-    while len(parts) > 1 and (_is_code(parts[-1]) or (prefix and _is_variant(parts))):
-        variant.append(parts.pop())
-    return stems(unnumbered(" ".join(parts))), stems(" ".join(variant))
-
-
-def words_of_label(label: str) -> tuple[str, ...]:
-    """All of them in order, without Unreal's prefix and without numbers."""
-    prefix = _UNREAL_PREFIX.match(label)
-    return stems(re.sub(r"\d+", " ", _WORD_BREAK.sub(" ", label[prefix.end() if prefix else 0 :])))
-
-
-@functools.lru_cache(maxsize=8192)
-def kind_labelled(label: str) -> str | None:
-    """The catalogue's kind for a foreign name: "SM_Chair_Viking_02" is a chair, and "SM_TableLamp" no table."""
-    parts = [words_of_label(part) for part in _UNREAL_PREFIX.sub("", label, 1).split("_")]
-    for end in range(len(parts), 0, -1):
-        words = [word for part in parts[:end] for word in part]
-        kinds = filter(None, (kind_named(" ".join(words[start:])) for start in range(len(words))))
-        is_variant = end > 1 and bool(words) and _is_variant(words)
-        if (kind := next(kinds, None)) and not is_variant:
-            return kind
-    return None
-
-
-def _is_code(part: str) -> bool:
-    return bool(re.fullmatch(r"[A-Za-z]?|.*\d.*", part))
-
-
-def _is_variant(parts: list[str]) -> bool:
-    last = parts[-1].casefold()
-    usual = ("small", "medium", "large", "big", "tall", "short", "old", "round", "square", "wall", "ceiling", "floor")
-    return not kind_named(" ".join(parts)) and bool(last in usual or material_named(last) or is_color(last))
 
 
 def _endings(phrase: tuple[str, ...]) -> set[str]:
@@ -104,11 +62,13 @@ def _endings(phrase: tuple[str, ...]) -> set[str]:
 
 @functools.lru_cache(maxsize=8192)
 def _names(label: str, mesh: str, class_name: str, folder: str) -> Names:
-    (noun, variant), (asset, _) = _noun_and_variant(label), _noun_and_variant(mesh)
+    (noun, variant), (asset, _) = noun_and_variant(label), noun_and_variant(mesh)
     kind = KINDS.get(mesh)
     kinds = [kind] if kind else []
     if not kind or kind.category == "shapes":  # A block or an outside mesh labelled "Couch" is a sofa.
         kinds += [KINDS[name] for each in (noun, asset) if (name := kind_named(" ".join(each))) and name != mesh]
+    guessed = [] if kind or kinds else [KINDS[name] for each in (label, mesh) if (name := kind_labelled(each))]
+    kinds += guessed[:1] if "_" in label + mesh else []  # The noun of "SM_Couch_Victorian" is not its last word.
     listed = [phrase for each in kinds for phrase in each.synonyms] + _CLASS_NOUNS.get(class_name, "").split(",")
     synonyms = [phrase for phrase in map(stems, listed) if phrase]
     # A last word that only one synonym has is an accident: a "tv table" does not make a TV stand "the table".
@@ -195,6 +155,8 @@ class Directory:
         key = joined(noun)
         if key in ("light", "lighting"):
             return [actor for actor in self.snapshot if is_lamp(actor)], []
+        if found := self._by_role(geometry, key):
+            return found, []
         close = in_order(actor for names, alike in self.by_names.items() if key in names.close for actor in alike)
         loose = in_order(
             actor
@@ -203,6 +165,13 @@ class Directory:
             for actor in alike
         )
         return close, loose
+
+    def _by_role(self, geometry: Geometry, noun: str) -> list[Actor]:
+        """In a user's level, a wall may be labelled "Cube 3", and a lamp "SM_Lamp_Wall"."""
+        for role in _ROLES.get(noun, ()):
+            if found := [actor for actor in geometry.with_role(role) if not (actor.hidden and not actor.collision)]:
+                return found if any(map(geometry.is_foreign, found)) else []
+        return []
 
     def things(self, geometry: Geometry) -> list[Actor]:
         """What "everything" means: not the building, the ground or the sky."""
@@ -227,14 +196,14 @@ def is_lamp(actor: Actor) -> bool:
 
 
 def _is_thing(geometry: Geometry, actor: Actor) -> bool:
-    return geometry.role(actor) in ("object", "covering") and geometry.kind(actor) not in ("door", "window")
+    return geometry.role(actor) in ("object", "covering") and geometry.sort(actor) not in ("door", "window")
 
 
 def _is_a(geometry: Geometry, actor: Actor, noun: str) -> bool:
     if noun in ("floor", "ground", "room", "scene"):
         return geometry.role(actor) in ("floor", "ground")
     if noun == "furniture" and (asset := geometry.asset(actor)):
-        kind = KINDS.get(asset.name)
+        kind = KINDS.get(geometry.sort(actor) or "")
         fitted = kind is not None and kind.category not in ("seating", "tables", "storage", "office", "kitchen")
         return asset.mount == "floor" and asset.role == "object" and bool(asset.surfaces) and not fitted
     return False

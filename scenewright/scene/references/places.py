@@ -128,7 +128,7 @@ def _test_for(geometry: Geometry, view: View, relation: str) -> Callable[[Actor,
 
     def front_of(actor: Actor) -> float | None:
         asset = geometry.asset(actor)
-        return actor.transform.rotation[1] if asset and asset.has_front else None
+        return geometry.facing(actor) if asset and asset.has_front else None
 
     def beside(actor: Actor, anchor: Actor) -> bool:
         yaw, own = view.rotation[1], front_of(anchor)

@@ -65,6 +65,8 @@ def _shines(actor: Actor) -> bool:
 
 
 def _is_round(geometry: Geometry, actor: Actor) -> bool:
+    if (asset := geometry.asset(actor)) and asset.source:
+        return any(surface.round for surface in asset.surfaces[:1]) or "round" in actor.label.casefold()
     kind = KINDS.get(geometry.kind(actor) or "")
     return bool(kind and re.search(r"\b(round|circular|oval)\b", kind.description))
 

@@ -33,9 +33,18 @@ class Resolver:
     def many(self, words: str) -> list[Actor]:
         """Every actor meant. Raises `NotFound`, or `Ambiguous` where the words fit more than they ask for."""
         found = self._read(words)
-        if found.count is not None and len(found.actors) > found.count:
+        if found.count is not None and len(found.actors) > found.count and not self._are_tiles(words, found.actors):
             raise self.ambiguity(words, found.actors)
         return list(found.actors)
+
+    def _are_tiles(self, words: str, actors: Sequence[Actor]) -> bool:
+        """In a user's level, "the floor" may be many pieces, though "the floor tile" is one."""
+        geometry = self._geometry
+        return (
+            stems(words)[-1:] in (("floor",), ("ground",), ("ceiling",), ("room",))
+            and all(geometry.is_foreign(each) and geometry.role(each) != "object" for each in actors)
+            and len({round(geometry.box(each)[1, 2]) for each in actors}) == 1
+        )
 
     def one(self, words: str) -> Actor:
         actors = self.many(words)

@@ -11,11 +11,14 @@ from scenewright.assets.kit.solid import box_around
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.engines.unreal.likeness.fronts import with_front
 from scenewright.engines.unreal.likeness.shapes import box_of, faces_of, hull, mesh_of, moved, points_of
+from scenewright.engines.unreal.likeness.surfaces import surfaces_of
+from scenewright.scene.convex import convex_of
 from scenewright.scene.records import Transform
 
 _SHEET, _SLAB = 0.1, 2.0  # the thickness given to a flat thing, and to a flat part of a building
 _NEARLY = 0.1  # of a mesh's size: collision that falls short by less is meant to reach its bounds
 _KG_PER_LITRE = 0.4
+_MOST_STUDIED = 120
 
 
 class Piece(NamedTuple):
@@ -58,7 +61,16 @@ def likeness(
         source=source,
         shape_from="collision" if all(piece.colliders for piece in pieces) else "bounds",
     )
-    return with_front(asset)
+    return studied(asset)
+
+
+def studied(asset: Asset) -> Asset:
+    """With the front and the surfaces that its colliders show."""
+    if not 0 < len(asset.colliders) <= _MOST_STUDIED:
+        return asset
+    solids = [convex_of(shape) for shape in asset.colliders]
+    asset = with_front(asset, solids)
+    return asset if asset.role in ("wall", "ceiling") else replace(asset, surfaces=surfaces_of(asset, solids))
 
 
 def stretched(faces: Floats, box: Floats) -> Floats:

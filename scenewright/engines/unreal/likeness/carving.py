@@ -11,12 +11,12 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from scenewright.assets.form import Asset, Part, Shape
 from scenewright.assets.kit.solid import box_around
 from scenewright.core.arrays import Floats, Ints
-from scenewright.engines.unreal.likeness.assembly import stretched
-from scenewright.engines.unreal.likeness.fronts import with_front
+from scenewright.engines.unreal.likeness.assembly import stretched, studied
 from scenewright.engines.unreal.likeness.shapes import corners_of, faces_of, hull, mesh_of
 
 # Takes starts and ends (N, 3), and gives the points that are hit, or NaN. All are in the asset's own space.
@@ -24,7 +24,7 @@ Cast: TypeAlias = Callable[[Floats, Floats], Floats]
 
 _CELLS = 21
 _MOST_FACES = 14  # on each axis
-_MOST_PIECES = 40
+_MOST_PIECES = 48
 _PROBES = np.array([0.015, 0.05, 0.12, 0.25, 0.42, 0.58, 0.75, 0.88, 0.95, 0.985])
 _SOUNDINGS = np.array(
     [[0.5, 0.5], [0.27, 0.31], [0.73, 0.69], [0.3, 0.74], [0.7, 0.26], [0.045, 0.045], [0.955, 0.955]]
@@ -39,7 +39,7 @@ _SQUARE = 0.8  # a piece that fills this much of its box is that box
 class _Cells(NamedTuple):
     """Arrays over the grid, in a space where the bounds are the unit cube."""
 
-    solid: Ints
+    solid: NDArray[np.bool_]
     centers: Floats  # (..., 3)
     volumes: Floats
     boxes: Floats  # (..., 2, 3), cut back to the surface where a line met it
@@ -59,7 +59,7 @@ def traced(asset: Asset, cast: Cast) -> Asset | None:
         return None
     colliders = tuple(_shape_of(cells, piece, low, size) for piece in _convex_pieces(cells))
     drawn = Part(name="traced", mesh=mesh_of(stretched(np.vstack([*map(faces_of, colliders)]), box)), slot=0)
-    return with_front(replace(asset, colliders=colliders, parts=(drawn,), shape_from="traces"))
+    return studied(replace(asset, colliders=colliders, parts=(drawn,), shape_from="traces"))
 
 
 def _lines(axis: int, across: Floats, start: float, end: float) -> Floats:
@@ -153,7 +153,7 @@ def _convex_pieces(cells: _Cells) -> list[_Piece]:
 def _waste(cells: _Cells, piece: _Piece) -> float:
     from scipy.spatial import ConvexHull
 
-    solid = cells.solid[piece].astype(bool)
+    solid = cells.solid[piece]
     if solid.all():
         return 0.0
     # Tiny cubes give the hull a volume even where the piece is one cell thick.
@@ -174,6 +174,9 @@ def _halves(cells: _Cells, piece: _Piece) -> list[_Piece]:
             mixed = sum(solid * (1 - solid / both) for both, solid in sides)
             length = np.ptp(cells.centers[piece][..., axis])
             score = mixed * (1 - 0.4 * length * whole[:-1] * (whole[-1] - whole[:-1]) / whole[-1] ** 2)
+            if axis == 2:  # A shelf is little of the whole, and the very thing that must come out right.
+                layers = cells.solid[piece].mean((0, 1))
+                score *= np.where((np.abs(np.diff(layers)) > 0.3) & (np.maximum(layers[1:], layers[:-1]) == 1), 0.3, 1)
             best = min(best, (score.min(), axis, int(score.argmin()) + 1))
     _, axis, at = best
     span = piece[axis]
@@ -182,7 +185,7 @@ def _halves(cells: _Cells, piece: _Piece) -> list[_Piece]:
 
 
 def _shape_of(cells: _Cells, piece: _Piece, low: Floats, size: Floats) -> Shape:
-    solid = cells.solid[piece].astype(bool)
+    solid = cells.solid[piece]
     boxes = cells.boxes[piece][solid]
     points = low + corners_of(boxes).reshape(-1, 3) * size
     around = box_around(points)

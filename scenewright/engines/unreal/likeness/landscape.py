@@ -39,7 +39,7 @@ def terrain(asset: Asset, cast: Cast, region: Floats) -> Asset:
     # Triangles without area, at the corners, make what is drawn span the bounds.
     drawn = mesh_of(np.vstack([faces, np.repeat(corners_of(box)[:, None], 3, axis=1)]))
     parts = (Part(name="terrain", mesh=drawn, slot=0),)
-    return replace(asset, parts=parts, colliders=tuple(colliders), shape_from="traces")
+    return replace(asset, parts=parts, colliders=tuple(colliders), surfaces=(), shape_from="traces")
 
 
 def _places(middle: Floats, half: Floats, whole: Floats) -> Floats:

@@ -2,9 +2,9 @@
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount, Role
+from scenewright.assets.labels import kind_labelled, words_of_label
 from scenewright.assets.names import kind_named
 from scenewright.core.arrays import Vec3
-from scenewright.scene.references.nouns import kind_labelled, words_of_label
 
 _BUILDING: dict[str, Role] = {"floor": "floor", "flooring": "floor", "wall": "wall", "partition": "wall"}
 _BUILDING |= {"ceiling": "ceiling", "roof": "ceiling", "rug": "covering", "carpet": "covering", "mat": "covering"}
@@ -26,9 +26,9 @@ def nature_of(label: str, mesh_name: str, class_name: str, size: Vec3, up_is_z: 
         role = _building_part(words)
         if role and _is_shaped_for(role, size, up_is_z):
             return role, "ceiling" if role == "ceiling" else "floor"
-        if role:
-            return "object", "floor"
         kind = KINDS.get(kind_labelled(name) or "")
+        if role and not (kind and kind.role == "object"):
+            return "object", "floor"
         for mount in ("wall", "ceiling"):
             if mount in words:
                 return "object", mount
@@ -40,7 +40,7 @@ def nature_of(label: str, mesh_name: str, class_name: str, size: Vec3, up_is_z: 
 
 def _building_part(words: tuple[str, ...]) -> Role | None:
     at = next((index for index, word in enumerate(words) if word in _BUILDING), None)
-    if at is None:
+    if at is None or any(_is_lamp(word) for word in words[:at]):  # As in "SM_Lamp_Ceiling".
         return None
     for word in words[at + 1 :]:
         if word in _BUILDING:
@@ -48,6 +48,10 @@ def _building_part(words: tuple[str, ...]) -> Role | None:
         if word in _FIXTURES or (word not in _SORTS and kind_named(word)):
             return None
     return _BUILDING[words[at]]
+
+
+def _is_lamp(word: str) -> bool:
+    return KINDS[kind].category == "lamps" if (kind := kind_named(word)) else False
 
 
 def _is_shaped_for(role: Role, size: Vec3, up_is_z: bool) -> bool:

@@ -48,7 +48,7 @@ def hull(points: Floats) -> Shape:
 @functools.cache
 def _unit_points(kind: str) -> Floats:
     if kind == "box":
-        return CORNERS - 0.5
+        return np.asarray(CORNERS - 0.5)
     turns = np.arange(12) * np.pi / 6
     ring = np.column_stack([np.cos(turns), np.sin(turns), np.zeros(12)]) / 2
     if kind == "cylinder":
