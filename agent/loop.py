@@ -1,6 +1,7 @@
 """From a request in words to a verdict, by whichever model is chosen."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agent.conversation import converse
 from agent.endpoint import Endpoint
@@ -18,9 +19,14 @@ def answer(models: Models, run: Run, text: str, history: Sequence[PastTurn]) -> 
     try:
         backend = models.backend()
         if isinstance(backend, Endpoint):
-            return converse(backend, run, text, history)
-        return carry_out(backend, run, text, history)
-    except Cancelled as error:
-        return Verdict("failed", str(error))
+            verdict = converse(backend, run, text, history)
+        else:
+            verdict = carry_out(backend, run, text, history)
     except ScenewrightError as error:
-        return Verdict("failed", f"{error} {UNCHANGED}")
+        run.error = error
+        verdict = Verdict("failed", str(error) if isinstance(error, Cancelled) else f"{error} {UNCHANGED}")
+    unconfirmed = run.error.extra.get("unconfirmed", []) if run.error and verdict.status != "done" else []
+    if unconfirmed or (run.irreversible and verdict.status != "done"):
+        reply = verdict.reply.replace(UNCHANGED, "").replace("The scene is as it was.", "").strip()
+        return replace(verdict, status="failed", reply=f"{reply} {run.for_good}".strip(), unconfirmed=unconfirmed)
+    return verdict

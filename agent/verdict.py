@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from scenewright.core.errors import Ambiguous, Unavailable
+from scenewright.core.errors import Ambiguous, NeedsConsent, Unavailable
 from tools.values import Step
 
 Outcome: TypeAlias = Literal["done", "question", "refused", "failed"]
@@ -28,12 +28,15 @@ class Verdict:
     reply: str
     note: str | None = None
     candidates: list[dict[str, Any]] = field(default_factory=list)
+    unconfirmed: list[str] = field(default_factory=list)  # the actors that a lost engine may have been left with
 
 
 def verdict_of_failure(step: Step, error: BaseException | None, partly_done: bool, note: str | None = None) -> Verdict:
     """The end of a request whose `step` failed for good, so that none of it is kept."""
     if isinstance(error, Ambiguous):
         return Verdict("question", step.summary, note, list(error.extra.get("candidates", [])))
+    if isinstance(error, NeedsConsent):
+        return Verdict("question", f"{step.summary} {UNCHANGED}", note)
     if partly_done:
         reply = f"The {step.tool} step failed, so no part of the request was kept. {step.summary}"
     else:

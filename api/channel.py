@@ -84,7 +84,7 @@ class Channel:
     def _on_change(self, commit: Commit | None) -> None:
         if commit and commit.saved_checkpoints:
             self.publish(messages.CheckpointsEvent())
-        if commit and commit.is_revision:
+        if commit and commit.is_revision and not commit.is_outside:
             self.previews.offer(None)
         if commit and commit.is_revision and self._watchers:
             head, diff = commit.head, commit.diff

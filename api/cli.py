@@ -20,6 +20,8 @@ _out, _err = (
     Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True) for stderr in (False, True)
 )
 _DataDir = Annotated[Path | None, typer.Option(help="Where scenes are kept.", show_default="your user data folder")]
+_Engine = Annotated[str | None, typer.Option(help="stage, remote-control or spear.", show_default="stage")]
+_EngineUrl = Annotated[str | None, typer.Option(help="Where Unreal listens.", show_default="this computer")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -45,15 +47,15 @@ def serve(
     ] = None,
     data_dir: _DataDir = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
-    engine: Annotated[str | None, typer.Option(help="What runs the scenes.", show_default="stage")] = None,
+    engine: _Engine = None,
+    engine_url: _EngineUrl = None,
 ) -> None:
     """Start the service and open its page."""
     from api import server
     from api.settings import load_settings
 
-    server.serve(
-        load_settings(host=host, port=port, data_dir=data_dir, no_browser=no_browser or None, engine=engine), _out
-    )
+    options = {"host": host, "port": port, "data_dir": data_dir, "no_browser": no_browser or None}
+    server.serve(load_settings(**options, engine=engine, engine_url=engine_url), _out)
 
 
 @app.command()
@@ -64,6 +66,9 @@ def edit(
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Save a picture of the result, such as picture.png.")] = None,
     data_dir: _DataDir = None,
+    engine: _Engine = None,
+    engine_url: _EngineUrl = None,
+    consent: Annotated[list[str] | None, typer.Option(help="Agree to this, though it cannot be undone.")] = None,
 ) -> None:
     """Carry out one request. Exits with 0 only if it was done."""
     from PIL import Image
@@ -75,13 +80,16 @@ def edit(
     from tools.registry import explained
 
     try:
-        message = documents.Message(text=text)
+        message = documents.Message(text=text, consent=consent or [])
     except ValidationError as error:
         raise InvalidInput(explained(error.errors())) from None
     if out and (out.suffix.lower() not in (".png", ".jpg", ".jpeg", ".webp") or not out.parent.is_dir()):
         raise InvalidInput(f"Cannot save a picture as {out}. Name a .png, .jpg or .webp file in a folder that exists.")
-    edited = editing.edit(load_settings(data_dir=data_dir), message, scene, out is not None, _err)
+    settings = load_settings(data_dir=data_dir, engine=engine, engine_url=engine_url)
+    edited = editing.edit(settings, message, scene, out is not None, _err)
     _out.print(edited.reply.reply)
+    if edited.reply.consent:
+        _err.print(f"To agree, run it again with --consent {' --consent '.join(edited.reply.consent)}")
     _err.print(f"{edited.reply.status}: scene {edited.scene_id}, revision {edited.reply.revision}")
     if out and edited.png:
         Image.open(io.BytesIO(edited.png)).save(out)

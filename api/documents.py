@@ -8,6 +8,10 @@ from tools.context import Viewpoint
 from tools.reflected import MAX_CALLS
 from tools.values import Actor, Changes, RequestText, Step, Strict, Vector, View, Words
 
+Consent = Annotated[
+    list[Words], Field(max_length=100, description="What may run though it cannot be undone, as a refusal named it.")
+]
+
 
 class Problem(BaseModel):
     """An RFC 9457 problem document."""
@@ -52,7 +56,9 @@ class Scene(BaseModel):
 
 class Revision(BaseModel):
     revision: int
-    kind: Literal["create", "edit", "undo", "redo"]
+    kind: Literal["create", "edit", "undo", "redo", "outside"] = Field(
+        description="Someone made an outside one in Unreal."
+    )
     title: str
     time: float
     undone: bool = Field(description="An edit that has been taken back.")
@@ -86,10 +92,11 @@ class Standpoint(Strict):
     selection: list[Words] = Field([], max_length=1000, description='The actor ids that "this" refers to.')
     point: Vector | None = Field(None, description='The place that "there" refers to.')
 
+    consent: Consent = Field([])
+
     def viewpoint(self) -> Viewpoint:
-        return Viewpoint(
-            self.view.record() if self.view else None, self.selection, self.point.values() if self.point else None
-        )
+        point = self.point.values() if self.point else None
+        return Viewpoint(self.view.record() if self.view else None, self.selection, point, self.consent)
 
 
 class Message(Standpoint):
@@ -135,6 +142,8 @@ class Reply(BaseModel):
     candidates: list[Candidate] = Field([], description="What a question asks to choose between.")
     note: str | None = Field(None, description="The model's own words, which nothing has checked.")
     preview: str | None = Field(None, description="The id by which to accept or discard it.")
+    consent: list[str] = Field([], description="To agree to what cannot be undone, send the message again with this.")
+    unconfirmed: list[str] = Field([], description="The ids that an engine, lost in mid-write, may have changed.")
 
 
 class Turn(BaseModel):
@@ -166,6 +175,7 @@ class Transaction(Strict):
 
     begin: list[dict[str, Any]] = Field([], max_length=MAX_CALLS)
     end: list[dict[str, Any]] = Field([], max_length=MAX_CALLS, description="Run after the tick, and only read.")
+    consent: Consent = Field([])
 
 
 class TransactionResult(BaseModel):
@@ -250,6 +260,32 @@ class ModelChoice(Strict):
     api_key: str | None = Field(
         None, max_length=1000, description="Null keeps the key already given for this endpoint; empty forgets it."
     )
+
+
+class EngineCapabilities(BaseModel):
+    same_frame_reads: bool = Field(description="`end` sees the very frame that `begin` changed.")
+    single_step: bool
+    forking: bool = Field(description="A preview leaves the engine alone. Without it, one is put in and taken out.")
+    passes: list[str]
+
+
+class EngineStatus(BaseModel):
+    kind: Literal["stage", "remote-control", "spear"]
+    state: Literal["ready", "absent", "playing"]
+    detail: str = Field("", description="Why it is not ready, and what to do.")
+    capabilities: EngineCapabilities
+    address: str | None = None
+    version: str | None = None
+    editor: bool = Field(False, description="The level is open in an editor, and can be saved.")
+    scene: str | None = Field(None, description="The id of the scene of the level that is open, or was last.")
+    level: str | None = None
+    view: View | None = Field(None, description="The editor's camera.")
+    selection: list[str] = Field([], description="The ids of what is selected in the editor.")
+    unsaved: list[str] = []
+    removed: int = Field(0, description="How many actors are removed but only hidden, until they are purged.")
+    unconfirmed: list[str] = Field([], description="The ids that an interrupted write may have changed.")
+    notice: str = Field("", description="What became of the last interrupted write.")
+    indexed: bool = Field(True, description="The whole reflected API has been read.")
 
 
 class Graphics(BaseModel):

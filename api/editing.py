@@ -87,9 +87,9 @@ def _here(settings: Settings, message: documents.Message, scene: str | None, dra
     from api.terminal import follow_model
 
     with Service(settings) as service:
-        workspace, stopping = service.workspace, CancelToken()
-        scene_id = _chosen([(row.id, row.name) for row in workspace.store.scenes()], scene)
-        channel = service.channel(scene_id or workspace.create(scene or "living_room").id)
+        stopping = CancelToken()
+        scene_id = _chosen([(row.id, row.name) for row in service.scenes()], scene) if scene else service.latest_scene()
+        channel = service.channel(scene_id or service.new_scene(scene or "living_room").id)
         service.models.start()
         follower = threading.Thread(target=follow_model, args=(service.models.status, console, stopping), daemon=True)
         follower.start()
@@ -124,11 +124,15 @@ class _Remote(NamedTuple):
 
 
 def _remotely(remote: _Remote, message: documents.Message, scene: str | None, draw: bool) -> Edited:
-    scene_id = _chosen(remote.scenes(), scene)
+    # With Unreal, a new scene is the open level.
+    is_level = scene is None and json.loads(remote.send("/v1/engine"))["kind"] != "stage"
+    scene_id = None if is_level else _chosen(remote.scenes(), scene)
     scene_id = scene_id or json.loads(remote.send("/v1/scenes", {"template": scene or "living_room"}))["id"]
     path = f"/v1/scenes/{scene_id}"
     try:
-        reply = documents.Reply.model_validate_json(remote.send(f"{path}/messages", {"text": message.text}))
+        reply = documents.Reply.model_validate_json(
+            remote.send(f"{path}/messages", message.model_dump(include={"text", "consent"}))
+        )
     except KeyboardInterrupt:
         remote.send(f"{path}/cancel", {})
         raise

@@ -123,6 +123,13 @@ class ModelEvent(BaseModel):
     model: documents.ModelStatus
 
 
+class EngineEvent(BaseModel):
+    """With Unreal: on connecting, and whenever its state, level, camera or selection changes."""
+
+    type: Literal["engine"] = "engine"
+    engine: documents.EngineStatus
+
+
 class PickedEvent(BaseModel):
     type: Literal["picked"] = "picked"
     actor: str | None
@@ -144,6 +151,7 @@ Outgoing = Annotated[
     | PreviewEvent
     | CheckpointsEvent
     | ModelEvent
+    | EngineEvent
     | PickedEvent
     | ErrorEvent,
     Field(discriminator="type"),

@@ -19,6 +19,7 @@ _STATUS = {
     errors.Ambiguous: 409,
     errors.Conflict: 409,
     errors.Cancelled: 409,
+    errors.NeedsConsent: 409,
     errors.Denied: 403,
     errors.Unavailable: 503,
 }

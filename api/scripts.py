@@ -9,9 +9,10 @@ from string import Template
 from api import documents
 from api.service import Service
 from api.views import scene_document
-from scenewright.core.errors import InvalidInput, ScenewrightError
+from scenewright.core.errors import InvalidInput, Refused, ScenewrightError
 from scenewright.engines.stage.stage import last_actor_number
 from scenewright.session.session import Session
+from scenewright.store.database import LEVEL_TEMPLATE
 from scenewright.store.requests import Request, ToolCall
 from tools.run import Run
 from tools.values import Vector, View
@@ -19,6 +20,10 @@ from tools.values import Vector, View
 
 def script_of(session: Session, url: str) -> str:
     """Users' words are in it only as Python literals."""
+    if session.template == LEVEL_TEMPLATE:
+        raise Refused(
+            "A script rebuilds a scene from its template, and a level in Unreal has none. Save the level instead."
+        )
     with session.lock:
         requests, mark = session.store.requests(session.id), fingerprint(scene_document(session, session.head))
     listed = [_document(request).model_dump(exclude_defaults=True) for _, request in requests]

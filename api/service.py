@@ -12,6 +12,7 @@ from agent.loop import PastTurn, Verdict, answer
 from agent.models import Models
 from api import documents, messages
 from api.channel import Channel, Work
+from api.engines import engine_document, link_of
 from api.previews import Pending, preview_of
 from api.settings import Settings
 from api.views import turn_document
@@ -20,7 +21,9 @@ from scenewright.core.errors import ScenewrightError
 from scenewright.core.meaning import meaning
 from scenewright.scene.records import View
 from scenewright.scene.snapshot import Snapshot
+from scenewright.session.session import Session
 from scenewright.session.workspace import Workspace
+from scenewright.store.database import SceneRow
 from tools.context import Viewpoint
 from tools.run import Run
 from tools.values import Changes, Step
@@ -47,7 +50,11 @@ class Service:
         self.settings = settings
         meaning.cache_dir = settings.cache_dir
         self.workspace = Workspace(
-            settings.data_dir, allow_functions=settings.allow_functions, renderer=settings.renderer
+            settings.data_dir,
+            allow_functions=settings.allow_functions,
+            renderer=settings.renderer,
+            link=link_of(settings),
+            cache_dir=settings.cache_dir,
         )
         try:
             self.models = models_of(settings)
@@ -56,6 +63,8 @@ class Service:
             raise
         self._channels: dict[str, Channel] = {}
         self._lock = threading.Lock()
+        if self.workspace.connection:
+            self.workspace.connection.watch()
 
     def __enter__(self) -> "Service":
         return self
@@ -76,7 +85,7 @@ class Service:
         """Starts the renderer on the scene that the page will open, and only then the model, which is greedier."""
         try:
             self.workspace.renderer.info()
-            for row in self.workspace.store.scenes()[:1]:
+            for row in [] if self.workspace.connection else self.workspace.store.scenes()[:1]:
                 snapshot = self.channel(row.id).session.head.snapshot
                 self.workspace.renderer.render(snapshot, snapshot.view, 64, 36, quality="moving")
         except ScenewrightError as error:
@@ -91,6 +100,28 @@ class Service:
             if scene_id not in self._channels:
                 self._channels[scene_id] = Channel(session)
             return self._channels[scene_id]
+
+    def new_scene(self, template: str, name: str | None = None) -> Session:
+        """With Unreal, the scene of the open level, which no template clears."""
+        connection = self.workspace.connection
+        return connection.current() if connection else self.workspace.create(template, name)
+
+    def latest_scene(self) -> str:
+        """The id of the scene that is meant where none is named."""
+        stored = [] if self.workspace.connection else self.workspace.store.scenes()
+        return stored[0].id if stored else self.new_scene("living_room").id
+
+    def scenes(self) -> list[SceneRow]:
+        """The level that is open in Unreal, and then the most recently changed first."""
+        connection = self.workspace.connection
+        if connection and not connection.session:
+            connection.look(wait=60.0)
+        current = connection and connection.session and connection.session.id
+        return sorted(self.workspace.store.scenes(), key=lambda row: row.id != current)
+
+    def engine_status(self) -> documents.EngineStatus:
+        """As it was last seen: this never waits."""
+        return engine_document(self.settings.engine, self.workspace.connection)
 
     def model_status(self) -> documents.ModelStatus:
         return documents.ModelStatus(**dataclasses.asdict(self.models.status()))
@@ -120,6 +151,8 @@ class Service:
                 candidates=[documents.Candidate(**each) for each in verdict.candidates],
                 note=verdict.note,
                 preview=preview.id if preview else None,
+                consent=[] if run.receipt else list(dict.fromkeys(run.needs_consent)),
+                unconfirmed=verdict.unconfirmed,
             )
             row = session.record_turn(message.text, reply.model_dump_json())
         turn = documents.Turn(id=row.id, time=row.time, text=row.text, reply=reply)
@@ -176,10 +209,11 @@ class Service:
         snapshot: Snapshot | None = None,
         view: View | None = None,
         kind: Literal["PNG", "JPEG"] = "PNG",
+        is_past: bool = False,
     ) -> bytes:
         """By default of the latest revision, from its saved view."""
         snapshot, file = channel.session.head.snapshot if snapshot is None else snapshot, io.BytesIO()
-        pixels = channel.session.engine(snapshot).read_pixels(view or snapshot.view, width, height)
+        pixels = channel.session.engine(snapshot, is_past=is_past).read_pixels(view or snapshot.view, width, height)
         Image.fromarray(pixels).save(file, kind, compress_level=3, quality=88)
         return file.getvalue()
 

@@ -25,7 +25,15 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("scenewright", appauthor=False))
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("scenewright", appauthor=False))
     no_browser: bool = False
-    engine: Literal["stage"] = "stage"
+    engine: Literal["stage", "remote-control", "spear"] = "stage"
+    engine_url: str | None = None
+    engine_passphrase: str | None = Field(None, repr=False)
+    engine_timeout: float = Field(60.0, ge=1, le=3600)
+    spear_python: Path | None = None
+    spear_config: Path | None = None
+    spear_launch: Path | None = None
+    spear_project: Path | None = None
+    spear_world: Literal["auto", "game", "editor"] = "auto"
     renderer: Backend = "auto"
     token: str | None = Field(None, repr=False)
     allowed_hosts: _Names = []

@@ -34,7 +34,7 @@ _FRAMES_IN_FLIGHT = 2
 _MOST_EVENTS = 500  # a viewer who is further behind gets the whole scene instead
 _MOST_REQUESTS = 8
 _REST_SECONDS = 0.25
-_MODEL_POLL_SECONDS = 0.4
+_POLL_SECONDS = 0.4
 _log = logging.getLogger(__name__)
 # Requests outlive their socket: a page that reloads finds its answer in the conversation.
 _requests: set["asyncio.Task[Any]"] = set()
@@ -58,6 +58,7 @@ class _Picture(NamedTuple):
     view: records.View
     size: tuple[int, int]
     highlight: tuple[str, ...]
+    trouble: str  # which decides who draws it
 
 
 class _Viewer:
@@ -92,7 +93,7 @@ class _Viewer:
 
     async def serve(self) -> None:
         with self._channel.watched_by(self):
-            jobs = (self._receive(), self._send_events(), self._send_frames(), self._watch_model())
+            jobs = (self._receive(), self._send_events(), self._send_frames(), self._watch_service())
             tasks = [asyncio.create_task(job) for job in jobs]
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -117,13 +118,16 @@ class _Viewer:
                 await self._socket.send_text(self._events.popleft().model_dump_json())
             await self._has_events.wait()
 
-    async def _watch_model(self) -> None:
-        told = None
+    async def _watch_service(self) -> None:
+        told, engine_told = None, None
         while True:
             if (status := self._service.model_status()) != told:
                 self._queue(messages.ModelEvent(model=status))
                 told = status
-            await asyncio.sleep(_MODEL_POLL_SECONDS)
+            if self._service.workspace.connection and (engine := self._service.engine_status()) != engine_told:
+                self._queue(messages.EngineEvent(engine=engine))
+                engine_told = engine
+            await asyncio.sleep(_POLL_SECONDS)
 
     async def _send_frames(self) -> None:
         await self._greeted.wait()
@@ -158,9 +162,8 @@ class _Viewer:
         preview, head = session.preview, session.head
         snapshot = head.snapshot if preview is None else preview
         view = camera.view.record() if camera.view else snapshot.view
-        return _Picture(
-            snapshot, head.revision, preview is not None, view, (camera.width, camera.height), tuple(self._selection)
-        )
+        size, selection = (camera.width, camera.height), tuple(self._selection)
+        return _Picture(snapshot, head.revision, preview is not None, view, size, selection, session.trouble)
 
     def _draw(self, picture: _Picture, refined: bool) -> bytes:
         engine, jpeg = self._channel.session.engine(picture.snapshot), io.BytesIO()

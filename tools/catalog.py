@@ -10,6 +10,7 @@ from tools.copying import duplicate, replace_with, swap
 from tools.describing import describe, find_assets
 from tools.generating import generate
 from tools.history import checkpoint, redo, restore, undo
+from tools.housekeeping import level
 from tools.lighting import light
 from tools.motion import drop, simulate
 from tools.objects import add, paint, remove
@@ -27,7 +28,7 @@ _FAMILIES = (
     (compose, generate),
     (rename, group, ungroup, hide, lock),
     (light, look, drop, simulate),
-    (undo, redo, repeat, checkpoint, restore),
+    (undo, redo, repeat, checkpoint, restore, level),
     (search_api, describe_api, call_api),
 )
 TOOLS: Mapping[str, Tool] = MappingProxyType({each.name: each for family in _FAMILIES for each in family})

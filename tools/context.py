@@ -3,14 +3,20 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from scenewright.core.arrays import Vec3
+import numpy as np
+
+from scenewright.core.arrays import Floats, Vec3
 from scenewright.core.cancel import CancelToken
+from scenewright.core.units import MAX_LENGTH_CM
 from scenewright.engines.engine import Engine
 from scenewright.physics.simulator import Simulator
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
 from scenewright.scene.references import Resolver
+from scenewright.scene.tracing import pick
 from scenewright.session.draft import Draft
+
+_REACH = 500.0
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Viewpoint:
     view: View | None = None
     selection: Sequence[str] = ()
     point: Vec3 | None = None
+    consent: Sequence[str] = ()  # what the user has agreed to, though it cannot be undone
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,19 @@ class Context:
     @property
     def resolver(self) -> Resolver:
         return Resolver(self.geometry, self.view, self.draft.subjects, self.viewpoint.selection)
+
+    def survey(self, actors: Sequence[Actor] = (), point: Vec3 | None = None) -> Floats:
+        """Has the engine find the true shapes around these, or else around what is looked at. Gives the box."""
+        geometry, reach = self.geometry, np.array([[-_REACH, -_REACH, -MAX_LENGTH_CM], [_REACH, _REACH, _REACH]])
+        boxes = [box for actor in actors if np.ptp(box := geometry.box(actor), axis=0).max() < 10 * _REACH]
+        corners = [corner for box in boxes for corner in box] + ([np.array(point)] if point else [])
+        box = reach + ([np.min(corners, axis=0), np.max(corners, axis=0)] if corners else self.view.location)
+        if self.engine.level and not corners:
+            for _ in range(2):  # A landscape's bounds say little of where the eye meets it.
+                hit = pick(self.geometry, self.view, 0.5, 0.5, 1.0)
+                self.engine.survey(box := reach + (hit.point if hit else self.view.location))
+        self.engine.survey(box)
+        return np.asarray(box)
 
     def actors(self, target: str | Sequence[str]) -> list[Actor]:
         resolver = self.resolver

@@ -14,23 +14,26 @@ from tools.values import Strict, Words, not_boolean
 
 class Steps(Strict):
     steps: Annotated[int, Field(ge=1, le=100_000), BeforeValidator(not_boolean)] = 1
+    skip_conflicts: bool = Field(
+        False, description="What someone has changed in Unreal since stays, and the rest is done."
+    )
 
 
 @tool(Example("take that back", {}))
 def undo(context: Context, args: Steps) -> Outcome:
     """Takes back the latest request, or several."""
-    return _travel(context, "undo", args.steps)
+    return _travel(context, "undo", args)
 
 
 @tool(Example("redo it", {}))
 def redo(context: Context, args: Steps) -> Outcome:
     """Does again what was undone."""
-    return _travel(context, "redo", args.steps)
+    return _travel(context, "redo", args)
 
 
-def _travel(context: Context, kind: Literal["undo", "redo"], steps: int) -> Outcome:
-    context.draft.step_history(kind, steps)
-    return Outcome()
+def _travel(context: Context, kind: Literal["undo", "redo"], args: Steps) -> Outcome:
+    context.draft.step_history(kind, args.steps, args.skip_conflicts)
+    return Outcome(says="What someone else has changed stays." * args.skip_conflicts)
 
 
 class Checkpoint(Strict):
@@ -62,6 +65,7 @@ def restore(context: Context, args: Restore) -> Outcome:
     draft = context.draft
     wanted = {folded(name): each for name, each in draft.checkpoints.items()}.get(folded(args.name or ""))
     if wanted is None:
-        wanted = draft.past.snapshot(draft.past.checkpoint(args.name).revision if args.name else args.revision or 0)
+        revision = draft.past.checkpoint(args.name).revision if args.name else args.revision or 0
+        wanted = draft.past.restored(revision, draft.base.revision, draft.base.snapshot)
     context.engine.apply(Diff.between(draft.snapshot, wanted))
     return Outcome()

@@ -3,15 +3,17 @@
 import re
 from typing import Annotated, Any
 
+from msgspec.structs import replace
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import Refused, did_you_mean, quoted
+from scenewright.core.rotations import normalize_degrees
 from scenewright.core.words import folded, listed
 from scenewright.engines.engine import Spawn
 from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.structs import linear_color, rotator
-from scenewright.scene.daylight import daylight
+from scenewright.scene.daylight import SUNRISE, SUNSET, daylight
 from scenewright.scene.records import Actor, LightComponent, Transform
 from tools.arguments import Color, Things, at_least_one
 from tools.context import Context
@@ -89,7 +91,7 @@ def light(context: Context, args: Light) -> Outcome:
     if args.time is not None:
         subjects = _set_time(context, args.time)
         hour, minute = divmod(round(args.time * 60), 60)
-        headline = f"Set the sun and sky to {hour % 24}:{minute:02}."
+        headline = f"Set the sun{'' if context.engine.level else ' and sky'} to {hour % 24}:{minute:02}."
     if args.model_fields_set - {"time", "target"}:
         actors = _lit(context, args.target)
         calls = [call for actor in actors for each in actor.lights for call in _adjusted(actor, each, args)]
@@ -117,7 +119,7 @@ def _adjusted(actor: Actor, lamp: LightComponent, args: Light) -> list[Call]:
     if args.on is not None or (brighter and not lamp.visible):
         calls.append(invoke(path, "SetVisibility", bNewVisibility=args.on is not False))
     if args.factor or args.intensity is not None:
-        intensity = min(lamp.intensity * args.factor, 1e7) if args.factor else args.intensity
+        intensity = min(lamp.intensity * args.factor if args.factor else _in_own_units(lamp, args.intensity or 0), 1e7)
         calls.append(invoke(path, "SetIntensity", NewIntensity=intensity))
     if args.temperature and lamp.kind != "sky":
         kelvin = args.temperature
@@ -135,7 +137,27 @@ def _adjusted(actor: Actor, lamp: LightComponent, args: Light) -> list[Call]:
     return while_movable(actor, calls, lamp)
 
 
+def _in_own_units(lamp: LightComponent, lumens: float) -> float:
+    if lamp.kind in ("directional", "sky") or lamp.units == "Lumens":
+        return lumens
+    return replace(lamp, intensity=lumens, units="Lumens").candelas() / replace(lamp, intensity=1.0).candelas()
+
+
+def _turn_sun(context: Context, hour: float) -> list[str]:
+    """A level's exposure and atmosphere are made for its own intensities, so there the sun only moves."""
+    sun = next((actor for actor in context.draft.snapshot if actor.class_name == "DirectionalLight"), None)
+    if sun is None:
+        raise Refused("This level has no DirectionalLight to be its sun. Add one in Unreal.")
+    pitch, yaw, _ = daylight(hour).sun_rotation
+    # By night that is where the moon is, and the sun stands opposite, below the horizon.
+    turned = (pitch, yaw, 0.0) if SUNRISE - 0.5 < hour < SUNSET + 0.5 else (-pitch, normalize_degrees(yaw + 180), 0.0)
+    context.engine.submit(while_movable(sun, [invoke(sun.id, "K2_SetActorRotation", NewRotation=rotator(turned))]))
+    return [sun.id]
+
+
 def _set_time(context: Context, hour: float) -> list[str]:
+    if context.engine.level:
+        return _turn_sun(context, hour)
     day, actors = daylight(hour), []
     for class_name, label in (("DirectionalLight", "sun"), ("SkyLight", "sky")):
         found = next((actor.id for actor in context.draft.snapshot if actor.class_name == class_name), None)

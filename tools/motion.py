@@ -6,19 +6,22 @@ import time
 from collections.abc import Collection
 from typing import Annotated
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from scenewright.core.errors import Refused
+from scenewright.core.words import listed
 from scenewright.physics.simulator import MAX_SECONDS, MotionFrame, Solver
 from scenewright.placement.adjust import shifted
 from scenewright.placement.dropping import release_poses
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of
+from scenewright.reflection.calls import invoke
 from scenewright.scene.geometry import DOWN
 from tools.arguments import Color, Count, Material, Size, Things, Where, exactly_one
 from tools.context import Context
-from tools.editing import set_poses, settling
+from tools.editing import path_of, set_poses, settling
 from tools.goals import goals_of, planned
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
@@ -26,6 +29,7 @@ from tools.values import Number, Strict, Words
 
 _DROP_HEIGHT = 45.0
 _LONGEST_DROP = 12.0
+_NEARBY = 5.0
 _LONGEST_SHOW = 12.0  # seconds of motion that viewers see at its own speed
 
 
@@ -39,9 +43,16 @@ class Simulate(Strict):
 def simulate(context: Context, args: Simulate) -> Outcome:
     """Lets gravity and collisions act for a time."""
     moving = [actor.id for actor in context.actors(args.target)] if args.target else None
-    last = _play(context, args.seconds, args.solver, moving, until_rest=False)
+    if moving is None and (level := context.engine.level):  # Nothing of the user's falls over unasked.
+        made = {*level.made(), *context.draft.issued}
+        moving = [
+            each.id for each in context.draft.snapshot if each.id in made and each.components[0].mobility == "Movable"
+        ]
+        if not moving:
+            raise Refused("In your level only what you name is moved by physics, or else what was added here. Name it.")
+    last, rough = _play(context, args.seconds, args.solver, moving, until_rest=False)
     ending = "Nothing moved" if not last.ids else "All is at rest" if last.at_rest else "Some things were still moving"
-    return Outcome(_report(last), last.ids, f"{ending} after {last.time:g} s of physics.")
+    return _outcome(context, last, rough, {}, last.ids, f"{ending} after {last.time:g} s of physics.")
 
 
 class Drop(Strict):
@@ -89,10 +100,10 @@ def drop(context: Context, args: Drop) -> Outcome:
             set_poses(
                 context, [item.standing(item.actor.transform.location, item.actor.transform.rotation) for item in items]
             )
-    last = _play(context, _LONGEST_DROP, args.solver, ids, until_rest=True)
+    last, rough = _play(context, _LONGEST_DROP, args.solver, ids, until_rest=True)
     fell = f"{'It' if len(ids) == 1 else 'They'} fell, and {'settled in' if last.at_rest else 'had not settled after'}"
     ending = f"{fell} {last.time:.1f} s." if last.ids else "Nothing fell."
-    return Outcome({"ids": list(ids), **_report(last)}, ids, ending)
+    return _outcome(context, last, rough, {"ids": list(ids)}, ids, ending)
 
 
 def _onto(context: Context, goal: Goal) -> Goal:
@@ -104,6 +115,26 @@ def _onto(context: Context, goal: Goal) -> Goal:
 
 
 def _play(
+    context: Context, seconds: float, solver: Solver, moving: Collection[str] | None, until_rest: bool
+) -> tuple[MotionFrame, list[str]]:
+    """Gives the last frame, and the ids of what was near with no more than its box for a shape, or not even that."""
+    if not (context.engine.level and moving):
+        return _streamed(context, seconds, solver, moving, until_rest), []
+    actors = [context.draft.snapshot[each] for each in moving]
+    context.survey(actors)
+    fixed = {path_of(each): each.components[0].mobility for each in actors if each.components[0].mobility != "Movable"}
+    context.engine.submit([invoke(path, "SetMobility", NewMobility="Movable") for path in fixed])
+    last = _streamed(context, seconds, solver, moving, until_rest)
+    context.engine.submit([invoke(path, "SetMobility", NewMobility=mobility) for path, mobility in fixed.items()])
+    geometry = context.geometry
+    boxes = np.array([geometry.box(each) for actor in actors for each in (actor, geometry.snapshot[actor.id])])
+    swept = np.array([boxes[:, 0].min(0) - _NEARBY, boxes[:, 1].max(0) + _NEARBY])
+    solid = (each for each in geometry.meshes_near(swept) if each.collision and each.mesh and each.mesh.collision)
+    boxed = [each.id for each in solid if (asset := geometry.asset(each)) and asset.shape_from == "bounds"]
+    return last, [*boxed, *context.engine.unshaped(swept)]
+
+
+def _streamed(
     context: Context, seconds: float, solver: Solver, moving: Collection[str] | None, until_rest: bool
 ) -> MotionFrame:
     context.show()
@@ -125,12 +156,23 @@ def _play(
                 told = frame.time
             if frame.ids and (frame.time == seconds or not (last and last.at_rest and frame.at_rest)):
                 context.engine.write_poses(frame.ids, frame.locations, frame.quats)
-                if context.show() and frame.time < _LONGEST_SHOW:
+                if (context.show() or context.engine.level) and frame.time < _LONGEST_SHOW:
                     context.cancel.sleep(frame.time - (time.monotonic() - started))
             last = frame
     assert last
     return last
 
 
-def _report(last: MotionFrame) -> dict[str, object]:
-    return {"seconds": last.time, "solver": last.solver, "at_rest": last.at_rest, "moved": list(last.ids)}
+def _outcome(
+    context: Context,
+    last: MotionFrame,
+    rough: list[str],
+    result: dict[str, object],
+    subjects: tuple[str, ...],
+    says: str,
+) -> Outcome:
+    result |= {"seconds": last.time, "solver": last.solver, "at_rest": last.at_rest, "moved": list(last.ids)}
+    if rough:
+        labels = listed(context.draft.snapshot[each].label for each in rough[:4])
+        says += f" This is approximate: the true shape of {labels} is not known."
+    return Outcome(result | ({"approximate": rough} if rough else {}), subjects, says)

@@ -97,7 +97,8 @@ class CallApi(Strict):
 
 @tool(Example("hide a7", {"target": "a7", "function": "SetActorHiddenInGame", "args": {"bNewHidden": True}}))
 def call_api(context: Context, args: CallApi) -> Outcome:
-    """Calls a reflected function, or reads or writes a property. Nothing checks for collisions."""
+    """Calls a reflected function, or reads or writes a property. Nothing checks for collisions. What cannot be
+    undone is refused until the user consents."""
     if args.target:
         given = args.model_dump(include=args.model_fields_set - ({"value"} if args.function else set()))
         (value,) = context.engine.submit([given])

@@ -32,6 +32,7 @@ class Outcome:
     says: str = ""  # an answer, or a remark that follows the account of the changes
     headline: str = ""  # in place of that account for the subjects, if any of them did change
     picture: bytes | None = None  # a JPEG, for a model to look at
+    is_silent: bool = False  # what it did is told once the request is committed
     calls: tuple[tuple[str, dict[str, Any]], ...] = ()  # other tools that do the work, in order
 
 

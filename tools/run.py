@@ -1,5 +1,6 @@
 """One request: tool calls on a draft, which become one revision or nothing at all."""
 
+import dataclasses
 import json
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -8,6 +9,7 @@ from typing import Any
 
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, Conflict, Refused, ScenewrightError
+from scenewright.core.words import listed
 from scenewright.physics.simulator import Simulator
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -55,9 +57,13 @@ class Run:
         self.receipt: Receipt | None = None  # once it is committed
         self.awaits_acceptance = False
         self.told_progress = False
+        self.irreversible: list[str] = []  # functions that have run, and that nothing takes back
+        self.needs_consent: list[str] = []
         self._session, self._simulator, self._viewpoint = session, simulator, viewpoint or Viewpoint()
         self._on_step, self._on_progress = on_step, on_progress
         self._draft = session.draft()
+        if session.selection and not self._viewpoint.selection:
+            self._viewpoint = dataclasses.replace(self._viewpoint, selection=session.selection)
         self._kept: list[Step] = []
         self._preview, self._title = preview, ""
 
@@ -76,7 +82,8 @@ class Run:
         """For reading the scene as the next call will find it."""
         old = self._draft
         # A model may think for a long time; nothing is lost by catching up.
-        if old.base is not self._session.head and old.kind() is None and not old.checkpoints:
+        if old.base is not self._session.head and old.kind() is None and not (old.checkpoints or old.afterwards):
+            self._session.stop_showing(old)
             self._draft = self._session.draft()
             self._draft.first_subjects = self._draft.subjects = old.subjects
         return Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, self._show)
@@ -108,6 +115,7 @@ class Run:
             raise
         except ScenewrightError as error:
             self.error = error
+            self.needs_consent += error.extra.get("consent", [])
             step = Step(tool=name, arguments=_storable(arguments), ok=False, summary=str(error))
         self.steps.append(step)
         if self._on_step:
@@ -125,6 +133,8 @@ class Run:
         self._title = title[:200]
         if not (self._preview and self._draft.kind()):
             return self.accept()
+        self._draft.require_engine()
+        self._draft.engine.reveal()
         self.awaits_acceptance = True
         self._show()
         summary = f"Preview, not kept yet: {self._summary(self._draft.diff())}"
@@ -143,10 +153,18 @@ class Run:
                     commit = self._session.commit(self._draft, self._request())
                     break
                 except Conflict:
-                    if attempt == _REPLAYS or self._draft.history is not self._draft.base.history:
+                    if attempt == _REPLAYS or self._draft.history is not self._draft.base.history or self.irreversible:
                         raise
         self.awaits_acceptance = False
-        self.receipt = Receipt(commit.head.revision, changes_of(commit.diff), self._summary(commit.diff))
+        sentences = [self._summary(commit.diff), *commit.notes]
+        for finish in self._draft.afterwards:
+            try:
+                sentences.append(finish())
+            except ScenewrightError as error:
+                if not commit.is_revision:
+                    raise
+                sentences.append(f"But: {error}")
+        self.receipt = Receipt(commit.head.revision, changes_of(commit.diff), " ".join(filter(None, sentences)))
         return self.receipt
 
     @property
@@ -182,9 +200,22 @@ class Run:
         with self._session.lock if quick else nullcontext():
             step = self.call(name, arguments)
             if self.error:
-                raise self.error
+                raise (
+                    type(self.error)(f"{self.error} {self.for_good}", **self.error.extra)
+                    if self.irreversible
+                    else self.error
+                )
             receipt = self.commit(step.summary)
         return self.steps[-1], receipt
+
+    @property
+    def for_good(self) -> str:
+        """What must be said of a request that is not kept."""
+        return (
+            f"{listed(dict.fromkeys(self.irreversible))} did run, and cannot be taken back."
+            if self.irreversible
+            else ""
+        )
 
     def _start_again(self) -> None:
         steps, old, self._kept = self._kept, self._draft, []
@@ -204,18 +235,23 @@ class Run:
 
     def _perform(self, context: Context, name: str, arguments: Any) -> Step:
         tool, draft, before = tool_named(name), context.draft, context.geometry
-        made, subjects = len(draft.calls), draft.subjects
+        made, subjects, ran = len(draft.calls), draft.subjects, len(draft.engine.irreversible)
+        draft.engine.consent = () if self._preview else self._viewpoint.consent  # A preview must leave no trace.
         try:
             with draft.engine.transaction() as journal:
                 outcome = _carried_out(context, name, arguments)
         except BaseException:
             draft.calls[made:], draft.subjects = [], subjects
             raise
+        finally:
+            self.irreversible += (lasting := draft.engine.irreversible[ran:])
         diff, self.picture = draft.engine.diff(journal), outcome.picture
         account = self._account(context, before, diff, outcome)
         if name in _PAST_LOCKS and (account or name != "restore"):
             account = f"{ {'undo': 'Undone', 'redo': 'Redone'}.get(name, 'Restored') }. {account}"
-        elif tool.edits and not (account or outcome.says):
+        elif lasting:
+            account = f"Ran {listed(dict.fromkeys(lasting))}, which cannot be undone. {account}".strip()
+        elif tool.edits and not (account or outcome.says or outcome.is_silent):
             account = "Nothing changed." if name == "call_api" else "It was that way already, so nothing changed."
         return Step(
             tool=name,

@@ -10,11 +10,11 @@ from pydantic import Field
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
-from scenewright.assets.names import Wanted, is_color, own_kind, require_kind, require_material
+from scenewright.assets.names import Wanted, described, is_color, kind_named, own_kind, require_kind
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
-from scenewright.core.words import stems
+from scenewright.core.words import stems, tokens
 from scenewright.engines.engine import Spawn
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
@@ -26,7 +26,7 @@ from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from tools.arguments import Color, Count, Material, Size
 from tools.context import Context
-from tools.editing import path_of, set_looks
+from tools.editing import material_path, path_of, set_looks
 from tools.values import Strict, Words
 
 # Things that are not meshes: each class, with its label and then its other names.
@@ -39,6 +39,7 @@ CLASSES = {
 }
 _CLASS_BY_NAME = {"".join(stems(name)): each for each, names in CLASSES.items() for name in (*names, each)}
 _FRAMED = ("picture", "whiteboard")  # one size is enough, since they keep their shape
+_CUT_TO_FIT = ("wall", "floor", "ceiling", "door", "window")  # only ours can be made to measure
 _DIMENSIONS = ("depth", "width", "height")
 
 
@@ -68,7 +69,8 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     """If it `is_placed` by the goal, a wall, ceiling or curtain is made to fit there."""
     library = context.draft.library
     color = parse_color(args.color) if args.color else None
-    material = require_material(args.material) if args.material else None
+    if material := args.material:
+        material_path(context, material)  # An unknown one is refused before any placing is done.
     words = [word for word in stems(asset) if word not in ("a", "an", "some")]
     for start in range(min(len(words), 3)):
         tint = " ".join(words[:start])
@@ -78,9 +80,11 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     sizes = {name: size for name in _DIMENSIONS if (size := getattr(args, name))}
     own = library.own() | context.draft.assets
     if asset.startswith("/"):
-        wanted, mesh = Wanted(""), library.pin_mesh(asset)
+        wanted, mesh = Wanted(""), context.engine.project_mesh(asset) or library.pin_mesh(asset)
     elif found := own_kind(asset, own):
         wanted, mesh = found, own[found.kind]
+    elif in_project := _from_project(context, asset):
+        wanted, mesh = in_project
     else:
         wanted = require_kind(asset, _mount_for(context, goal))
         mesh = "" if not args.length else library.build(wanted.kind)
@@ -108,7 +112,23 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
     rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
-    return Blueprint(mesh, mesh_actor(library, "", built.name.replace("_", " "), mesh, transform), color, material)
+    label = built.name if built.source else built.name.replace("_", " ")
+    return Blueprint(mesh, mesh_actor(library, "", label, mesh, transform), color, material)
+
+
+def _from_project(context: Context, words: str) -> tuple[Wanted, str] | None:
+    """One of the project's own meshes, with the looks that the words before its name ask for."""
+    if context.engine.level is None or kind_named(words) in _CUT_TO_FIT:
+        return None
+    if mesh := context.engine.project_mesh(words):
+        return Wanted(""), mesh
+    said = tokens(words)[:12]
+    for start in range(1, len(said)):
+        if (looks := described(Wanted(""), said[:start])) and (
+            mesh := context.engine.project_mesh(" ".join(said[start:]))
+        ):
+            return looks, mesh
+    return None
 
 
 def _mount_for(context: Context, goal: Goal) -> Mount | None:

@@ -20,6 +20,7 @@ from api.service import Service
 from scenewright.core.errors import InvalidInput, ScenewrightError
 from scenewright.scene.templates import TEMPLATES
 from tools.catalog import TOOLS
+from tools.context import Viewpoint
 from tools.registry import explained, plain_schema
 from tools.values import Strict, Words
 
@@ -29,6 +30,9 @@ _PICTURE = (768, 432)
 class _Options(Strict):
     scene: Words | None = Field(None, description="A scene's id. Left out, it is the one that was changed last.")
     picture: bool = Field(True, description="Whether a change comes back with a picture.")
+    consent: list[Words] | None = Field(
+        None, description="Only once the user has agreed to something that cannot be undone: what the refusal named."
+    )
 
 
 def server_with(list_tools: Any, call_tool: Any) -> Server[Any]:
@@ -74,7 +78,8 @@ def _tools() -> list[types.Tool]:
         ),
     ]
     for tool in TOOLS.values():
-        more = options if tool.edits else {"scene": options["scene"]}
+        wanted = ("scene", *["picture"] * tool.edits, *["consent"] * (tool.name in ("call_api", "level")))
+        more = {name: options[name] for name in wanted}
         schema = tool.schema | {"properties": tool.schema["properties"] | more}
         described.append((tool.name, tool.description, schema, tool.edits))
     return [
@@ -89,19 +94,17 @@ def _tools() -> list[types.Tool]:
 
 
 def _called(service: Service, name: str, arguments: dict[str, Any]) -> types.CallToolResult:
-    workspace = service.workspace
     if name == "list_scenes":
-        return _answer({"scenes": [{"id": row.id, "name": row.name} for row in workspace.store.scenes()]})
+        return _answer({"scenes": [{"id": row.id, "name": row.name} for row in service.scenes()]})
     if name == "new_scene":
         wanted = documents.NewScene.model_validate(arguments)
-        channel = service.channel(workspace.create(wanted.template, wanted.name).id)
+        channel = service.channel(service.new_scene(wanted.template, wanted.name).id)
         return _answer({"scene": channel.session.id}, service.picture(channel, *_PICTURE, kind="JPEG"))
     given = {key: value for key in _Options.model_fields if (value := arguments.pop(key, None)) is not None}
     options = _Options.model_validate(given)
-    latest = next((row.id for row in workspace.store.scenes()), None)
-    channel = service.channel(options.scene or latest or workspace.create("living_room").id)
+    channel = service.channel(options.scene or service.latest_scene())
     before = channel.session.head.revision
-    result, picture = service.call(channel, name, arguments)
+    result, picture = service.call(channel, name, arguments, Viewpoint(consent=options.consent or ()))
     if picture is None and options.picture and TOOLS[name].edits and result.revision != before:
         picture = service.picture(channel, *_PICTURE, kind="JPEG")
     return _answer({"scene": channel.session.id, **result.model_dump(exclude_defaults=True)}, picture)
@@ -115,6 +118,6 @@ def _answer(facts: dict[str, Any], jpeg: bytes | None = None) -> types.CallToolR
 
 
 def _failure(error: ScenewrightError) -> types.CallToolResult:
-    candidates = error.extra.get("candidates")
+    candidates = error.extra.get("candidates") or error.extra.get("consent")
     text = f"{error} {json.dumps(candidates, ensure_ascii=False)}" if candidates else str(error)
     return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)

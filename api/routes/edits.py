@@ -14,6 +14,7 @@ from api.service import Service
 from api.views import scene_document
 from scenewright.reflection.search import search
 from tools.catalog import TOOLS, tool_named
+from tools.context import Viewpoint
 from tools.history import Steps
 
 router = APIRouter(prefix="/v1", tags=["edits"])
@@ -61,7 +62,8 @@ async def call_tool(
 @router.post("/scenes/{id}/transactions")
 def run_transaction(service: TheService, id: str, transaction: documents.Transaction) -> documents.TransactionResult:
     """Reflected calls in one frame: all of them, or none."""
-    done, _ = service.call(service.channel(id), "call_api", {"begin": transaction.begin, "end": transaction.end})
+    calls = {"begin": transaction.begin, "end": transaction.end}
+    done, _ = service.call(service.channel(id), "call_api", calls, Viewpoint(consent=transaction.consent))
     return documents.TransactionResult(revision=done.revision, changes=done.changes, results=done.result["results"])
 
 

@@ -69,7 +69,7 @@ async def get_revision_picture(
         channel = service.channel(id)
         after, diff = channel.session.past.snapshot(number), channel.session.past.diff(number)
         snapshot = after if side == "after" else diff.inverse().apply_to(after)
-        return service.picture(channel, *size, snapshot, after.view if diff.actors else None)
+        return service.picture(channel, *size, snapshot, after.view if diff.actors else None, is_past=True)
 
     return Response(await run_sync(draw, limiter=lane), media_type="image/png")
 

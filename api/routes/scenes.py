@@ -20,14 +20,15 @@ async def list_templates() -> list[documents.Template]:
 
 @router.get("/scenes")
 def list_scenes(service: TheService) -> list[documents.SceneSummary]:
-    """The most recently changed first."""
-    return [documents.SceneSummary.model_validate(row._asdict()) for row in service.workspace.store.scenes()]
+    """The level that is open in Unreal, and then the most recently changed first."""
+    return [documents.SceneSummary.model_validate(row._asdict()) for row in service.scenes()]
 
 
 @router.post("/scenes", status_code=201)
 def create_scene(service: TheService, response: Response, scene: documents.NewScene | None = None) -> documents.Scene:
+    """With Unreal, gives the scene of the open level, which no template clears."""
     scene = scene or documents.NewScene()
-    session = service.workspace.create(scene.template, scene.name)
+    session = service.new_scene(scene.template, scene.name)
     response.headers["Location"] = f"/v1/scenes/{session.id}"
     return scene_document(session, session.head)
 
@@ -41,6 +42,7 @@ def get_scene(
 ) -> documents.Scene:
     """All actors, unless `offset` or `limit` asks for a page of them."""
     session = service.channel(id).session
+    session.catch_up()
     return scene_document(session, session.head, offset, limit)
 
 
@@ -48,9 +50,13 @@ def get_scene(
 async def get_picture(service: TheService, lane: SlowLane, id: str, size: PictureSize) -> Response:
     """The latest revision from the saved view: 960 × 540, or 16:9 if only one side is given."""
     channel = await run_sync(service.channel, id)
+    await run_sync(channel.session.catch_up, limiter=lane)
     head = channel.session.head
+    headers = {"Scenewright-Revision": str(head.revision)} | (
+        {"Scenewright-Likeness": "true"} if channel.session.trouble else {}
+    )
     png = await run_sync(service.picture, channel, *size, head.snapshot, limiter=lane)
-    return Response(png, media_type="image/png", headers={"Scenewright-Revision": str(head.revision)})
+    return Response(png, media_type="image/png", headers=headers)
 
 
 @router.post("/scenes/{id}/messages")

@@ -58,6 +58,14 @@ async def get_graphics(service: TheService, lane: SlowLane) -> documents.Graphic
     return documents.Graphics(**asdict(await run_sync(service.workspace.renderer.info, limiter=lane)))
 
 
+@router.get("/v1/engine")
+async def get_engine(service: TheService, lane: SlowLane) -> documents.EngineStatus:
+    """What runs the scenes and what it can do. With Unreal, also its open level and what is unsaved there."""
+    if connection := service.workspace.connection:
+        await run_sync(connection.look, limiter=lane)
+    return service.engine_status()
+
+
 @router.get("/v1/model")
 async def get_model(service: TheService) -> documents.ModelSettings:
     return _model_settings(service)

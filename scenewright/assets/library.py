@@ -65,7 +65,7 @@ class AssetLibrary:
         if name not in KINDS:
             raise NotFound(f"There is no asset named {quoted(name)}.{did_you_mean(name, KINDS)}")
         values = KINDS[name].checked(params)
-        return self._once(
+        return self.once(
             f"mesh {name} {values}", lambda: self.add_mesh(KINDS[name].build(self.build_material, values))
         )
 
@@ -74,7 +74,7 @@ class AssetLibrary:
         if name not in RECIPES:
             hint = did_you_mean(name, RECIPES, f"Choose from {', '.join(RECIPES)}.")
             raise NotFound(f"There is no material named {quoted(name)}.{hint}")
-        return self._once(f"material {name}", lambda: self.add_material(RECIPES[name].bake()))
+        return self.once(f"material {name}", lambda: self.add_material(RECIPES[name].bake()))
 
     def own(self) -> dict[str, str]:
         """The pinned path of each asset that users have made, by name."""
@@ -100,7 +100,7 @@ class AssetLibrary:
             return self.own()[name]
         if package == _BASIC + name and name in BASIC_SHAPES:
             material = self.pin_material(_BASIC + BASIC_MATERIAL.name)
-            return self._once(package, lambda: self.add_mesh(build_basic_shape(name, material)))
+            return self.once(package, lambda: self.add_mesh(build_basic_shape(name, material)))
         raise _no_such("mesh", path, [*(MESHES + kind for kind in KINDS), *(_BASIC + shape for shape in BASIC_SHAPES)])
 
     def pin_material(self, path: str) -> str:
@@ -110,7 +110,7 @@ class AssetLibrary:
         if package == MATERIALS + name and name in RECIPES:
             return self.build_material(name)
         if package == _BASIC + BASIC_MATERIAL.name:
-            return self._once(package, lambda: self.add_material(BASIC_MATERIAL))
+            return self.once(package, lambda: self.add_material(BASIC_MATERIAL))
         raise _no_such("material", path, [*(MATERIALS + recipe for recipe in RECIPES), _BASIC + BASIC_MATERIAL.name])
 
     def refine(self, pinned: str, finer_pinned: str) -> None:
@@ -120,7 +120,7 @@ class AssetLibrary:
     def finest(self, pinned: str) -> str:
         return self._finer.get(pinned, pinned)
 
-    def _once(self, key: str, make: Callable[[], str]) -> str:
+    def once(self, key: str, make: Callable[[], str]) -> str:
         """What `make` returned for this key before, in this run or an earlier one of the same code."""
         if key not in self._built:
             with self._building:

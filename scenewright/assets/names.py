@@ -91,10 +91,10 @@ def require_kind(words: str, mount: Mount | None = None) -> Wanted:
         for start in range(len(reading)):
             noun = " ".join(reading[start:])
             kind = kind_named(noun)
-            if kind and (wanted := _described(Wanted(_for_mount(kind, noun, mount)), reading[:start])):
+            if kind and (wanted := described(Wanted(_for_mount(kind, noun, mount)), reading[:start])):
                 return wanted
     for start in reversed(range(len(said))):
-        if looks := _described(Wanted(""), said[:start]):
+        if looks := described(Wanted(""), said[:start]):
             if kind := synonyms.kind_meant(" ".join(said[start:])):
                 return looks._replace(kind=kind)
             break
@@ -108,7 +108,7 @@ def own_kind(words: str, names: Collection[str]) -> Wanted | None:
     by_stem, said = {"".join(stems(name)): name for name in names}, tokens(words)[:30]
     for start in range(len(said) if names else 0):
         noun = "".join(stems(" ".join(said[start:])))
-        if (name := by_stem.get(noun)) and (wanted := _described(Wanted(name), said[:start])):
+        if (name := by_stem.get(noun)) and (wanted := described(Wanted(name), said[:start])):
             return wanted
     return None
 
@@ -122,7 +122,7 @@ def _readings(said: list[str]) -> Iterator[list[str]]:
         yield unroomed
     yield [word for word in unroomed[:-1] if word not in ROOMS.values()] + unroomed[-1:]
     known = catalogue_words()
-    spelt = [word if _described(Wanted(""), [word]) else mended(word, known, surely=True) for word in said]
+    spelt = [word if described(Wanted(""), [word]) else mended(word, known, surely=True) for word in said]
     if spelt != said:
         yield spelt
 
@@ -180,7 +180,7 @@ def _for_mount(kind: str, noun: str, mount: Mount | None) -> str:
     return min(suited, key=lambda name: not name.startswith("table"), default=kind)
 
 
-def _described(wanted: Wanted, adjectives: list[str]) -> Wanted | None:
+def described(wanted: Wanted, adjectives: list[str]) -> Wanted | None:
     words = [word for word in adjectives if word not in _FILLER and word not in VAGUE]
     while words:
         for size in (2, 1):

@@ -37,6 +37,10 @@ class Denied(ScenewrightError):
     """The operator has not allowed this."""
 
 
+class NeedsConsent(ScenewrightError):
+    """It cannot be undone, and so was not done. `extra["consent"]` names what the user must agree to."""
+
+
 class Unavailable(ScenewrightError):
     """A model, renderer, solver or engine cannot be reached or has failed."""
 

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Generator, Iterable, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
@@ -44,14 +44,34 @@ class Spawn:
     transform: Transform
 
 
+class LevelFiles(Protocol):
+    """A level that belongs to the user, who decides when it is saved."""
+
+    def unsaved(self) -> Sequence[str]: ...
+
+    def removed(self) -> list[Actor]:
+        """What has been removed only by hiding it, so that undo can bring it back whole."""
+
+    def made(self) -> list[str]:
+        """The ids of the actors that we put there."""
+
+    def save(self) -> str:
+        """Tells what it did, as `purge` does."""
+
+    def purge(self) -> str: ...
+
+
 class Engine(ABC):
     """Not thread-safe: each draft has an engine to itself."""
 
     capabilities: Capabilities
+    level: LevelFiles | None = None
 
     def __init__(self, catalog: Catalog, policy: Policy) -> None:
         self.catalog = catalog
         self.held = False  # waiting at the start of the next frame, after a single step
+        self.consent: Collection[str] = ()  # the functions that may run though they cannot be undone
+        self.irreversible: list[str] = []  # those of them that have
         self._checker = CallChecker(catalog, policy, self.identify)
         self._journals: list[Journal] = []
         self._phase: Phase | None = None
@@ -97,6 +117,25 @@ class Engine(ABC):
     @abstractmethod
     def _finish_frame(self) -> None:
         """Lets the engine run on, unless it is `held`."""
+
+    # What an engine with a project of its own adds.
+
+    def reveal(self) -> None:  # noqa: B027
+        """Lets the engine's own viewers see the draft as it is."""
+
+    def survey(self, box: Floats) -> None:  # noqa: B027
+        """Learns the true shape of what is in a box (2, 3), where only its bounds were known."""
+
+    def unshaped(self, box: Floats) -> list[str]:
+        """The ids of the actors in a box that are solid in the engine, and have no shape in their records."""
+        return []
+
+    def project_mesh(self, words: str) -> str | None:
+        """The pinned path of the project's mesh that has this name or path."""
+        return None
+
+    def project_material(self, words: str) -> str | None:
+        return None
 
     # Transactions.
 
@@ -180,13 +219,16 @@ class Engine(ABC):
         self._run(self._precheck(calls, self._phase), results)
         return results
 
+    def _check(self, call: Call, reads_only: bool) -> CheckedCall:
+        return self._checker.check(call, reads_only)
+
     def _precheck(self, calls: Sequence[Call], phase: Phase) -> list[CheckedCall | Call]:
         """Checks what can be checked now. A call that needs an earlier one to have run is left as it is."""
         checked: list[CheckedCall | Call] = []
         for index, call in enumerate(calls):
             try:
                 check_shape(call)
-                checked.append(call if uses_results(call) else self._checker.check(call, phase == "end"))
+                checked.append(call if uses_results(call) else self._check(call, phase == "end"))
             except NotFound as error:
                 if not error.extra.get("path") or (index == 0 and phase == "begin"):
                     raise _in_call(error, phase, index, len(calls)) from None
@@ -203,7 +245,7 @@ class Engine(ABC):
             for call in calls:
                 if not isinstance(call, CheckedCall):
                     self._flush(batch, results)
-                    call = self._checker.check(with_results(call, results), self._phase == "end")
+                    call = self._check(with_results(call, results), self._phase == "end")
                 batch.append(call)
             self._flush(batch, results)
         except ScenewrightError as error:
@@ -227,6 +269,9 @@ class Engine(ABC):
             raise InvalidInput(f"Poses for {len(ids)} actors need arrays of ({len(ids)}, 3) and ({len(ids)}, 4).")
         if not (np.linalg.norm(quats, axis=-1) > 1e-6).all():
             raise InvalidInput("A quaternion is all zeros or not finite. No rotation is (0, 0, 0, 1).")
+        self._write_poses(ids, locations, quats)
+
+    def _write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats) -> None:
         self.send(
             [
                 invoke(

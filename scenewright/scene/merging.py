@@ -28,13 +28,15 @@ def alike(first: Any, second: Any, field: str = "") -> bool:
     if field == "rotation":
         return bool(np.allclose(rotator_to_matrix(first), rotator_to_matrix(second), atol=2e-5))
     if pairs := _pieces(field, first, second):
-        return all(alike(*values, name) for name, values in pairs.items())
+        return all(alike(one, other, name) for name, (one, other) in pairs.items())
     if isinstance(first, list | tuple) and isinstance(second, list | tuple):
         return len(first) == len(second) and all(alike(a, b, field) for a, b in zip(first, second, strict=True))
     if isinstance(first, dict) and isinstance(second, dict):
         return first.keys() == second.keys() and all(alike(first[key], second[key]) for key in first)
     if isinstance(first, float | int) and isinstance(second, float | int):
-        return math.isclose(first, second, rel_tol=0 if field in _TOLERANCES else 1e-5, abs_tol=_TOLERANCES.get(field, 1e-6))
+        return math.isclose(
+            first, second, rel_tol=0 if field in _TOLERANCES else 1e-5, abs_tol=_TOLERANCES.get(field, 1e-6)
+        )
     return False
 
 
@@ -60,7 +62,9 @@ def unmet(before: Actor | None, wanted: Actor | None, read: Actor | None) -> Ite
         if field == "settings":
             old, new, seen = (_settings(each or ()) for each in (was, goal, now))
             changed = (key for key in old.keys() | new.keys() if not alike(new.get(key), seen.get(key)))
-            yield from (_in_words(key) for key in changed if alike(old.get(key), seen.get(key)) and old.get(key) != new.get(key))
+            yield from (
+                _in_words(key) for key in changed if alike(old.get(key), seen.get(key)) and old.get(key) != new.get(key)
+            )
         elif pairs := _pieces(field, goal, now):
             earlier = _pieces(field, was, goal) or {}
             for name, pair in pairs.items():
@@ -109,7 +113,8 @@ def _merged(field: str, before: Any, after: Any, now: Any, clashes: list[str]) -
         return after
     # A slot's colour is a property of its material, so the two change as one.
     if not isinstance(now, Slot) and (triples := _pieces(field, before, after, now)):
-        return _rebuilt(field, now, {name: _merged(name, *values, clashes) for name, values in triples.items()})
+        pieces = {name: _merged(name, old, new, its, clashes) for name, (old, new, its) in triples.items()}
+        return _rebuilt(field, now, pieces)
     clashes.append(field)
     return now
 

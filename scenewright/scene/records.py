@@ -117,6 +117,8 @@ class Actor(Struct, frozen=True, kw_only=True):
     collision: bool = True
     tags: tuple[str, ...] = ()
     folder: str = ""
+    # On Unreal, other values that differ from what they were before we first set them: ("Component.Name", JSON).
+    settings: tuple[tuple[str, str], ...] = ()
 
     @property
     def mesh(self) -> MeshComponent | None:

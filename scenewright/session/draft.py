@@ -1,13 +1,15 @@
 """A private copy of a scene, on which one request works."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.errors import Conflict
+from scenewright.core.errors import Conflict, Unavailable
 from scenewright.engines.engine import Engine
 from scenewright.scene.geometry import Geometry
+from scenewright.scene.merging import rebased
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.history import History
 from scenewright.session.past import Past
@@ -42,6 +44,8 @@ class Draft:
         self.calls: list[ToolCall] = []
         self.assets: dict[str, str] = {}  # new ones, which the library knows by name once this is committed
         self.checkpoints: dict[str, Snapshot] = {}
+        self.afterwards: list[Callable[[], str]] = []  # what is done once this is committed, each telling of it
+        self.trouble = ""  # why the scene's own engine is not this draft's
         self.history = base.history
         self._transaction = ExitStack()
         self._journal = self._transaction.enter_context(engine.transaction())
@@ -58,6 +62,10 @@ class Draft:
             self._geometry = Geometry(self.snapshot, self.library)
         return self._geometry
 
+    def require_engine(self) -> None:
+        if self.trouble:
+            raise Unavailable(self.trouble)
+
     def diff(self) -> Diff:
         return self.engine.diff(self._journal)
 
@@ -68,7 +76,7 @@ class Draft:
             return ("redo", moved) if moved > 0 else ("undo", -moved)
         return ("edit", 0) if self.diff() else None
 
-    def step_history(self, kind: Literal["undo", "redo"], steps: int) -> None:
+    def step_history(self, kind: Literal["undo", "redo"], steps: int, skip_conflicts: bool = False) -> None:
         """Undoes or redoes edits. The draft's own edits so far count as the latest one."""
         own = self._own_edits()
         if own and kind == "redo":
@@ -84,7 +92,12 @@ class Draft:
         history = self.history
         for _ in range(steps - bool(own)):
             diff = self.past.diff(next(iter(history.done if kind == "undo" else history.undone)))
-            self.engine.apply(diff.inverse() if kind == "undo" else diff)
+            try:
+                diff = rebased(diff.inverse() if kind == "undo" else diff, self.snapshot, skip_conflicts=skip_conflicts)
+            except Conflict as error:
+                advice = f"To leave that as it is and {kind} the rest, {kind} with skip_conflicts."
+                raise Conflict(f"{error} {advice}", **error.extra, skip_conflicts=kind) from None
+            self.engine.apply(diff)
             history = history.after(kind)
         self.history, self._unedited = history, self.snapshot
 

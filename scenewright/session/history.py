@@ -15,6 +15,8 @@ class History:
     undone: "List[int]" = field(default_factory=List)
 
     def after(self, kind: Kind, number: int = 0, steps: int = 1) -> "History":
+        if kind == "outside":
+            return self
         if kind in ("create", "edit"):
             return History(self.done.push_front(number)) if kind == "edit" else History()
         source, sink = (self.done, self.undone) if kind == "undo" else (self.undone, self.done)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scenewright.core.errors import NotFound, did_you_mean, quoted
 from scenewright.core.words import folded
+from scenewright.scene.merging import rebased
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.store.database import CheckpointRow, Store
 from scenewright.store.requests import Request
@@ -18,6 +19,15 @@ class Past:
 
     def snapshot(self, revision: int) -> Snapshot:
         return self._store.snapshot(self._scene, self._checked(revision))
+
+    def restored(self, revision: int, head: int, now: Snapshot) -> Snapshot:
+        """The scene at `revision`, but with all that others have done to it in Unreal up to `head`, which is `now`."""
+        since = [row for row in self._store.revisions(self._scene) if revision < row.number <= head]
+        if all(row.kind != "outside" for row in since):
+            return self.snapshot(revision)
+        for row in (row for row in since if row.kind != "outside"):
+            now = rebased(self.diff(row.number).inverse(), now, skip_conflicts=True).apply_to(now)
+        return now
 
     def checkpoints(self) -> list[CheckpointRow]:
         return self._store.checkpoints(self._scene)

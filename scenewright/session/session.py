@@ -2,9 +2,9 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -30,6 +30,14 @@ class Commit:
     diff: Diff
     is_revision: bool  # and not only a question or a checkpoint
     saved_checkpoints: bool
+    is_outside: bool = False  # someone made it in Unreal
+    notes: Sequence[str] = ()  # what the user should know of how it was made
+
+
+class Carried(NamedTuple):
+    diff: Diff
+    snapshot: Snapshot
+    notes: Sequence[str] = ()
 
 
 class Session:
@@ -42,6 +50,7 @@ class Session:
         # Held to commit. Work that takes milliseconds may hold it throughout, and then never meets a conflict.
         self.lock = threading.RLock()
         self.listeners: list[Callable[[Commit | None], None]] = []
+        self.trouble = ""  # why it cannot be edited now
         self.viewers = 0  # how many are watching, for whom motion is played at its own speed
         self._make_engine = make_engine
         self._last_actor, self._id_lock = row.last_actor, threading.Lock()
@@ -52,9 +61,20 @@ class Session:
         self.head = Head(row.revision, store.snapshot(scene_id, row.revision), history)
         self.subjects = revisions[0].subjects  # what the latest request was about, even if it only asked
 
-    def engine(self, snapshot: Snapshot) -> Engine:
-        """An engine for reading or drawing a snapshot. Nothing done to it is kept."""
-        return self._make_engine(snapshot, new_id=self._new_id)
+    @property
+    def selection(self) -> tuple[str, ...]:
+        """What is selected in the engine's own editor."""
+        return ()
+
+    def catch_up(self) -> None:
+        """Takes in what others have done in the engine, as far as it answers."""
+
+    def engine(self, snapshot: Snapshot, *, is_past: bool = False) -> Engine:
+        """An engine for reading or drawing a snapshot. Nothing done to it is kept. Only Stage can draw the past."""
+        return self._make_engine(snapshot, new_id=self._new_id) if is_past else self._engine(snapshot, self._new_id)
+
+    def _engine(self, snapshot: Snapshot, new_id: Callable[[], str]) -> Engine:
+        return self._make_engine(snapshot, new_id=new_id)
 
     def draft(self, reuse_ids: Iterable[str] = ()) -> Draft:
         """`reuse_ids` are those that an abandoned draft was given, so that doing its work again gives the same ones."""
@@ -64,8 +84,9 @@ class Session:
             issued.append(next(reused, None) or self._new_id())
             return issued[-1]
 
-        engine = self._make_engine(head.snapshot, new_id=new_id)
-        return Draft(head, self.subjects, engine, issued, self.library, self.past)
+        draft = Draft(head, self.subjects, self._engine(head.snapshot, new_id), issued, self.library, self.past)
+        draft.trouble = self.trouble
+        return draft
 
     def reserve_ids(self, last: int) -> None:
         """No id up to this number is given out afresh."""
@@ -75,13 +96,14 @@ class Session:
     def commit(self, draft: Draft, request: Request) -> Commit:
         """Stores a draft as one revision. Raises `Conflict` if a later edit touched its actors or came near."""
         with self.lock:
-            head, kind, diff = self.head, draft.kind(), draft.diff()
-            after, number = head, head.revision + 1
+            kind, diff = draft.kind(), draft.diff()
+            notes: Sequence[str] = ["That is the level as it was last seen in Unreal."] if draft.trouble else []
             if kind:
-                if head is not draft.base:
-                    self._check_independent(draft, diff)
-                snapshot = draft.snapshot if head is draft.base else diff.apply_to(head.snapshot)
-                after = Head(number, snapshot, head.history.after(kind[0], number, kind[1]))
+                diff, snapshot, notes = self._carry_out(draft, diff, request.title)
+                kind = kind if diff or kind[0] != "edit" else None  # Someone has done the very same meanwhile.
+            after, number = self.head, self.head.revision + 1
+            if kind:
+                after = Head(number, snapshot, after.history.after(kind[0], number, kind[1]))
             if draft.assets:
                 self.library.keep(draft.assets)
             if kind or draft.checkpoints:
@@ -89,14 +111,28 @@ class Session:
                     if kind:
                         row = RevisionRow(number, *kind, request.title, time.time(), draft.subjects)
                         self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
+                        self._store_with_revision()
                     self.store.set_checkpoints(self.id, _checkpoint_revisions(draft, after.revision))
                     self.store.add_request(self.id, after.revision, request)
             self.head, self.subjects = after, draft.subjects
-            commit = Commit(after, diff, kind is not None, bool(draft.checkpoints))
+            commit = Commit(after, diff, kind is not None, bool(draft.checkpoints), notes=notes)
             if kind or draft.checkpoints:
                 self._previews.pop(draft, None)
                 self._notify(commit)
             return commit
+
+    def _carry_out(self, draft: Draft, diff: Diff, title: str) -> Carried:
+        """The change as the scene takes it, and the scene after it."""
+        if self.head is draft.base:
+            return Carried(diff, draft.snapshot)
+        self._check_independent(draft, diff)
+        return Carried(diff, diff.apply_to(self.head.snapshot))
+
+    def _store_with_revision(self) -> None:
+        """Whatever else must reach the disk with it, or not at all."""
+
+    def redraw(self) -> None:
+        self._notify(None)
 
     @property
     def preview(self) -> Snapshot | None:

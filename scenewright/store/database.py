@@ -16,7 +16,8 @@ from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.store.requests import Request
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+LEVEL_TEMPLATE = "level"  # what a scene that is a level in Unreal has for its template
 _SNAPSHOT_EVERY = 200
 _SCHEMA = """
 CREATE TABLE scenes (
@@ -44,8 +45,10 @@ CREATE TABLE turns (
 );
 CREATE INDEX turns_of_scene ON turns (scene, id);
 """
+# The one at index N takes a file from format N to the next.
+_MIGRATIONS = (_SCHEMA, "CREATE TABLE ledgers (scene TEXT PRIMARY KEY REFERENCES scenes, ledger TEXT NOT NULL);")
 
-Kind = Literal["create", "edit", "undo", "redo"]
+Kind = Literal["create", "edit", "undo", "redo", "outside"]
 
 
 class SceneRow(NamedTuple):
@@ -114,8 +117,8 @@ class Store:
                     f"{self._path} was written by a newer Scenewright (format {version}). Upgrade to open it."
                 )
             db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if version == 0:
-                db.executescript(f"BEGIN; {_SCHEMA} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
+            if steps := " ".join(_MIGRATIONS[version:]):
+                db.executescript(f"BEGIN; {steps} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;")
 
     def close(self) -> None:
         with self._lock:
@@ -154,7 +157,12 @@ class Store:
         return SceneRow(*rows[0])
 
     def create(self, scene_id: str, name: str, template: str, snapshot: Snapshot, last_actor: int) -> None:
-        first = RevisionRow(0, "create", 0, f"Started from the {template.replace('_', ' ')} template", time.time(), ())
+        title = (
+            "Connected to Unreal"
+            if template == LEVEL_TEMPLATE
+            else f"Started from the {template.replace('_', ' ')} template"
+        )
+        first = RevisionRow(0, "create", 0, title, time.time(), ())
         with self._access() as db:
             db.execute(
                 "INSERT INTO scenes VALUES (?, ?, ?, 0, ?, ?)", (scene_id, name, template, first.time, last_actor)
@@ -201,6 +209,15 @@ class Store:
         for diff in self.diffs(scene_id, number + 1, revision):
             snapshot = diff.apply_to(snapshot)
         return snapshot
+
+    def ledger(self, scene_id: str) -> str | None:
+        """As JSON: what is known of a level in Unreal beyond its records."""
+        return next((ledger for (ledger,) in self._rows("SELECT ledger FROM ledgers WHERE scene = ?", scene_id)), None)
+
+    def set_ledger(self, scene_id: str, ledger: object, last_actor: int) -> None:
+        with self._access() as db:
+            db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", (scene_id, _json(ledger)))
+            db.execute("UPDATE scenes SET last_actor = max(last_actor, ?) WHERE id = ?", (last_actor, scene_id))
 
     def set_checkpoints(self, scene_id: str, revisions: Mapping[str, int]) -> None:
         rows = [(scene_id, folded(name), name, revision, time.time()) for name, revision in revisions.items()]

@@ -107,6 +107,49 @@ export interface Comparison {
   after_picture: string;
 }
 
+export interface EngineCapabilities {
+  /** `end` sees the very frame that `begin` changed. */
+  same_frame_reads: boolean;
+  single_step: boolean;
+  /** A preview leaves the engine alone. Without it, one is put in and taken out. */
+  forking: boolean;
+  passes: string[];
+}
+
+/** With Unreal: on connecting, and whenever its state, level, camera or selection changes. */
+export interface EngineEvent {
+  type: "engine";
+  engine: EngineStatus;
+}
+
+export interface EngineStatus {
+  kind: "stage" | "remote-control" | "spear";
+  state: "ready" | "absent" | "playing";
+  /** Why it is not ready, and what to do. */
+  detail: string;
+  capabilities: EngineCapabilities;
+  address: string | null;
+  version: string | null;
+  /** The level is open in an editor, and can be saved. */
+  editor: boolean;
+  /** The id of the scene of the level that is open, or was last. */
+  scene: string | null;
+  level: string | null;
+  /** The editor's camera. */
+  view: View | null;
+  /** The ids of what is selected in the editor. */
+  selection: string[];
+  unsaved: string[];
+  /** How many actors are removed but only hidden, until they are purged. */
+  removed: number;
+  /** The ids that an interrupted write may have changed. */
+  unconfirmed: string[];
+  /** What became of the last interrupted write. */
+  notice: string;
+  /** The whole reflected API has been read. */
+  indexed: boolean;
+}
+
 export interface ErrorEvent {
   type: "error";
   detail: string;
@@ -181,7 +224,7 @@ export interface NewScene {
   name?: string | null;
 }
 
-export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | PickedEvent | ErrorEvent;
+export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | EngineEvent | PickedEvent | ErrorEvent;
 
 /** Asks what is at a point of the picture, from (0, 0) at the top left to (1, 1). */
 export interface Pick {
@@ -239,6 +282,10 @@ export interface Reply {
   note: string | null;
   /** The id by which to accept or discard it. */
   preview: string | null;
+  /** To agree to what cannot be undone, send the message again with this. */
+  consent: string[];
+  /** The ids that an engine, lost in mid-write, may have changed. */
+  unconfirmed: string[];
 }
 
 /** A request has ended. When its preview is accepted, the turn comes again under the same id. */
@@ -257,7 +304,8 @@ export interface RequestEvent {
 
 export interface Revision {
   revision: number;
-  kind: "create" | "edit" | "undo" | "redo";
+  /** Someone made an outside one in Unreal. */
+  kind: "create" | "edit" | "undo" | "redo" | "outside";
   title: string;
   time: number;
   /** An edit that has been taken back. */
@@ -279,6 +327,8 @@ export interface Say {
   selection?: string[];
   /** The place that "there" refers to. */
   point?: Vector | null;
+  /** What may run though it cannot be undone, as a refusal named it. */
+  consent?: string[];
   text: string;
   /** Shows the change, and waits for it to be accepted or discarded. */
   preview?: boolean;

@@ -38,7 +38,8 @@ def component_object(world: World, actor: records.Actor, index: int) -> Any:
 
 
 def actor_object(world: World, actor_id: str) -> Any:
-    return CLASSES[world.snapshot[actor_id].class_name](world, actor_id)
+    """An actor of a class that only Unreal has is a plain Actor here."""
+    return CLASSES.get(world.snapshot[actor_id].class_name, CLASSES["Actor"])(world, actor_id)
 
 
 def move_actor(world: World, actor: records.Actor, goal: records.Transform, sweep: bool) -> HitResult:

@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
-from scenewright.assets.library import AssetLibrary
+from scenewright.assets.library import MESHES, AssetLibrary
 from scenewright.core.arrays import Floats, Pixels
 from scenewright.core.errors import InvalidInput, NotFound, Unavailable, did_you_mean, near_matches, quoted
 from scenewright.engines.checking import Target
 from scenewright.engines.engine import Capabilities, Engine, Spawn
 from scenewright.engines.stage import libraries, lights  # noqa: F401 - importing reflects their classes
-from scenewright.engines.stage.components import component_object
+from scenewright.engines.stage.components import actor_object, component_object
 from scenewright.engines.stage.materials import DYNAMIC_PREFIX, Material, MaterialInstanceDynamic, StaticMesh
 from scenewright.engines.stage.meshes import InstancedStaticMeshComponent
 from scenewright.engines.stage.reflect import CLASSES, Object, Out, build_catalog
@@ -56,7 +56,7 @@ class Stage(Engine):
 
     def identify(self, path: str) -> Target:
         if actor := self._world.snapshot.get(path):
-            return Target(actor.class_name, False)
+            return Target(actor.class_name if actor.class_name in CLASSES else "Actor", False)
         found = self._find(path)
         return Target(type(found).__name__, is_class=not found.path)
 
@@ -67,7 +67,7 @@ class Stage(Engine):
             firsts.append(len(calls))
             actor = result_of(len(calls))
             pose = {"Location": vector(spawn.transform.location), "Rotation": rotator(spawn.transform.rotation)}
-            if self.catalog.class_named(spawn.source):
+            if build_catalog().class_named(spawn.source):
                 calls.append(invoke("EditorActorSubsystem", "SpawnActorFromClass", ActorClass=spawn.source, **pose))
             else:
                 calls.append(invoke("EditorActorSubsystem", "SpawnActorFromObject", ObjectToUse=spawn.source, **pose))
@@ -143,7 +143,7 @@ class Stage(Engine):
             return [self._to_objects(kind.item, item) for item in value]
         if not isinstance(kind, types.Reference) or value is None:
             return value
-        return self.catalog.require_class(value).name if kind.name == "Class" else self._find(value)
+        return build_catalog().require_class(value).name if kind.name == "Class" else self._find(value)
 
     def _find(self, path: str) -> Object:
         """A class is an object with an empty path."""
@@ -151,7 +151,8 @@ class Stage(Engine):
         actor_id, _, rest = path.partition(".")
         if actor := world.snapshot.get(actor_id):
             if not rest:
-                return CLASSES[actor.class_name](world, actor_id)
+                whole: Object = actor_object(world, actor_id)
+                return whole
             name, _, slot = rest.partition(".")
             # Unreal's objects are StaticMeshComponent0 and the properties that hold them StaticMeshComponent.
             index = next((i for i, each in enumerate(actor.components) if each.name in (name, name + "0")), None)
@@ -163,10 +164,10 @@ class Stage(Engine):
                 return MaterialInstanceDynamic(world, f"{actor_id}.{actor.mesh.name}.{slot}")
             names = ", ".join(each.name for each in actor.components)
             raise NotFound(f"{actor.label!r} has no {quoted(rest)}. Its components are {names}.", path=path)
-        if cls := self.catalog.class_named(path):
+        if cls := build_catalog().class_named(path):
             return CLASSES[cls.name](world, "")
         if path.startswith("/") and not path.startswith("/Script/"):
-            if "Material" in path.partition("@")[0]:
+            if "Material" in path.partition("@")[0] and not path.startswith(MESHES):
                 return Material(world, world.library.pin_material(path))
             return StaticMesh(world, world.library.pin_mesh(path))
         raise NotFound(f"No actor, class or asset is named {quoted(path)}.{self._hint(actor_id)}", path=path)

@@ -18,7 +18,7 @@ _FUNCTIONS = {
     "UnrealEd.EditorAssetSubsystem": "DoesAssetExist SaveLoadedAsset DeleteAsset",
     "UnrealEd.EditorLoadingAndSavingUtils": "GetDirtyMapPackages GetDirtyContentPackages",
     "LevelEditor.LevelEditorSubsystem": "SaveAllDirtyLevels EditorInvalidateViewports",
-    "AssetTools.AssetTools": "CreateAsset",
+    "AssetTools.AssetToolsImpl": "CreateAsset",
     "MaterialEditor.MaterialEditingLibrary": "GetVectorParameterNames GetMaterialDefaultVectorParameterValue "
     "GetMaterialInstanceVectorParameterValue SetMaterialInstanceVectorParameterValue "
     "SetMaterialInstanceScalarParameterValue SetMaterialInstanceParent UpdateMaterialInstance",

@@ -27,6 +27,7 @@ _PROBE = (
     call(EDITOR, "GetEditorWorld"),
     call(EDITOR, "GetGameWorld"),
 )
+DEFAULT_URL = "http://127.0.0.1:30010"
 _PROBE_SECONDS = 5.0
 _MOST_ASSETS = 200_000
 
@@ -40,7 +41,7 @@ class RemoteControlLink(Link):
     )
 
     def __init__(
-        self, url: str = "http://127.0.0.1:30010", passphrase: str | None = None, timeout: float = 60.0
+        self, url: str = DEFAULT_URL, passphrase: str | None = None, timeout: float = 60.0
     ) -> None:
         self._wire = Wire(url, passphrase, timeout)
         self.address = self._wire.address

@@ -1,0 +1,381 @@
+"""One level that is open in Unreal. It is the truth, and people edit it while we do.
+
+Work in progress is put into it only when it must be seen or asked about. That is `shown`, and is taken out again
+unless it is kept. `truth` is the level without it.
+"""
+
+import contextlib
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.errors import Refused, ScenewrightError, Unavailable
+from scenewright.core.words import listed
+from scenewright.engines.unreal.applying import Application, transaction
+from scenewright.engines.unreal.ledger import Intent, Ledger
+from scenewright.engines.unreal.link import Host, Link, Op, call
+from scenewright.engines.unreal.mirror import Mirror
+from scenewright.engines.unreal.needed import LEVELS, SYSTEM, name_of
+from scenewright.engines.unreal.project import Project
+from scenewright.engines.unreal.recovery import account, taken_back
+from scenewright.engines.unreal.rounds import required, returned
+from scenewright.engines.unreal.spawning import destroying
+from scenewright.engines.unreal.surveying import Surveyor
+from scenewright.engines.unreal.writing import hiding, movable, root_pose
+from scenewright.reflection.structs import rotator, vector
+from scenewright.scene.merging import rebased, unmet
+from scenewright.scene.records import Actor
+from scenewright.scene.snapshot import Diff, Snapshot
+
+_TURN_SECONDS = 90.0
+_LATE_SECONDS = 60.0  # for which a write that got no answer is still looked out for
+
+
+class Busy(Unavailable):
+    """Another thread has the level."""
+
+
+class Kept(NamedTuple):
+    before: Snapshot
+    diff: Diff  # as it was read back
+    notes: list[str]
+
+
+class Level:
+    """Thread-safe. `store` is called with the ledger whenever that must outlive a crash."""
+
+    def __init__(
+        self,
+        link: Link,
+        host: Host,
+        library: AssetLibrary,
+        new_id: Callable[[], str],
+        snapshot: Snapshot | None = None,
+        ledger: Ledger | None = None,
+        store: Callable[[Ledger], None] = lambda ledger: None,
+    ) -> None:
+        self.link, self.host, self.library, self.new_id = link, host, library, new_id
+        self.truth = Snapshot() if snapshot is None else snapshot
+        self.ledger, self._store = ledger or Ledger(), store
+        self.project = Project(link, library, host.editor)
+        self.mirror = Mirror(link, host, self.project, self.ledger, self.truth, new_id)
+        self.surveyor = Surveyor(link, library, self.mirror)
+        self.shown, self.owner = Diff(), object()
+        self.unsettled = self.ledger.intent is not None  # a write was cut short, and has not been put back yet
+        self.notice = ""  # what became of the last such write
+        self._lasting, self._glided = False, 0.0
+        self._late: tuple[Intent, float] | None = None
+        self._lock = threading.RLock()
+
+    @contextlib.contextmanager
+    def turn(self, seconds: float = _TURN_SECONDS) -> Generator[None, None, None]:
+        if not self._lock.acquire(timeout=seconds):
+            raise Busy("Unreal is taken up by another request. Try again when that is done.")
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def unconfirmed(self) -> list[str]:
+        intent = self.ledger.intent
+        return (
+            sorted({*(each for diff in intent.diffs for each in diff.actors), *intent.moving})
+            if intent and self.unsettled
+            else []
+        )
+
+    # Reading.
+
+    def refresh(self, whole: Iterable[str] = (), *, briefly: bool = False) -> None:
+        """Brings `truth` up to date, after putting back what a fault has left."""
+        with self.turn():
+            if self.unsettled:
+                self._recover()
+            self.mirror.refresh([*whole, *self.shown.actors], briefly=briefly)
+            if (
+                self._late
+                and time.monotonic() < self._late[1]
+                and taken_back(self._late[0], self.truth, self.mirror, self.ledger)
+            ):
+                self.ledger.intent = self._late[0]
+                self._recover()
+            self._veil()
+            now = self.mirror.snapshot
+            moving = self.ledger.intent.moving if self.ledger.intent else ()
+            ours = {
+                key: (
+                    replace(after, transform=now[key].transform) if after and key in moving and key in now else after,
+                    before,
+                )
+                for key, (before, after) in self.shown.actors.items()
+            }
+            back = rebased(Diff(ours, self.shown.inverse().view), now, skip_conflicts=True)
+            self.truth = back.apply_to(now) if back else now
+
+    def _veil(self) -> None:
+        """The editor forgets what is hidden in its viewport when a level is closed."""
+        showing = [key for key, seen in self.mirror.seen.items() if seen.removed and not seen.hidden[1]]
+        if showing and self.host.editor:
+            bindings = (self.ledger.bindings[each] for each in showing)
+            paths = (path for binding in bindings for path in (binding.path, *binding.attendants()))
+            self.link.run([op for path in paths for op in hiding(path, (True, True), True)])
+
+    # Writing.
+
+    def show(self, owner: object, diff: Diff, title: str | None = None) -> list[str]:
+        """Puts a change into the level, in place of any other that is shown. With a title, it is made as if to stay."""
+        with self.turn():
+            self.refresh(diff.actors, briefly=True)
+            target = rebased(diff, self.truth).apply_to(self.truth)
+            with self._guarded(title or "a preview"), self.link.frame():
+                if self.shown and (owner is not self.owner or (title is not None and not self._lasting)):
+                    self._write(self.truth, None)
+                self.owner, self._lasting = owner, title is not None
+                return self._write(target, title)
+
+    def keep(self, owner: object, diff: Diff, title: str) -> Kept:
+        """Makes a change for good. Until `save_ledger` is called, a crash still takes it back."""
+        with self.turn(), self.link.frame():
+            notes = self.show(owner, diff, title)
+            with self._guarded(title):
+                self._resume_physics()
+            kept = Kept(self.truth, self.shown, notes)
+            self.truth, self.shown, self.owner, self.ledger.intent = self.mirror.snapshot, Diff(), object(), None
+            return kept
+
+    def save_ledger(self) -> None:
+        self._store(self.ledger)
+
+    def withdraw(self, owner: object) -> None:
+        """Takes out what `owner` has shown. If Unreal cannot be reached, that is done once it can."""
+        with self.turn():
+            if owner is not self.owner:
+                return
+            try:
+                with self._guarded("a preview"):
+                    self.refresh(briefly=True)
+                    self._put_back()
+            finally:
+                self.owner = object()
+
+    def glide(self, owner: object, actors: Mapping[str, Actor], moved: Sequence[str]) -> None:
+        """One frame of motion, in one request and unchecked. `actors` also has what is attached to the `moved`."""
+        with self.turn(), self._guarded("the simulation"):
+            intent = self.ledger.intent = self.ledger.intent or Intent("the simulation")
+            seen, ops = self.mirror.seen, []
+            if starting := actors.keys() - set(intent.moving):
+                suspended = [path for each in starting for path in seen[each].simulating]
+                intent.moving += starting
+                intent.suspended += suspended
+                ops += [call(path, "SetSimulatePhysics", bSimulate=False) for path in suspended]
+                self.save_ledger()
+            for actor_id in moved:
+                pose = root_pose(seen[actor_id], actors[actor_id].transform)
+                place = {"NewLocation": vector(pose.location), "NewRotation": rotator(pose.rotation)}
+                path = self.ledger.bindings[actor_id].path
+                ops.append(call(path, "K2_SetActorLocationAndRotation", **place, bSweep=False, bTeleport=True))
+            self.owner, self._glided = owner, time.monotonic()
+            self.link.post(ops)
+            for actor_id, actor in actors.items():
+                each = seen[actor_id]
+                each.root_pose = root_pose(each, actor.transform)
+                each.record = replace(each.record, transform=actor.transform)
+            self.mirror.snapshot = self.mirror.snapshot.changed({each: seen[each].record for each in actors})
+            self.shown = Diff.between(self.truth, self.mirror.snapshot, {*actors, *self.shown.actors})
+
+    def act(self, ops: Sequence[Op], ids: Iterable[str]) -> tuple[list[Any], Diff]:
+        """Runs calls whose effect is not known beforehand, and gives what they are seen to have changed."""
+        with self.turn():
+            self.refresh(ids := list(ids))
+            before = self.mirror.snapshot
+            results = self.link.run(ops)
+            self.mirror.refresh(ids)
+            self._note_shown()
+            return results, Diff.between(before, self.mirror.snapshot)
+
+    def _write(self, target: Snapshot, title: str | None) -> list[str]:
+        """Raises, with the level as `truth` again, unless reading back shows every change."""
+        diff = Diff.between(self.mirror.snapshot, target)
+        notes, complaint = self._attempt(diff, title)
+        if not complaint:
+            return notes
+        self._attempt(
+            Diff.between(self.mirror.snapshot, self.truth, diff.actors.keys() | self.shown.actors.keys()), None
+        )
+        self._resume_physics()
+        stuck = self._close_intent()
+        if stuck:
+            names = listed(repr(actor.label) for old, new in stuck.actors.values() if (actor := old or new))
+            raise Unavailable(
+                f"{complaint} Nor would it put back {names}: look at them in Unreal.", unconfirmed=list(stuck.actors)
+            )
+        raise Unavailable(complaint, unconfirmed=[])
+
+    def _attempt(self, diff: Diff, title: str | None) -> tuple[list[str], str]:
+        if not diff:
+            return [], ""
+        application = Application(self.link, self.host, self.library, self.ledger, self.mirror, diff, title)
+        intent = self.ledger.intent = self.ledger.intent or Intent()
+        intent.title = title or intent.title or "a preview"
+        intent.diffs.append(
+            Diff.between(self.truth, diff.apply_to(self.mirror.snapshot), {*diff.actors, *self.shown.actors})
+        )
+        application.intend(intent)
+        self._late = None
+        self.save_ledger()
+        application.carry_out()
+        intent.in_transaction, intent.spawns, intent.mobilities = False, [], {}
+        self._note_shown()
+        missed = [
+            f"the {what} of {actor.label!r}"
+            for key, (before, wanted) in diff.actors.items()
+            if (actor := wanted or before)
+            for what in unmet(before, wanted, self.mirror.snapshot.get(key))
+        ]
+        if application.failures:
+            return [], f"Unreal refused: {application.failures[0]}"
+        if missed:
+            return [], f"Unreal took the calls, but reading back shows no change to {listed(missed[:4])}."
+        return application.notes, ""
+
+    def _note_shown(self) -> None:
+        self.shown = Diff.between(self.truth, self.mirror.snapshot)
+        if self.shown or self.ledger.intent:
+            self.ledger.intent = replace(self.ledger.intent or Intent(), diffs=[self.shown])
+            self.save_ledger()
+
+    def _put_back(self) -> None:
+        with self.link.frame():
+            self._write(self.truth, None)
+            self._resume_physics()
+        self._close_intent()
+
+    def _resume_physics(self) -> None:
+        if (intent := self.ledger.intent) and intent.suspended:
+            self.link.run([call(path, "SetSimulatePhysics", bSimulate=True) for path in intent.suspended])
+            intent.suspended = []
+
+    def _close_intent(self) -> Diff:
+        """Gives what is still not as `truth` was. From here on, that counts as someone else's edit."""
+        left = Diff(Diff.between(self.truth, self.mirror.snapshot).actors)
+        self.truth, self.shown, self.ledger.intent, self.unsettled = self.mirror.snapshot, Diff(), None, False
+        self.save_ledger()
+        return left
+
+    # Faults.
+
+    @contextlib.contextmanager
+    def _guarded(self, title: str) -> Generator[None, None, None]:
+        """If Unreal is lost within, finds out at once what it did and puts that back, or else says what is in doubt."""
+        try:
+            yield
+        except Unavailable as error:
+            if (intent := self.ledger.intent) is None or "unconfirmed" in error.extra:
+                raise
+            intent.title, self.unsettled, self.shown, self.owner = title, True, Diff(), object()
+            doubtful = self.unconfirmed()
+            try:
+                self._recover()
+            except ScenewrightError:
+                known = (
+                    self.truth.get(key)
+                    or next((each.actors[key][1] for each in intent.diffs if key in each.actors), None)
+                    for key in doubtful
+                )
+                names = listed([repr(actor.label) for actor in known if actor][:5] or ["the view"])
+                raise Unavailable(
+                    f"{error} It may have changed {names}. "
+                    "Once Unreal answers, that is checked and put back; edits wait until then.",
+                    unconfirmed=doubtful,
+                ) from None
+            raise Unavailable(f"{error} {self.notice}", unconfirmed=[]) from None
+
+    def _recover(self) -> None:
+        intent = self.ledger.intent
+        assert intent
+        self.mirror.check_open()
+        ops = [movable(path, kind) for path, kind in intent.mobilities.items()]
+        self.link.run(ops + [call(SYSTEM, "EndTransaction")] * intent.in_transaction)
+        intent.in_transaction = False
+        self.mirror.refresh(self.unconfirmed())
+        as_found, late = (
+            replace(intent, diffs=list(intent.diffs)),
+            bool(intent.mobilities or intent.spawns or intent.diffs),
+        )
+        back = taken_back(intent, self.truth, self.mirror, self.ledger)
+        with self.link.frame():
+            self._attempt(back, None)
+            self._resume_physics()
+        self.notice = account(intent.title, back, taken_back(as_found, self.truth, self.mirror, self.ledger))
+        self._close_intent()
+        self._late = (as_found, time.monotonic() + _LATE_SECONDS) if late and not back else None
+
+    # Housekeeping.
+
+    @property
+    def name(self) -> str:
+        return name_of(self.host.world)
+
+    @property
+    def is_moving(self) -> bool:
+        return bool(
+            not self.unsettled
+            and self.ledger.intent
+            and self.ledger.intent.moving
+            and self._glided > time.monotonic() - 1
+        )
+
+    def class_paths(self) -> list[str]:
+        """Of the level's actors and components."""
+        with self.turn():
+            actors = (self.ledger.bindings[each].class_path for each in self.mirror.seen)
+            return sorted(
+                {*actors, *(path for seen in self.mirror.seen.values() for path in seen.components.values())} - {""}
+            )
+
+    def unsaved(self) -> Sequence[str]:
+        return self.mirror.unsaved
+
+    def removed(self) -> list[Actor]:
+        return [seen.record for seen in list(self.mirror.seen.values()) if seen.removed]
+
+    def made(self) -> list[str]:
+        return [key for key, binding in list(self.ledger.bindings.items()) if binding.ours]
+
+    def save(self) -> str:
+        if not self.host.editor:
+            raise Refused("A running game cannot save its level. Connect to the editor for edits that last.")
+        if self.host.world.startswith("/Temp/"):
+            raise Refused("This level has never been saved, so the editor must ask for its name. Save it there once.")
+        with self.turn():
+            self.withdraw(self.owner)
+            self.refresh(briefly=True)
+            (result,) = self.link.run([call(LEVELS, "SaveAllDirtyLevels")])
+            self.refresh(briefly=True)
+            if not returned(required(result, "save the level")) and self.name in self.unsaved():
+                raise Refused(f"The editor did not save {self.name}. Its file may be read-only or not checked out.")
+            rest = f" Still unsaved in the editor: {listed(self.unsaved()[:6])}." if self.unsaved() else ""
+            return f"Saved {self.name}.{rest}"
+
+    def purge(self) -> str:
+        with self.turn():
+            self.withdraw(self.owner)
+            self.refresh(each.id for each in self.removed())
+            ghosts = self.removed()
+            bindings = (self.ledger.bindings[each.id] for each in ghosts)
+            ops = [
+                destroying(self.host, path) for binding in bindings for path in (*binding.attendants(), binding.path)
+            ]
+            if ops and self.host.editor:
+                ops = [transaction("purge"), *ops, call(SYSTEM, "EndTransaction")]
+            self.link.run(ops)
+            self.refresh(briefly=True)
+            if left := self.removed():
+                raise Refused(f"Unreal would not delete {listed(repr(each.label) for each in left[:5])}.")
+            return (
+                f"Deleted {listed(repr(each.label) for each in ghosts[:5])}{' and more' * (len(ghosts) > 5)} for good."
+            )

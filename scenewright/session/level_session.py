@@ -1,0 +1,128 @@
+"""A scene that is a level in Unreal. The level is the truth, and what others do to it is stored as they did it."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.errors import ScenewrightError, Unavailable
+from scenewright.core.words import listed
+from scenewright.engines.engine import Engine
+from scenewright.engines.unreal.catalog import LiveCatalog
+from scenewright.engines.unreal.engine import LevelEngine
+from scenewright.engines.unreal.ledger import Ledger
+from scenewright.engines.unreal.level import Level
+from scenewright.engines.unreal.link import Host, Link
+from scenewright.reflection.policy import Policy
+from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.session.draft import Draft, Head
+from scenewright.session.session import Carried, Commit, EngineFactory, Session
+from scenewright.store.database import RevisionRow, Store
+
+_FRESH_SECONDS = 1.0
+
+
+class LevelSession(Session):
+    """Until it is attached, and while Unreal is away, it can only be read: as the level was last seen."""
+
+    def __init__(
+        self, scene_id: str, store: Store, library: AssetLibrary, make_engine: EngineFactory, policy: Policy
+    ) -> None:
+        super().__init__(scene_id, store, library, make_engine)
+        self.level: Level | None = None
+        self.trouble = "This scene is a level in Unreal. To edit it, start the service with --engine and open it there."
+        self._catalog: LiveCatalog | None = None
+        self._policy, self._refreshed = policy, 0.0
+        self._look: Callable[[], None] = lambda: None
+
+    def attach(self, link: Link, host: Host, catalog: LiveCatalog, look: Callable[[], None]) -> Level:
+        """`look` has the connection find out how things stand now."""
+        if self.level is None:
+            stored = self.store.ledger(self.id)
+            ledger = msgspec.json.decode(stored, type=Ledger) if stored else None
+            self.level = Level(link, host, self.library, self._new_id, self.head.snapshot, ledger, self._store_ledger)
+            self._catalog, self._look = catalog, look
+        return self.level
+
+    def _store_ledger(self, ledger: Ledger) -> None:
+        self.store.set_ledger(self.id, ledger, self._last_actor)
+
+    @property
+    def selection(self) -> tuple[str, ...]:
+        return self.level.mirror.selection if self.level else ()
+
+    def catch_up(self) -> None:
+        self._look()
+
+    def read(self, whole: Iterable[str] = (), *, briefly: bool = False) -> None:
+        assert self.level
+        self.level.refresh(whole, briefly=briefly)
+        self._refreshed = self._refreshed if briefly else time.monotonic()
+
+    def store_outside_edits(self, truth: Snapshot | None = None) -> None:
+        """As a revision that undo passes over. The editor's camera makes none."""
+        assert self.level
+        with self.lock:
+            head, truth = self.head, self.level.truth if truth is None else truth
+            if truth is head.snapshot:
+                return
+            diff = Diff.between(head.snapshot, truth)
+            if not diff.actors:
+                if diff.view:
+                    self.head = Head(head.revision, truth, head.history)
+                    self._notify(None)
+                return
+            title = _title(diff) if head.revision else "Read the level"
+            with self.store.together():
+                row = RevisionRow(head.revision + 1, "outside", 0, title, time.time(), self.subjects)
+                self.store.append(self.id, row, Diff(diff.actors), truth, self._last_actor)
+                self.level.save_ledger()
+            self.head = Head(row.number, truth, head.history)
+            self._notify(Commit(self.head, diff, is_revision=True, saved_checkpoints=False, is_outside=True))
+
+    def _engine(self, snapshot: Snapshot, new_id: Callable[[], str]) -> Engine:
+        if self.trouble or not (self.level and self._catalog):
+            return super()._engine(snapshot, new_id)
+        return LevelEngine(self.level, self._catalog, snapshot, policy=self._policy, new_id=new_id)
+
+    def draft(self, reuse_ids: Iterable[str] = ()) -> Draft:
+        self.catch_up()
+        return super().draft(reuse_ids)
+
+    def _carry_out(self, draft: Draft, diff: Diff, title: str) -> Carried:
+        if self.trouble or not (self.level and isinstance(draft.engine, LevelEngine)):
+            doubtful = self.level.unconfirmed() if self.level else []
+            cause = self.trouble or "Unreal was away when this request began. Ask again."
+            raise Unavailable(cause, **{"unconfirmed": doubtful} if doubtful else {})
+        try:
+            if time.monotonic() - self._refreshed > _FRESH_SECONDS:
+                self.read(diff.actors)
+                self.store_outside_edits()
+            is_travel = draft.history is not draft.base.history
+            # What has run for good cannot be made again, and undo looks for its conflicts field by field.
+            if self.head.history is not draft.base.history if is_travel else not draft.engine.irreversible:
+                self._check_independent(draft, diff)
+            kept = draft.engine.keep(title)
+        except Unavailable:
+            self.catch_up()
+            raise
+        self.store_outside_edits(kept.before)
+        return Carried(kept.diff, self.level.truth, kept.notes)
+
+    def _store_with_revision(self) -> None:
+        assert self.level
+        self.level.save_ledger()
+
+    def stop_showing(self, draft: Draft) -> None:
+        if self.level and self.level.owner is draft.engine:
+            with contextlib.suppress(ScenewrightError):  # It is then taken out when Unreal answers again.
+                self.level.withdraw(draft.engine)
+            self._notify(None)
+        super().stop_showing(draft)
+
+
+def _title(diff: Diff) -> str:
+    labels = [actor.label for old, new in diff.actors.values() if (actor := new or old)]
+    return f"Changed in Unreal: {listed(labels) if len(labels) <= 3 else f'{len(labels):,} actors'}"[:200]
