@@ -196,7 +196,7 @@ def test_a_call_that_timed_out_still_runs(game, packaged):
         spear.Instance(config=configured(packaged.port, timeout=0.9))
     packaged.control.stall("spawn_actor")
     with pytest.raises(RuntimeError, match="timeout"), game.frame():
-        game.instance._client._timeout = 1
+        game.instance._client.set_timeout(1000)
         game.unreal.spawn_actor(uclass="APointLight")
     with pytest.raises(AssertionError):
         game.instance._engine_service.initialize()
@@ -289,7 +289,7 @@ def test_an_editor_wants_defaults_passed_and_crashes_on_a_wrong_class(tmp_path):
             couch.GetActorLabel()
         with pytest.raises(RuntimeError), editor.frame():
             root = couch.K2_GetRootComponent()
-            editor.instance._client._timeout = 1
+            editor.instance._client.set_timeout(1000)
             root.SetMaterial(ElementIndex=0, Material=couch)
         assert unreal.process.wait(60) == 139
         editor.instance.close()
@@ -324,10 +324,10 @@ def test_a_launched_game_waits_for_a_key_if_it_has_a_terminal(tmp_path, monkeypa
         game = Session(configured(installed.port, LAUNCH_MODE="game", GAME_EXECUTABLE=str(installed.game)))
         with game.failing():
             game.unreal.send_async.find_actor_by_name(actor_name="Nobody", uclass="AActor")
-            game.instance._client._timeout = 1
+            game.instance._client.set_timeout(1000)
             with pytest.raises(RuntimeError):
                 game.instance.flush()
-            game.instance._client._timeout = 60
+            game.instance._client.set_timeout(60_000)
             os.write(keyboard, b"\n")
         game.instance.close()
         assert not installed.is_running()

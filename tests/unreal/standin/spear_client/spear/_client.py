@@ -29,6 +29,10 @@ class Client:
         self._channel = Channel(link)
         self.terminate = weakref.finalize(self, _hang_up, link, self._stopped)
 
+    def set_timeout(self, milliseconds):
+        self._timeout = milliseconds // 1000
+        self._channel.link.settimeout(self._timeout)
+
     def start_watchdog(self):
         patience = float(os.environ.get(WATCHDOG_VARIABLE, 2.0))
         threading.Thread(target=_watch, args=(self._channel.link, self._stopped, patience), daemon=True).start()

@@ -164,7 +164,7 @@ class UnrealService:
         self, uobject=None, uclass=None, ufunction=None, args=None, world_context_object="WorldContextObject", **options
     ):
         assert (uobject is None) != (uclass is None) and ufunction is not None
-        options = _chosen(_bind_call_options(**options))
+        options = options and _chosen(_bind_call_options(**options))
 
         def convert(result):
             values = CaseInsensitiveDict({name: _parsed(*value) for name, value in result.items()})
@@ -179,8 +179,8 @@ class UnrealService:
 
         arguments = {
             "world": packed(self.get_world()),
-            "uobject": packed(to_handle(uobject or 0)),
-            "uclass": packed(self.to_uclass(uclass or 0)),
+            "uobject": NULL if uobject is None else packed(to_handle(uobject)),
+            "uclass": NULL if uclass is None else packed(self.to_uclass(uclass)),
             "ufunction": packed(to_handle(ufunction)),
             "args": {name: to_json_string(value) for name, value in (args or {}).items()},
             "world_context_object": world_context_object,
