@@ -195,7 +195,9 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
         distance = round(min(float(np.linalg.norm(each)) for each in moves), 4)
     degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
     level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
-    follows_slope = not level and after.has_terrain and distance > 0 and bool(after.supports(new))
+    follows_slope = (
+        was.rotation[::2] != now.rotation[::2] and after.has_terrain and distance > 0 and bool(after.supports(new))
+    )
     if (abs(degrees) > 0.5 if follows_slope else was.rotation != now.rotation) and (alone or distance < 1):
         level |= follows_slope
         side = "round" if abs(degrees) > 179 else f"{abs(degrees):.3g}° to the {'right' if degrees > 0 else 'left'}"

@@ -65,9 +65,7 @@ class AssetLibrary:
         if name not in KINDS:
             raise NotFound(f"There is no asset named {quoted(name)}.{did_you_mean(name, KINDS)}")
         values = KINDS[name].checked(params)
-        return self.once(
-            f"mesh {name} {values}", lambda: self.add_mesh(KINDS[name].build(self.build_material, values))
-        )
+        return self.once(f"mesh {name} {values}", lambda: self.add_mesh(KINDS[name].build(self.build_material, values)))
 
     def build_material(self, name: str) -> str:
         """The pinned path of a built-in material."""

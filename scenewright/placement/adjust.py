@@ -76,12 +76,12 @@ def shifted(geometry: Geometry, item: Item, direction: Floats, distance: float) 
         for hit, other in met
     )
     if not walled:
+        # A user's actor may overlap its surroundings by design, as a picture does its wall.
+        before = in_the_way(others, item) if geometry.is_foreign(item.actor) and (wall or not direction[2]) else []
+        result = None if any(each not in before for each in in_the_way(others, moved)) else moved
         if abs(direction[2]) < 1e-6 and _stands(geometry, item.actor):
-            result = _lowered(others, moved, only_first=True)
-        else:
-            # A user's actor may overlap its surroundings by design, as a picture does its wall.
-            before = in_the_way(others, item) if geometry.is_foreign(item.actor) and (wall or direction[2] == 0) else []
-            result = None if any(each not in before for each in in_the_way(others, moved)) else moved
+            as_it_was = result if before and others.supports(moved.actor) else None
+            result = _lowered(others, moved, only_first=True) or as_it_was
         if result:
             return result
     free, blocker = free_distance(geometry, item, direction, distance)

@@ -142,7 +142,9 @@ def _nearest_floor(geometry: Geometry, view: View, floors: Sequence[Patch], near
 
 
 def one_floor(geometry: Geometry, view: View, actors: Sequence[Actor]) -> list[Actor]:
-    """As a place, the many tiles that "the floor" names in a user's level are the one in view."""
+    """As a place, the many tiles that "the floor" or "the ceiling" names in a user's level are the one in view."""
+    if actors and all(geometry.role(actor) == "ceiling" and geometry.is_foreign(actor) for actor in actors):
+        return hanging.ceilings_in_view(geometry, view, actors)[:1]
     if not all(geometry.role(actor) in FLOORS and geometry.is_foreign(actor) for actor in actors):
         return list(actors)
     floors = _floors_among(geometry, view, actors, None)

@@ -8,13 +8,13 @@ from scenewright.assets.catalogue.architecture import FITTINGS
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
 from scenewright.core.words import listed
-from scenewright.placement.goal import Task, snapped
+from scenewright.placement.goal import Task, focus_of, snapped
 from scenewright.placement.items import Item, Outline, box_along, heading, level_axes
 from scenewright.placement.patches import FLOORS, Patch, floor_under, with_role
 from scenewright.placement.patterns import slot
 from scenewright.placement.standing import DOORWAY, lattice
 from scenewright.scene.geometry import TOUCH, Geometry, boxes_overlap
-from scenewright.scene.records import Actor
+from scenewright.scene.records import Actor, View
 from scenewright.scene.walls import fixed_to, parted_by_walls, yaw_towards
 
 EYE_LEVEL = 150.0
@@ -259,8 +259,7 @@ def overhead(task: Task) -> Item | None:
     ceilings = [anchor for anchor in task.goal.anchors if task.geometry.role(anchor) == "ceiling"]
     ceilings = ceilings or with_role(task.geometry, "ceiling")
     if any(map(task.geometry.is_foreign, ceilings)):  # They may be many tiles.
-        focus = np.array([*task.focus(task.goal.view.location[2] - EYE_LEVEL), task.goal.view.location[2]])
-        ceilings.sort(key=lambda each: float(np.linalg.norm(focus.clip(*task.geometry.box(each)) - focus)))
+        ceilings = ceilings_in_view(task.geometry, task.goal.view, ceilings)
     for ceiling in ceilings:
         box = task.geometry.box(ceiling)
         floor = floor_under(task.geometry, box.mean(0))
@@ -268,6 +267,12 @@ def overhead(task: Task) -> Item | None:
         if placed := from_ceiling(task, np.array([*point, box[0, 2] - 1]), float(np.ptp(box, axis=0).max() / 2)):
             return placed
     return None
+
+
+def ceilings_in_view(geometry: Geometry, view: View, ceilings: Sequence[Actor]) -> list[Actor]:
+    """The one over the middle of the view first."""
+    focus = np.array([*focus_of(geometry, view, view.location[2] - EYE_LEVEL), view.location[2]])
+    return sorted(ceilings, key=lambda each: float(np.linalg.norm(focus.clip(*geometry.box(each)) - focus)))
 
 
 def _past_ceiling(geometry: Geometry, start: Floats, end: Floats) -> bool:

@@ -6,6 +6,7 @@ from scenewright.assets.catalogue.architecture import WALL_THICKNESS
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
 from scenewright.placement.adjust import in_the_way
+from scenewright.placement.anywhere import one_floor
 from scenewright.placement.goal import Goal, Task
 from scenewright.placement.items import Item, box_along, heading, level_axes
 from scenewright.placement.patches import patches_of, with_role
@@ -69,7 +70,7 @@ def _floor(geometry: Geometry, goal: Goal) -> Actor | None:
         return None
     if goal.anchors:
         return goal.anchors[0] if geometry.role(goal.anchors[0]) == "floor" else None
-    return next(reversed(with_role(geometry, "floor")), None)
+    return next(reversed(one_floor(geometry, goal.view, with_role(geometry, "floor"))), None)
 
 
 def _floor_box(geometry: Geometry, floor: Actor, axes: Floats) -> Floats:

@@ -17,7 +17,8 @@ _COMPASS = np.array([heading(yaw) for yaw in range(0, 360, 45)])
 
 def on_slope(geometry: Geometry, item: Item, outline: Outline, patch: Patch, point: Floats) -> Item | None:
     """Lowered until it touches, and tilted to lie on the slope unless it is upright by nature, as a tree is."""
-    feet = outline.base
+    upright = item.squared(outline.rotation)
+    feet = item.outline(upright).base
     if len(feet) < 3 or np.ptp(feet, axis=0).min() < 1:
         feet = feet.mean(0) + _COMPASS
     levels = patch.levels(point + feet)
@@ -28,7 +29,7 @@ def on_slope(geometry: Geometry, item: Item, outline: Outline, patch: Patch, poi
         return None
     kind, is_tilted = KINDS.get(geometry.sort(item.actor) or ""), any(angle % 90 for angle in outline.rotation[::2])
     if is_tilted or (np.ptp(levels) > _AS_GOOD_AS_LEVEL and not (kind and kind.category in _UPRIGHT)):
-        outline = item.outline(_tilted(item.squared(outline.rotation), slope))
+        outline = item.outline(_tilted(upright, slope))
     reach = float(np.ptp(levels)) + float(outline.size[:2].max()) * float(np.linalg.norm(slope)) + 2
     start = np.array([*point, levels.min() - outline.bottom])
     contacts = geometry.contacts(outline.body.moved(start), DOWN, -2 * reach, reach)

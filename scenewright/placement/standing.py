@@ -178,6 +178,8 @@ def _own_boxes(spots: Spots, points: Floats, margin: float) -> Floats:
     boxes = np.empty((len(points), 2, 3))
     boxes[:, :, :2] = (points @ outline.axes[:2, :2].T)[:, None] + outline.box[:, :2] + [[-margin], [margin]]
     boxes[:, :, 2] = levels[:, None] + (min(0.3, outline.size[2] / 2), outline.box[1, 2] - outline.bottom)
+    if spots.patch.slope:  # Something flat reaches higher on its uphill side.
+        boxes[:, 1, 2] = np.maximum(boxes[:, 1, 2], levels + outline.size[:2].max() / 3)
     return boxes
 
 
@@ -193,7 +195,7 @@ def _obstacles(geometry: Geometry, item: Item, spots: Spots, points: Floats, tig
             continue
         if role == "covering" and (tight or not item.is_covering or actor.id in close):
             continue  # Only another rug keeps off a rug, and only while there is room elsewhere.
-        if item.is_covering and role == "object" and not item.load:
+        if item.is_covering and role == "object" and not item.load and not spots.patch.slope:
             continue
         if spots.patch.slope and actor.id == spots.patch.owner.id:
             continue

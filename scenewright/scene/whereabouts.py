@@ -10,6 +10,7 @@ from scenewright.scene.records import Actor
 from scenewright.scene.walls import fixed_to
 
 _NEARBY = 150.0
+_ROOM_SIZED = 200.0
 
 
 def gap_between(geometry: Geometry, first: Actor, second: Actor) -> float:
@@ -64,7 +65,7 @@ def _surface_under(geometry: Geometry, actor: Actor, container: Actor) -> Surfac
         is_over = (
             len(asset.surfaces) == 1 or (np.abs(foot - surface.center)[:2] <= np.divide(surface.size, 2) + 3).all()
         )
-        return bool(is_over and surface.center[2] <= foot[2])
+        return bool(is_over and surface.center[2] - surface.uneven <= foot[2])
 
     return max(filter(covers, asset.surfaces), key=lambda surface: surface.center[2], default=None)
 
@@ -76,6 +77,9 @@ def whereabouts(geometry: Geometry, actor: Actor) -> str:
     near = (other for other in geometry.meshes_near(geometry.box(actor), 0) if other.id != actor.id)
     for other in sorted(near, key=lambda each: -geometry.box(each)[0, 2]):  # The innermost has the highest foot.
         if (surface := _surface_under(geometry, actor, other)) and surface.inside:
+            is_room = geometry.is_foreign(other) and np.ptp(geometry.box(other), axis=0).min() > _ROOM_SIZED
+            if is_room and holder_of(geometry, actor) is not other:
+                continue
             is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.sort(other))
             return f"on {surface.name} of the {other.label}" if is_shelf else f"in the {other.label}"
     holder = holder_of(geometry, actor)

@@ -13,13 +13,15 @@ from scenewright.scene.actors import class_actor, mesh_actor
 from scenewright.scene.records import Transform, View
 from scenewright.scene.snapshot import Snapshot
 from tests.editor import Editor
+from tests.solids import rotation_of
 
 CUBE = Piece(((-50, -50, -50), (50, 50, 50)))
 PLANE = Piece(((-50, -50, 0), (50, 50, 0)))
 
 
 class Level:
-    def __init__(self, workspace, origin=(0, 0, 0)):
+    def __init__(self, workspace, origin=(0, 0, 0), yaw=0):
+        self.yaw = yaw
         self.workspace, self.library, self.origin = workspace, workspace.library, np.array(origin, float)
         material = self.library.add_material(Material(name="M_Grid", color=(0.5, 0.5, 0.5), source="/Game/M_Grid"))
         self.slots = (Slot(material=material),)
@@ -38,11 +40,17 @@ class Level:
             label, likeness(mesh, f"/Game/{mesh}", pieces, self.slots, role, mount), at, yaw, scale, **fields
         )
 
-    def place(self, label, asset, at, yaw=0, scale=(1, 1, 1), **fields):
-        pose = Transform(tuple((self.origin + at).tolist()), (0.0, float(yaw), 0.0), tuple(map(float, scale)))
+    def place(self, label, asset, at, yaw=0, scale=(1, 1, 1), roll=0, **fields):
+        pose = Transform(self.in_world(at), (0.0, float(yaw + self.yaw), float(roll)), tuple(map(float, scale)))
         pinned = asset if isinstance(asset, str) else self.library.add_mesh(asset)
         self.actors.append(replace(mesh_actor(self.library, self._id(), label, pinned, pose, "Static"), **fields))
         return pinned
+
+    def in_world(self, point):
+        return tuple((self.origin + rotation_of((0, self.yaw, 0)).apply(point)).round(9).tolist())
+
+    def in_plan(self, point):
+        return rotation_of((0, -self.yaw, 0)).apply(point - self.origin)
 
     def _id(self):
         return f"a{len(self.actors) + 1}"
@@ -50,7 +58,9 @@ class Level:
     def open(self, eye=(60, 60, 230), look=(-25, 40, 0)):
         for label, class_name in (("Sun", "DirectionalLight"), ("Sky", "SkyLight"), ("Empty", "StaticMeshActor")):
             self.actors.append(class_actor(self._id(), label, class_name, Transform(rotation=(-55.0, 25.0, 0.0))))
-        snapshot = Snapshot(self.actors, View(tuple((self.origin + eye).tolist()), tuple(map(float, look)), 80.0))
+        snapshot = Snapshot(
+            self.actors, View(self.in_world(eye), (float(look[0]), float(look[1] + self.yaw), 0.0), 80.0)
+        )
         scene = secrets.token_hex(6)
         self.workspace.store.create(scene, "Level", "empty", snapshot, last_actor_number(snapshot))
         editor = Editor.__new__(Editor)
@@ -58,9 +68,9 @@ class Level:
         return editor
 
 
-def house(workspace, origin=(0, 0, 0), floor="tiles"):
+def house(workspace, origin=(0, 0, 0), floor="tiles", yaw=0):
     """A room from (0, 0) to (800, 800), whose floor goes on outside it unless it is of tiles."""
-    level = Level(workspace, origin)
+    level = Level(workspace, origin, yaw)
     if floor == "tiles":
         tile = level.put("Floor_01", Piece(((0, 0, -20), (200, 200, 0))), (0, 0, 0), mesh="Floor_200x200")
         for number in range(1, 16):

@@ -66,7 +66,10 @@ def _names(label: str, mesh: str, class_name: str, folder: str) -> Names:
     kind = KINDS.get(mesh)
     kinds = [kind] if kind else []
     if not kind or kind.category == "shapes":  # A block or an outside mesh labelled "Couch" is a sofa.
-        kinds += [KINDS[name] for each in (noun, asset) if (name := kind_named(" ".join(each))) and name != mesh]
+        phrases, whole = [noun, asset], (*variant[-1:], *noun)
+        if variant and kind_named(" ".join(whole)):  # "SM_Lamp_Ceiling" is no floor lamp.
+            phrases = [whole]
+        kinds += [KINDS[name] for each in phrases if (name := kind_named(" ".join(each))) and name != mesh]
     guessed = [] if kind or kinds else [KINDS[name] for each in (label, mesh) if (name := kind_labelled(each))]
     kinds += guessed[:1] if "_" in label + mesh else []  # The noun of "SM_Couch_Victorian" is not its last word.
     listed = [phrase for each in kinds for phrase in each.synonyms] + _CLASS_NOUNS.get(class_name, "").split(",")

@@ -28,7 +28,7 @@ def terrain(asset: Asset, cast: Cast, region: Floats) -> Asset:
     points = np.column_stack([places, hits[:, 2]])
     # An error counts for less the farther it is from the region.
     remoteness = np.maximum(np.abs((places - middle) / half).max(1), 1)
-    faces = _net(points, _TOLERANCE * width * np.where(remoteness > 1.001, 10 * remoteness**2, 1))
+    faces = _net(points, _TOLERANCE * width * np.where(remoteness > 1.001, 20 * remoteness**2, 1))
     if not len(faces):
         return asset
     colliders = []

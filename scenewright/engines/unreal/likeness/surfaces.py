@@ -52,12 +52,12 @@ def _surface(area: Ints, heights: Floats, roof: Floats, low: Floats, size: Float
     cells = np.argwhere(area)
     first, last, levels = cells.min(0), cells.max(0), heights[area]
     fill, level = len(cells) / (last - first + 1).prod(), float(levels.max())
-    if fill < 0.6 or (last - first).min() < 1:  # A rim, or a slope's contour.
-        return None
     higher = roof > level + _HEADROOM * size[2]
     row, column = (first + last) // 2
     around = (higher[:row, column], higher[row:, column], higher[row, :column], higher[row, column:])
     is_covered = higher[area].mean() > 0.8
+    if fill < (0.3 if is_covered else 0.6) or (last - first).min() < 1:  # A rim, or a slope's contour.
+        return None
     is_walled = not is_covered and all(side.any() for side in around)
     is_flat_top = not higher.any() and np.ptp(levels) < 0.1 * _LEVEL * size[2] + 1e-3
     if area.mean() < (_LEAST_SHELF if is_covered else _LEAST_SHARE) and not (is_walled or is_flat_top):
