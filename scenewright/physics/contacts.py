@@ -22,6 +22,7 @@ IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 2.0)
 _BOUNCES = (0.05, 0.2, 0.5, 0.75)
 _RADIANS_A_SECOND = (90.0, 220.0, 300.0, 170.0)
 _ROLLING_RESISTANCES = (1.2, 0.07, 0.05, 0.07)
+_UNREAL_BOUNCE = 0.3  # A user's material does not say how hard it is, so it is as hard as Unreal's default.
 _LARGEST_WHEEL = 0.1
 _THINNEST_OBSTACLE = 0.01
 
@@ -38,12 +39,13 @@ class Contact(Struct, frozen=True):
 
 
 def contact_of(material: Material, convex: Convex) -> Contact:
-    frequency = float(np.interp(material.bounce, _BOUNCES, _RADIANS_A_SECOND))
-    rebound = float(np.clip(material.bounce, _REBOUNDS[0], _REBOUNDS[-1]))
+    bounce = _UNREAL_BOUNCE if material.source else material.bounce
+    frequency = float(np.interp(bounce, _BOUNCES, _RADIANS_A_SECOND))
+    rebound = float(np.clip(bounce, _REBOUNDS[0], _REBOUNDS[-1]))
     damping_ratio = float(np.interp(rebound, _REBOUNDS, _DAMPING_RATIOS))
     thickness = float(convex.extents.min())
     radius = min(float(np.median(convex.extents)) / 2, _LARGEST_WHEEL)
-    rolling = radius * float(np.interp(material.bounce, _BOUNCES, _ROLLING_RESISTANCES))
+    rolling = radius * float(np.interp(bounce, _BOUNCES, _ROLLING_RESISTANCES))
     # Such a spring, struck at speed v, gives way by v √rebound / frequency.
     safe_speed = (thickness + _THINNEST_OBSTACLE) / 2 * frequency / math.sqrt(rebound)
     return Contact(

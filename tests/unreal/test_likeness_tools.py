@@ -5,6 +5,7 @@ import pytest
 
 from scenewright.core.errors import Refused
 from scenewright.engines.unreal.likeness import Piece, likeness, traced
+from scenewright.scene.records import Transform
 from tests.solids import faults, met_by, rotation_of
 from tests.unreal.levels import CUBE, PLANE, Level, caster, countryside, hills, house
 
@@ -179,3 +180,21 @@ def test_placement_and_physics_take_the_finer_likeness(workspace):
     assert "in the SM_Bowl_Big" in receipt.summary and editor.box("ball")[0, 2] < 6
     assert editor["SM_Bowl_Big"].mesh.mesh == pinned
     assert met_by(editor.snapshot, level.library, editor["ball"], 1) == ["SM_Bowl_Big"]  # that is, in its bounds
+
+
+def test_a_ball_rolls_under_a_traced_table(workspace):
+    level = Level(workspace)
+    level.put("Plane", PLANE, (0, 0, 0), scale=(20, 20, 1))
+    level.put("SM_Ramp", CUBE._replace(transform=Transform(rotation=(-15, 0, 0), scale=(1.5, 1, 0.1))), (-150, 0, 14))
+    real = level.library.mesh(level.library.build("dining_table"))
+    boxed = likeness("SM_Table_Bare", "/Game/Bare", [Piece(real.bounds)], level.slots, "object", "floor")
+    pinned = level.place("SM_Table_Bare", boxed, (0, 0, 0))
+
+    def reach():
+        editor = level.open()
+        editor("simulate", seconds=2.5, solver="mujoco", target=editor.add("ball", (-200, 0, 40)))
+        return editor.middle("ball")[0]
+
+    assert reach() < -45
+    level.library.refine(pinned, level.library.add_mesh(traced(boxed, caster(real))))
+    assert reach() > 0
