@@ -52,7 +52,7 @@ async def call_tool(
         raise RequestValidationError(error.errors()) from None
     done, jpeg = await run_sync(
         lambda: service.call(service.channel(id), name, arguments, viewpoint, preview),
-        limiter=lane if tool.slow else None,
+        limiter=lane if tool.slow or service.workspace.connection else None,
     )
     if jpeg:
         done.result["picture"] = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

@@ -109,7 +109,7 @@ class LevelSession(Session):
             self.catch_up()
             raise
         self.store_outside_edits(kept.before)
-        return Carried(kept.diff, self.level.truth, kept.notes)
+        return Carried(kept.diff, kept.after, kept.notes)
 
     def _store_with_revision(self) -> None:
         assert self.level

@@ -41,6 +41,7 @@ class Busy(Unavailable):
 
 class Kept(NamedTuple):
     before: Snapshot
+    after: Snapshot
     diff: Diff  # as it was read back
     notes: list[str]
 
@@ -143,7 +144,7 @@ class Level:
             notes = self.show(owner, diff, title)
             with self._guarded(title):
                 self._resume_physics()
-            kept = Kept(self.truth, self.shown, notes)
+            kept = Kept(self.truth, self.mirror.snapshot, self.shown, notes)
             self.truth, self.shown, self.owner, self.ledger.intent = self.mirror.snapshot, Diff(), object(), None
             return kept
 
