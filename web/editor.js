@@ -1,7 +1,10 @@
-/** @import { Actor, Catalogue, ChangesEvent, ModelStatus, Preview, Scene, Vector } from "./service/types.js" */
-import { Signal } from "./lib/signal.js";
-import { toastError } from "./lib/toast.js";
+/** @import { Actor, Catalogue, ChangesEvent, EngineStatus, ModelStatus, Preview, Scene, Vector, View } from "./service/types.js" */
+import { confirmed } from "./lib/confirm.js";
+import { counted, listed, messageOf } from "./lib/format.js";
+import { Signal, watchAll } from "./lib/signal.js";
+import { toast, toastError } from "./lib/toast.js";
 import * as api from "./service/api.js";
+import { remediesOf } from "./service/http.js";
 import { Stream } from "./service/stream.js";
 
 /** The most ids that the service takes in one message. */
@@ -9,7 +12,12 @@ export const MOST_IDS = 1000;
 
 /** What the panels share: the scene as last reported, this viewer's selection, and the ways to edit. */
 export class Editor {
-  scene = new Signal(/** @type {Omit<Scene, "actors"> | null} */ (null));
+  scene = new Signal(/** @type {Omit<Scene, "actors" | "view"> | null} */ (null));
+  /** The scene's saved view. For a level, that is the editor's camera. */
+  view = new Signal(/** @type {View | null} */ (null));
+  engine = new Signal(/** @type {EngineStatus | null} */ (null));
+  /** False for a level that Unreal does not have open and ready. */
+  editable = new Signal(true);
   actors = new Signal(/** @type {ReadonlyMap<string, Actor>} */ (new Map()));
   selection = new Signal(/** @type {string[]} */ ([]));
   /** The clicked place that "there" refers to. */
@@ -22,6 +30,8 @@ export class Editor {
   preview = new Signal(/** @type {Preview | null} */ (null));
   model = new Signal(/** @type {ModelStatus | null} */ (null));
   catalogue = new Signal(/** @type {Catalogue | null} */ (null));
+  /** Whether the scene is a level in Unreal. It is known before any actor is. */
+  isLevel = false;
   /** @type {Promise<unknown>} */
   #lastEdit = Promise.resolve();
 
@@ -29,11 +39,24 @@ export class Editor {
   constructor(id) {
     this.id = id;
     this.stream = new Stream(id);
-    this.stream.on("scene", ({ scene: { actors, ...scene } }) => {
+    this.stream.on("scene", ({ scene: { actors, view, ...scene } }) => {
+      this.isLevel = scene.template === "level";
       this.#setActors(new Map(actors.map((actor) => [actor.id, actor])));
+      this.#setView(view);
       this.scene.value = scene;
       this.preview.value = null;
       this.loadCatalogue();
+      // Only Unreal's status comes by the stream.
+      api.engine().then((engine) => {
+        if (engine.kind === "stage") this.engine.value = engine;
+      }, toastError);
+    });
+    this.stream.on("engine", ({ engine }) => {
+      this.engine.value = engine;
+      if (this.level?.view) this.#setView(this.level.view);
+    });
+    watchAll([this.scene, this.engine], () => {
+      this.editable.value = !this.isLevel || !this.engine.value || this.level?.state === "ready";
     });
     this.stream.on("preview", ({ preview }) => {
       this.preview.value = preview;
@@ -43,6 +66,18 @@ export class Editor {
       this.model.value = model;
     });
     this.stream.on("error", ({ detail }) => toastError(detail));
+  }
+
+  /** Unreal's status, if this scene is the level that it has open, or had last. */
+  get level() {
+    return this.engine.value?.scene === this.id ? this.engine.value : null;
+  }
+
+  /** @param {string[]} ids Some may be of actors that never reached the scene. */
+  named(ids) {
+    const labels = ids.flatMap((id) => this.actors.value.get(id)?.label ?? []);
+    const others = ids.length - labels.length;
+    return listed(others ? [...labels, counted(others, "unlisted actor")] : labels);
   }
 
   /** @returns {Actor[]} */
@@ -56,7 +91,9 @@ export class Editor {
    */
   select(ids, point = null) {
     this.point.value = point;
-    this.selection.value = ids.filter((id) => this.actors.value.has(id)).slice(0, MOST_IDS);
+    const known = ids.filter((id) => this.actors.value.has(id));
+    if (known.length > MOST_IDS) toast(`Only the first ${counted(MOST_IDS, "actor")} are selected.`, "alert");
+    this.selection.value = known.slice(0, MOST_IDS);
   }
 
   /** @param {string[]} ids They join the selection, or leave it if all are in it. */
@@ -82,7 +119,16 @@ export class Editor {
 
   /** @param {"undo" | "redo"} direction */
   travel(direction, steps = 1) {
-    const attempt = async () => (this.scene.value?.[`can_${direction}`] ? api.travel(this.id, direction, steps) : null);
+    /** @param {unknown} error */
+    const aroundConflict = async (error) => {
+      if (!remediesOf(error).skip_conflicts) throw error;
+      // Its last sentence tells scripts what the button offers here.
+      const conflict = messageOf(error).replace(/ To leave that as it is.*skip_conflicts\.$/, "");
+      const agreed = await confirmed("Changed in Unreal since", conflict, `Keep theirs and ${direction} the rest`);
+      return agreed ? api.travel(this.id, direction, { steps, skip_conflicts: true }) : null;
+    };
+    const attempt = async () =>
+      this.scene.value?.[`can_${direction}`] ? api.travel(this.id, direction, { steps }).catch(aroundConflict) : null;
     this.#inTurn(attempt).catch(toastError);
   }
 
@@ -136,7 +182,13 @@ export class Editor {
     for (const id of changes.removed) next.delete(id);
     for (const actor of actors) next.set(actor.id, actor);
     this.#setActors(next);
-    this.scene.value = { ...scene, revision, view: view ?? scene.view, can_undo, can_redo };
+    if (view) this.#setView(view);
+    this.scene.value = { ...scene, revision, can_undo, can_redo };
+  }
+
+  /** @param {View} view */
+  #setView(view) {
+    if (JSON.stringify(view) !== JSON.stringify(this.view.value)) this.view.value = view;
   }
 
   /** @param {Map<string, Actor>} actors */

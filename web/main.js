@@ -1,6 +1,10 @@
 import { mountChat } from "./chat/chat.js";
 import { Editor } from "./editor.js";
 import { mountHistory } from "./history/history.js";
+import { mountBanners } from "./level/banners.js";
+import { followEditor } from "./level/following.js";
+import { mountStatus } from "./level/status.js";
+import { waitForLevel } from "./level/waiting.js";
 import { byId } from "./lib/dom.js";
 import { messageOf } from "./lib/format.js";
 import { mountAssetPicker } from "./objects/asset-picker.js";
@@ -16,12 +20,12 @@ import { mountViewport } from "./viewport/viewport.js";
 
 const RETRY_MS = 3000;
 
-/** The scene in the address, or else the latest one, or else a new living room. */
+/** The scene in the address, or else the level that is open in Unreal, the latest scene, or a new living room. */
 async function chooseScene() {
   const named = new URLSearchParams(location.search).get("scene");
-  const [latest] = await api.scenes(); // also asks for the token, if one is needed
-  if (named) return named;
-  const { id } = latest ?? (await api.createScene({ template: "living_room" }));
+  if (named) return api.engine().then(() => named); // which asks for the token, if one is needed
+  const id =
+    (await waitForLevel()) ?? ((await api.scenes())[0] ?? (await api.createScene({ template: "living_room" }))).id;
   history.replaceState(null, "", sceneUrl(id));
   return id;
 }
@@ -40,6 +44,9 @@ function openEditor(sceneId) {
   mountChat(editor, camera);
   mountHistory(editor);
   mountShortcuts(editor, camera);
+  mountStatus(editor);
+  mountBanners(editor);
+  followEditor(editor);
   editor.stream.open();
 }
 

@@ -1,5 +1,5 @@
 /** @import { Editor } from "../editor.js" */
-/** @import { Turn } from "../service/types.js" */
+/** @import { Say, Turn } from "../service/types.js" */
 /** @import { Camera } from "../viewport/camera.js" */
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
@@ -27,16 +27,23 @@ export function mountChat(editor, camera) {
   const running = new Map();
   /** @type {{text: string, begun: boolean} | null} This page's request, until it is answered. */
   let sent = null;
+  /** @type {Say | null} This page's latest request. Consent is for that, whatever has been selected since. */
+  let latest = null;
   const giveBack = mountComposer(editor, busy, say);
   mountModelNotice(editor);
 
-  /** @param {string} text */
-  function say(text, selection = editor.selection.value) {
+  /**
+   * @param {string} text
+   * @param {Partial<Say>} given In place of what the page has now.
+   */
+  function say(text, given = {}) {
     if (stream.connection.value !== "live") toast("Not sent: the service is not connected yet.", "alert");
     else if (busy.value) toast("Not sent: a request is still running. Wait for it, or press Stop.", "alert");
     if (stream.connection.value !== "live" || busy.value) return false;
     const preview = byId("preview-first", HTMLInputElement).checked;
-    stream.send({ type: "message", text, view: camera.view, selection, point: editor.point.value, preview });
+    const [selection, point] = [editor.selection.value, editor.point.value];
+    latest = { type: "message", text, view: camera.view, selection, point, preview, ...given };
+    stream.send(latest);
     sent = { text, begun: false };
     busy.value = true;
     byId("conversation", HTMLElement).scrollTop = 0; // the end, since the column is reversed
@@ -67,8 +74,14 @@ export function mountChat(editor, camera) {
     return new TurnView(text, {
       choose({ id }) {
         editor.select([id], editor.point.value);
-        say(text, [id]);
+        say(text, { selection: [id] });
       },
+      allow(consent) {
+        const asked = latest?.text === text ? latest : null;
+        // What cannot be undone cannot be previewed either.
+        say(text, { ...asked, consent: [...(asked?.consent ?? []), ...consent], preview: false });
+      },
+      name: (ids) => editor.named(ids),
       decide: (preview) => verdictButtons(editor, preview),
       reword() {
         giveBack(text);

@@ -19,6 +19,7 @@ const BY_TEMPLATE = {
     "Drop five balls on the sofa",
     "Make it evening",
   ],
+  level: ["What is in this level?", "Does anything float or collide?", "Is anything unsaved?", "Make the fog thicker"],
   tabletop: [
     "Move the two cubes until they almost touch",
     "Put keys in the bowl",

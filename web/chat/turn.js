@@ -1,5 +1,6 @@
 /** @import { Candidate, Preview, Reply, Step } from "../service/types.js" */
 import { button, el, fill, icon, showFraction } from "../lib/dom.js";
+import { listed } from "../lib/format.js";
 import { previewedChange } from "../viewport/preview.js";
 import { stepView } from "./steps.js";
 
@@ -8,6 +9,8 @@ import { stepView } from "./steps.js";
  * @property {(candidate: Candidate) => void} choose
  * @property {(preview: string) => HTMLElement} decide Makes the buttons that accept and discard.
  * @property {() => void} reword
+ * @property {(consent: string[]) => void} allow
+ * @property {(ids: string[]) => string} name
  */
 
 /** @type {Record<Reply["status"] | "dropped", [symbol: string, word: string]>} */
@@ -79,8 +82,8 @@ export class TurnView {
 
   #draw() {
     if (!this.reply) return;
-    const { reply, candidates, note, preview } = this.reply;
-    const { choose, decide, reword } = this.#responses;
+    const { reply, candidates, note, preview, consent, unconfirmed } = this.reply;
+    const { choose, decide, reword, allow, name } = this.#responses;
     const status = preview && !this.#previewIsOpen ? "dropped" : this.reply.status;
     const [symbol, word] = STATUSES[status];
     const choices = candidates.map((candidate, index) =>
@@ -96,6 +99,19 @@ export class TurnView {
       el("h3", {}, icon(symbol), word),
       el("p", { dir: "auto" }, preview ? previewedChange(reply) : reply),
       choices.length > 0 && el("fieldset", { className: "candidates", ariaLabel: "Choose one" }, ...choices),
+      consent.length > 0 &&
+        el(
+          "fieldset",
+          { className: "caution consent" },
+          el("span", {}, el("b", {}, "Cannot be undone or previewed: "), listed(consent)),
+          button({ className: "primary", onclick: () => allow(consent) }, "Run it anyway"),
+        ),
+      unconfirmed.length > 0 &&
+        el(
+          "div",
+          { className: "caution" },
+          el("span", {}, el("b", {}, "May have changed in Unreal: "), name(unconfirmed)),
+        ),
       note && el("blockquote", { dir: "auto" }, el("small", {}, "The model’s words, unchecked"), note),
       status === "preview" && preview && decide(preview),
       status === "dropped" && button({ className: "plain reword", onclick: reword }, "Edit the request"),
@@ -104,6 +120,6 @@ export class TurnView {
 
   /** A later request has made this one's question moot. */
   closeQuestion() {
-    this.#outcome.querySelector(".candidates")?.setAttribute("disabled", "");
+    this.#outcome.querySelector(".candidates, .consent")?.setAttribute("disabled", "");
   }
 }

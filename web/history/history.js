@@ -7,9 +7,10 @@ import * as api from "../service/api.js";
 import { mountComparison } from "./comparison.js";
 
 const SHOWN_REVISIONS = 200;
+const BADGES = { current: "Current", undone: "Undone", outside: "In Unreal" };
 
 /**
- * The scene's edits, newest first, with their checkpoints. Any that still stands can be gone back to.
+ * The scene's edits, newest first, with their checkpoints. Any of ours that still stands can be gone back to.
  * @param {Editor} editor
  */
 export function mountHistory(editor) {
@@ -33,17 +34,19 @@ export function mountHistory(editor) {
   /**
    * @param {Revision} edit
    * @param {number} steps How many undos lead back to it, or -1 if none do.
+   * @param {boolean} isLatest
    */
-  function row(edit, steps) {
-    const { revision, title, time, undone } = edit;
-    const state = undone ? "undone" : steps ? "past" : "current";
+  function row(edit, steps, isLatest) {
+    const { revision, kind, time, undone } = edit;
+    const title = kind === "outside" ? edit.title.replace("Changed in Unreal: ", "Changed ") : edit.title;
+    const state = kind === "outside" ? kind : undone ? "undone" : isLatest ? "current" : "past";
     const back = {
       title: `Undo ${counted(steps, "edit")}`,
       ariaLabel: `Go back to “${title}”`,
       onclick: () => editor.travel("undo", steps),
     };
     const look = { title: "Before and after", ariaLabel: `Compare revision ${revision}`, onclick: () => compare(edit) };
-    const badge = state !== "past" && el("span", { className: "badge" }, undone ? "Undone" : "Current");
+    const badge = state !== "past" && el("span", { className: "badge" }, BADGES[state]);
     return el(
       "li",
       { className: state },
@@ -70,11 +73,12 @@ export function mountHistory(editor) {
     const named = new Set(checkpoints.map(({ revision }) => revision));
     const edits = revisions.filter(({ kind }) => kind !== "undo" && kind !== "redo");
     const standing = edits.filter(({ undone }) => !undone);
+    const ours = standing.filter(({ kind }) => kind !== "outside");
     const shown = revisions.filter((each) => edits.includes(each) || named.has(each.revision));
     const older = checkpoints.filter(({ revision }) => revision < (revisions.at(-1)?.revision ?? 0));
     fill(
       list,
-      ...shown.map((edit) => row(edit, standing.indexOf(edit))),
+      ...shown.map((edit) => row(edit, ours.indexOf(edit), edit === standing[0])),
       older.length > 0 && el("li", {}, el("p", {}, "Earlier checkpoints"), ...older.map(checkpointView)),
     );
   }

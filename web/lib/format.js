@@ -16,6 +16,12 @@ export function counted(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {string[]} names Only the first few are spelled out. */
+export function listed(names) {
+  const shown = names.length > 5 ? [...names.slice(0, 4), `${(names.length - 4).toLocaleString("en")} more`] : names;
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
 /**
  * A number without trailing zeros.
  * @param {number} value

@@ -1,7 +1,7 @@
 import { byId, el, icon, iconButton } from "./dom.js";
 import { messageOf } from "./format.js";
 
-const SHOWN_MS = { check: 2500, alert: 10_000 };
+const SHOWN_MS = { check: 2500, eye: 8000, alert: 10_000 };
 
 /**
  * Shows a passing message in place of the last one.

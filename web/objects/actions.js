@@ -2,22 +2,36 @@
 
 /** @import { Editor } from "../editor.js" */
 /** @import { Actor } from "../service/types.js" */
+import { confirmed } from "../lib/confirm.js";
+import { messageOf } from "../lib/format.js";
 import { toast, toastError } from "../lib/toast.js";
+import { remediesOf } from "../service/http.js";
 
 /** @param {Actor[]} actors */
 export const idsOf = (actors) => actors.map(({ id }) => id);
 
 /**
- * Calls a tool, tells what it did, and selects whatever it made.
+ * Calls a tool, tells what it did, and selects whatever it made. What cannot be undone is asked about first.
  * @param {Editor} editor
  * @param {string} tool
  * @param {object} args
+ * @param {string} verb On the button that gives consent.
  */
-export function perform(editor, tool, args) {
-  return editor.edit(tool, args).then(({ summary, changes }) => {
-    toast(summary);
-    if (changes.added.length) editor.select(changes.added);
-  }, toastError);
+export function perform(editor, tool, args, verb = "Run it anyway") {
+  /** @param {unknown} error */
+  async function withConsent(error) {
+    const { consent } = remediesOf(error);
+    if (!consent) throw error;
+    const agreed = await confirmed("This cannot be undone", messageOf(error), verb);
+    return agreed ? editor.edit(tool, { ...args, consent }) : null;
+  }
+  return editor
+    .edit(tool, args)
+    .catch(withConsent)
+    .then((done) => {
+      if (done) toast(done.summary);
+      if (done?.changes.added.length) editor.select(done.changes.added);
+    }, toastError);
 }
 
 /** @param {Editor} editor */

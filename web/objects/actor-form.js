@@ -6,6 +6,7 @@ import { messageOf, rounded } from "../lib/format.js";
 import { toastError } from "../lib/toast.js";
 import { sizeOf } from "../viewport/orbit.js";
 import { choiceField, colorField, numberField, property, switchField, textField } from "./fields.js";
+import { nameOf } from "./kinds.js";
 
 const AXES = /** @type {const} */ (["X", "Y", "Z"]);
 const ANGLES = /** @type {const} */ (["Pitch", "Yaw", "Roll"]);
@@ -65,7 +66,12 @@ export function actorForm(editor, actor) {
     });
     const color = colorField("Colour", (color) => edit("paint", () => ({ color })));
     const materials = editor.catalogue.value?.materials ?? [];
-    const material = choiceField("Material", materials, (material) => edit("paint", () => ({ material })));
+    const material = choiceField(
+      "Material",
+      materials,
+      (name) => nameOf(editor, name),
+      (material) => edit("paint", () => ({ material })),
+    );
     return [
       triple("Scale", "resize", "scale", 3),
       property("Bounds", size),
@@ -118,6 +124,7 @@ export function actorForm(editor, actor) {
       "Name",
       bound(name, () => actor.label),
     ),
+    editor.isLevel && property("Class", el("output", { ariaLabel: "Class", title: actor.class }, actor.class)),
     triple("Location", "move", "location", 1),
     triple("Rotation", "turn", "rotation", 1),
     ...(actor.bounds ? meshRows() : []),

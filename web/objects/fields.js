@@ -1,7 +1,6 @@
 // The inspector's controls. Each shows a value that may change under it, and commits what the user enters.
 
 import { el, isComposing } from "../lib/dom.js";
-import { inWords } from "../lib/format.js";
 
 /**
  * @template T
@@ -98,9 +97,11 @@ export function colorField(label, commit) {
     await commit(picker.value);
     picker.value = actual;
   };
+  text.element.setAttribute("placeholder", "No single colour");
   return {
     element: el("div", { className: "color-field" }, picker, text.element),
     show(value) {
+      picker.classList.toggle("unknown", !value);
       if (value && value !== actual) picker.value = actual = value;
       text.show(value);
     },
@@ -110,10 +111,11 @@ export function colorField(label, commit) {
 /**
  * @param {string} label
  * @param {string[]} names
+ * @param {(name: string) => string} inWords
  * @param {Commit<string>} commit
  * @returns {Field<string>}
  */
-export function choiceField(label, names, commit) {
+export function choiceField(label, names, inWords, commit) {
   const other = el("option", { disabled: true, hidden: true });
   const options = names.map((name) => el("option", { value: name }, inWords(name)));
   const select = el("select", { ariaLabel: label }, ...options, other);

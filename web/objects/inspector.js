@@ -3,13 +3,13 @@
 /** @import { Camera } from "../viewport/camera.js" */
 /** @import { Field } from "./fields.js" */
 import { byId, el, fill, icon } from "../lib/dom.js";
-import { counted, inWords } from "../lib/format.js";
+import { counted } from "../lib/format.js";
 import { watchAll } from "../lib/signal.js";
 import { toastError } from "../lib/toast.js";
 import * as actions from "./actions.js";
 import { actorForm } from "./actor-form.js";
 import { property, textField } from "./fields.js";
-import { sectionOf } from "./kinds.js";
+import { nameOf, sectionOf } from "./kinds.js";
 import { sceneForm } from "./scene-form.js";
 
 /**
@@ -27,13 +27,16 @@ export function mountInspector(editor, camera) {
   byId("inspector-focus", HTMLButtonElement).onclick = () => camera.focusSelection();
   mountActions(editor);
 
-  watchAll([editor.selection, editor.actors, editor.catalogue], () => {
+  watchAll([editor.selection, editor.actors, editor.catalogue, editor.editable], () => {
     const { selected } = editor;
     const [first] = selected;
     const actor = selected.length === 1 ? first : undefined;
     const group = actions.selectedGroup(editor);
-    const several = group ? `Group of ${selected.length}` : counted(selected.length, "object");
-    const title = actor ? inWords(actor.asset ?? actor.class) : first ? several : "Scene";
+    const several = group
+      ? `${editor.isLevel ? "Folder" : "Group"} of ${selected.length}`
+      : counted(selected.length, "object");
+    const whole = editor.isLevel ? "Level" : "Scene";
+    const title = actor ? nameOf(editor, actor.asset ?? actor.class) : first ? several : whole;
     byId("inspector-title", HTMLElement).textContent = title;
 
     // The form is kept while it suits the actor, so that focus and half-typed text survive other changes.
@@ -45,8 +48,9 @@ export function mountInspector(editor, camera) {
       fill(body, form?.element ?? (first ? forSeveral : forScene));
     }
     if (first) form?.show(first);
-    body.disabled = actions.flagState("locked", selected).on;
-    byId("locked-hint", HTMLElement).hidden = !body.disabled;
+    const locked = actions.flagState("locked", selected).on;
+    body.disabled = locked || !editor.editable.value;
+    byId("locked-hint", HTMLElement).hidden = !locked;
   });
 }
 
@@ -59,15 +63,16 @@ function mountActions(editor) {
   control("group").onclick = () => actions.groupSelected(editor);
   control("ungroup").onclick = () => actions.ungroupSelected(editor);
 
-  watchAll([editor.selection, editor.actors], () => {
+  watchAll([editor.selection, editor.actors, editor.editable], () => {
     const { selected } = editor;
     byId("inspector-actions", HTMLElement).hidden = byId("selection-tools", HTMLElement).hidden = !selected.length;
     control("group").hidden = !actions.canGroup(editor);
     control("ungroup").hidden = !selected.some(({ group }) => group);
     control("replace").hidden = selected.some((actor) => sectionOf(actor) !== "Objects");
     for (const id of ["remove", "replace", "group", "ungroup", "hide"]) {
-      control(id).disabled = selected.some(({ locked }) => locked);
+      control(id).disabled = !editor.editable.value || selected.some(({ locked }) => locked);
     }
+    for (const id of ["add-object", "duplicate", "lock"]) control(id).disabled = !editor.editable.value;
     for (const flag of /** @type {const} */ (["hidden", "locked"])) {
       const { on, symbol, verb } = actions.flagState(flag, selected);
       const toggle = control(actions.FLAGS[flag].tool);

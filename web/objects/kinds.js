@@ -1,7 +1,23 @@
+/** @import { Editor } from "../editor.js" */
 /** @import { Actor } from "../service/types.js" */
 import { el, icon } from "../lib/dom.js";
+import { inWords } from "../lib/format.js";
 
 export const SECTIONS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras"]);
+/** @type {[className: RegExp, symbol: string][]} */
+const SHAPELESS = [
+  [/Camera/, "camera"],
+  [/Sky|Fog|Cloud/, "cloud"],
+  [/Volume|Trigger/, "volume"],
+  [/PlayerStart/, "flag"],
+  [/Mesh|Foliage/, "cube"],
+];
+
+/**
+ * A level's assets and classes keep the spelling by which Unreal's own search finds them. Ours are all in lower case.
+ * @type {(editor: Editor, name: string) => string}
+ */
+export const nameOf = (editor, name) => (editor.isLevel && /[A-Z]/.test(name) ? name : inWords(name));
 
 /**
  * @param {Actor} actor
@@ -15,7 +31,7 @@ export function sectionOf({ role, bounds }) {
 /** @param {Actor} actor */
 export function actorIcon(actor) {
   if (actor.light) return icon(actor.light.kind === "directional" || actor.light.kind === "sky" ? "sun" : "bulb");
-  if (!actor.bounds) return icon(actor.class === "CameraActor" ? "camera" : "cloud");
+  if (!actor.bounds) return icon(SHAPELESS.find(([pattern]) => pattern.test(actor.class))?.[1] ?? "pin");
   return icon(sectionOf(actor) === "Objects" ? "cube" : "plane");
 }
 

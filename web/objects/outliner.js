@@ -4,7 +4,7 @@
 import { byId, el, fill } from "../lib/dom.js";
 import { matches } from "../lib/format.js";
 import { flip, idsOf } from "./actions.js";
-import { rowsOf, rowView } from "./rows.js";
+import { foldersOf, levelRowsOf, rowsOf, rowView } from "./rows.js";
 
 const ROW_PIXELS = 28; // as .row in objects.css
 const SPARE_ROWS = 8;
@@ -26,6 +26,8 @@ export function mountOutliner(editor, camera) {
   let rows = [];
   /** The key of the row that was chosen last, which tells a group from its last member. */
   let cursor = "";
+  /** @type {Set<string>} */
+  let selected = new Set();
 
   function current() {
     const last = editor.selection.value.at(-1);
@@ -36,7 +38,7 @@ export function mountOutliner(editor, camera) {
 
   /** @param {Row} row */
   function isSelected({ actors }) {
-    return actors.every(({ id }) => editor.selection.value.includes(id));
+    return actors.every(({ id }) => selected.has(id));
   }
 
   /** @param {Row[]} chosen */
@@ -55,9 +57,12 @@ export function mountOutliner(editor, camera) {
   function arrange() {
     const all = [...editor.actors.value.values()];
     const found = all.filter((actor) =>
-      matches(`${actor.label} ${actor.asset ?? actor.class} ${actor.group ?? ""}`, filter.value),
+      matches(
+        `${actor.label} ${actor.asset ?? actor.class} ${editor.isLevel ? actor.class : ""} ${actor.group ?? ""}`,
+        filter.value,
+      ),
     );
-    rows = rowsOf(all, found, (group) => !collapsed.has(group) || filter.value !== "");
+    rows = (editor.isLevel ? levelRowsOf : rowsOf)(all, found, (group) => !collapsed.has(group) || filter.value !== "");
     listed = rows.filter((row) => typeof row !== "string");
     sheet.style.height = `${rows.length * ROW_PIXELS}px`;
     const count = found.length === all.length ? `${all.length}` : `${found.length} of ${all.length}`;
@@ -102,7 +107,7 @@ export function mountOutliner(editor, camera) {
     const action = control?.getAttribute("data-action");
     if (event.detail > 1 && !action) return camera.focusSelection();
     if (typeof row !== "object") return;
-    if (action === "fold") return fold(row.label, !row.open);
+    if (action === "fold") return fold(row.group ?? "", !row.open);
     if (action === "hidden" || action === "locked") return flip(editor, action, row.actors);
     const from = current();
     cursor = row.key;
@@ -120,7 +125,7 @@ export function mountOutliner(editor, camera) {
     /** @type {Record<string, number>} */
     const moves = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity };
     const move = moves[event.key];
-    const group = active?.actors[0]?.group;
+    const group = active?.group;
     if (event.key === "Enter") camera.focusSelection();
     if (group && (event.key === "ArrowLeft" || event.key === "ArrowRight")) fold(group, event.key === "ArrowRight");
     if (move === undefined) return;
@@ -145,7 +150,11 @@ export function mountOutliner(editor, camera) {
     if (place !== followed) reveal();
     followed = place;
   });
-  editor.selection.watch(() => {
+  editor.selection.watch((ids) => {
+    selected = new Set(ids);
+    // What was picked in the picture, or in Unreal, may be deep in a folded folder.
+    const only = editor.isLevel && ids.length === 1 && !list.matches(":focus") && editor.selected[0];
+    if (only && foldersOf(only).filter((folder) => collapsed.delete(folder)).length) arrange();
     followed = String(editor.selected.map(({ group }) => group));
     reveal();
   });

@@ -38,8 +38,8 @@ export const history = (id, limit) => call("GET", `${scenePath(id)}/history?limi
 /** @type {(id: string, limit: number) => Promise<T.Turn[]>} */
 export const conversation = (id, limit) => call("GET", `${scenePath(id)}/messages?limit=${limit}`);
 
-/** @type {(id: string, direction: "undo" | "redo", steps: number) => Promise<T.Scene>} */
-export const travel = (id, direction, steps) => call("POST", `${scenePath(id)}/${direction}`, { steps });
+/** @type {(id: string, direction: "undo" | "redo", how: {steps: number, skip_conflicts?: boolean}) => Promise<T.Scene>} */
+export const travel = (id, direction, how) => call("POST", `${scenePath(id)}/${direction}`, how);
 
 /** @type {(id: string) => Promise<T.Checkpoint[]>} */
 export const checkpoints = (id) => call("GET", `${scenePath(id)}/checkpoints`);
@@ -55,8 +55,8 @@ export const tools = () => call("GET", "/v1/tools");
 
 /** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
 export const tool = (id, name, args) =>
-  call("POST", `${scenePath(id)}/tools/${name}`, args).catch((cause) => {
-    throw new Error(forPeople(messageOf(cause), name), { cause });
+  call("POST", `${scenePath(id)}/tools/${name}`, args).catch((error) => {
+    throw Object.assign(error, { message: forPeople(messageOf(error), name) });
   });
 
 /**
@@ -72,6 +72,9 @@ function forPeople(detail, name) {
 
 /** @type {() => Promise<T.Catalogue>} */
 export const catalogue = () => call("GET", "/v1/assets");
+
+/** @type {() => Promise<T.EngineStatus>} */
+export const engine = () => call("GET", "/v1/engine");
 
 /** @type {() => Promise<T.Graphics>} */
 export const graphics = () => call("GET", "/v1/graphics");

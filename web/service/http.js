@@ -1,5 +1,21 @@
 /** @import { Problem } from "./types.js" */
 
+/** @typedef {{consent?: string[], skip_conflicts?: string}} Remedies What a refusal says would get it through. */
+
+class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {Remedies} remedies
+   */
+  constructor(message, remedies) {
+    super(message);
+    this.remedies = remedies;
+  }
+}
+
+/** @type {(error: unknown) => Remedies} */
+export const remediesOf = (error) => (error instanceof Failure ? error.remedies : {});
+
 /**
  * @param {string} method
  * @param {string} path
@@ -16,7 +32,10 @@ export async function send(method, path, body) {
 
 /** @param {Response} response */
 export async function failureOf(response) {
-  /** @type {Problem | null} */
+  /** @type {(Problem & Remedies) | null} */
   const problem = await response.json().catch(() => null);
-  return new Error(problem?.detail ?? `The service answered with status ${response.status}. Try again.`);
+  return new Failure(
+    problem?.detail ?? `The service answered with status ${response.status}. Try again.`,
+    problem ?? {},
+  );
 }

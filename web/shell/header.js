@@ -14,11 +14,12 @@ export function mountHeader(editor) {
   editor.scene.watch((scene) => {
     if (!scene) return;
     document.title = `${scene.name} · Scenewright`;
+    document.body.toggleAttribute("data-level", editor.isLevel);
     byId("scene-name", HTMLElement).textContent = scene.name;
   });
-  watchAll([editor.scene, editor.preview], () => {
-    undo.disabled = !editor.scene.value?.can_undo && !editor.preview.value;
-    redo.disabled = !editor.scene.value?.can_redo;
+  watchAll([editor.scene, editor.preview, editor.editable], () => {
+    undo.disabled = !(editor.scene.value?.can_undo && editor.editable.value) && !editor.preview.value;
+    redo.disabled = !(editor.scene.value?.can_redo && editor.editable.value);
   });
 
   editor.stream.connection.watch((connection) => {

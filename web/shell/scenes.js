@@ -7,6 +7,17 @@ import * as api from "../service/api.js";
 /** @param {string} id */
 export const sceneUrl = (id) => `/?${new URLSearchParams({ scene: id })}`;
 
+/** @type {(scene: SceneSummary, current: boolean) => HTMLElement} */
+export function sceneLink({ id, name, template, updated }, current) {
+  const kind = template === "level" ? "Level in Unreal" : inWords(template);
+  return el(
+    "a",
+    { href: sceneUrl(id), className: "item", ariaCurrent: current ? "page" : null },
+    el("span", {}, el("b", {}, name), el("small", {}, `${kind} · ${when(updated)}`)),
+    current && icon("check"),
+  );
+}
+
 /**
  * The list of scenes and templates. A scene is a link, so Back and "open in a new tab" work as they do elsewhere.
  * @param {Editor} editor
@@ -19,17 +30,6 @@ export function mountScenes(editor) {
   /** @param {unknown} error */
   function explain(error) {
     problem.textContent = messageOf(error);
-  }
-
-  /** @param {SceneSummary} scene */
-  function sceneLink({ id, name, template, updated }) {
-    const current = id === editor.id;
-    return el(
-      "a",
-      { href: sceneUrl(id), className: "item", ariaCurrent: current ? "page" : null },
-      el("span", {}, el("b", {}, name), el("small", {}, `${inWords(template)} · ${when(updated)}`)),
-      current && icon("check"),
-    );
   }
 
   /** @param {Template} template */
@@ -47,7 +47,13 @@ export function mountScenes(editor) {
   byId("scenes", HTMLElement).addEventListener("beforetoggle", ({ newState }) => {
     if (newState !== "open") return;
     problem.textContent = "";
-    api.scenes().then((scenes) => fill(byId("scene-list", HTMLElement), ...scenes.map(sceneLink)), explain);
+    api
+      .scenes()
+      .then(
+        (scenes) =>
+          fill(byId("scene-list", HTMLElement), ...scenes.map((scene) => sceneLink(scene, scene.id === editor.id))),
+        explain,
+      );
     api.templates().then((templates) => fill(choices, ...templates.map(templateButton)), explain);
   });
 }

@@ -14,12 +14,12 @@ export class Camera {
   /** @param {Editor} editor */
   constructor(editor) {
     this.#editor = editor;
-    editor.stream.on("changes", ({ view }) => view && this.reset());
+    editor.view.watch(() => this.reset());
   }
 
   /** As a scene saves it, for a picture of any shape. */
   get view() {
-    return this.moved.value?.view ?? this.#editor.scene.value?.view ?? null;
+    return this.moved.value?.view ?? this.#editor.view.value;
   }
 
   /** As this viewport draws it. */

@@ -26,7 +26,7 @@ export function mountViewport(editor, camera) {
   mountPreviewBanner(editor);
 
   // Watching the connection too is what restores the camera and the outlines after it was lost.
-  watchAll([stream.connection, editor.scene, camera.moved, camera.size, size], () => {
+  watchAll([stream.connection, editor.view, camera.moved, camera.size, size], () => {
     if (camera.view) stream.send({ type: "camera", view: camera.fittedView, ...size.value });
   });
   watchAll([stream.connection, editor.selection, editor.candidates, editor.offenders], () => {
@@ -90,12 +90,20 @@ function mountButtons(editor, camera) {
   const save = byId("save-view", HTMLButtonElement);
   focus.onclick = () => camera.focusSelection();
   reset.onclick = () => camera.reset();
-  save.onclick = () => editor.edit("look", { view: camera.view }).then(() => toast("View saved"), toastError);
+  const saved = () => toast(editor.level?.editor ? "The editor’s camera is here now" : "View saved");
+  save.onclick = () => editor.edit("look", { view: camera.view }).then(saved, toastError);
+  editor.engine.watch(() => {
+    if (!editor.level?.editor || !save.lastChild) return;
+    reset.title = "Follow the editor’s camera again (Home)";
+    save.title = "Move the editor’s camera here";
+    save.lastChild.textContent = "Show in Unreal";
+  });
   editor.selection.watch((ids) => {
     focus.disabled = !ids.length;
   });
-  camera.moved.watch((moved) => {
-    reset.disabled = save.disabled = !moved;
+  watchAll([camera.moved, editor.editable], () => {
+    reset.disabled = !camera.moved.value;
+    save.disabled = reset.disabled || !editor.editable.value;
   });
 }
 
