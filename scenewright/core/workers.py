@@ -2,11 +2,13 @@
 
 A `Worker` hosts one object in a child process, started at the first call and again after a crash. Calls travel
 over the child's standard streams and large arrays through shared memory. A child exits when its parent does.
+It may run under another interpreter, so this module and what it imports need only the standard library and NumPy.
 """
 
 import contextlib
 import importlib
 import inspect
+import io
 import mmap
 import os
 import pickle
@@ -20,9 +22,12 @@ import tempfile
 import threading
 import time
 import traceback
+import weakref
 from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import ScenewrightError, Unavailable
@@ -30,29 +35,70 @@ from scenewright.core.errors import ScenewrightError, Unavailable
 _ARENA_BYTES = 64 << 20
 _SHARE_FROM_BYTES = 16 << 10
 _HEADER = struct.Struct("<Q")
-_HOST = "from scenewright.core.workers import host; host()"
+_LEND_FROM_BYTES = 1 << 20
+_ALIGNMENT = 64
+# Imports this package alone, by its file: the folder that holds it may be our whole site-packages.
+_HOST = """
+import importlib.util, sys
+sys.path[:] = filter(None, sys.path)
+spec = importlib.util.spec_from_file_location("scenewright", sys.argv[2])
+sys.modules["scenewright"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["scenewright"])
+from scenewright.core.workers import host
+host()
+"""
+_PACKAGE = str(Path(__file__).parents[1] / "__init__.py")
+
+_Span = tuple[int, int]
+
+
+def _array(data: Any, dtype: str, shape: tuple[int, ...]) -> np.ndarray:
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        """NumPy's own pickles name private functions, which differ between its versions."""
+        if type(value) is not np.ndarray or value.dtype.kind not in "biufc":
+            return NotImplemented
+        return _array, (pickle.PickleBuffer(value.ravel().view(np.uint8)), value.dtype.str, value.shape)
+
+
+def _room(size: int, taken: list[_Span]) -> int | None:
+    """The first gap that fits. Pages that were used before cost no faults."""
+    start = 0
+    for begin, end in sorted(taken):
+        if begin - start >= size:
+            break
+        start = end + -end % _ALIGNMENT
+    return start if start + size <= _ARENA_BYTES else None
 
 
 class _Channel:
-    """One end of a strictly alternating exchange, which lets both ends use the same arena."""
+    """One end of a strictly alternating exchange, which lets both ends use the same arena.
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: mmap.mmap) -> None:
-        self._reader, self._writer, self._arena = reader, writer, arena
+    An end that `borrows` keeps large arrays where they arrived, and neither end writes there until they are dropped.
+    """
+
+    def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: mmap.mmap, borrows: bool = False) -> None:
+        self._reader, self._writer, self._arena, self._borrows = reader, writer, arena, borrows
+        self._borrowed: set[_Span] = set()
+        self._lent: list[_Span] = []
 
     def send(self, message: object) -> None:
-        spans: list[tuple[int, int]] = []
+        spans: list[_Span] = []
+        borrowed = list(self._borrowed.copy())
 
         def keep_in_band(buffer: pickle.PickleBuffer) -> bool:
             data = buffer.raw()
-            start = spans[-1][1] if spans else 0
-            if not _SHARE_FROM_BYTES <= data.nbytes <= _ARENA_BYTES - start:
+            if data.nbytes < _SHARE_FROM_BYTES or (start := _room(data.nbytes, borrowed + self._lent + spans)) is None:
                 return True
             self._arena[start : start + data.nbytes] = data
             spans.append((start, start + data.nbytes))
             return False
 
-        body = pickle.dumps(message, protocol=5, buffer_callback=keep_in_band)
-        packet = pickle.dumps((body, spans), protocol=5)
+        _Pickler(body := io.BytesIO(), protocol=5, buffer_callback=keep_in_band).dump(message)
+        packet = pickle.dumps((body.getvalue(), spans, borrowed), protocol=5)
         self._writer.write(_HEADER.pack(len(packet)) + packet)
         self._writer.flush()
 
@@ -67,15 +113,25 @@ class _Channel:
         inbox.put(None)
 
     def decode(self, packet: bytes) -> Any:
-        body, spans = pickle.loads(packet)
-        with memoryview(self._arena) as arena:  # Copied out, so an array never changes under its holder.
-            return pickle.loads(body, buffers=[bytearray(arena[start:end]) for start, end in spans])
+        body, spans, self._lent = pickle.loads(packet)
+        return pickle.loads(body, buffers=[self._take(start, end) for start, end in spans])
+
+    def _take(self, start: int, end: int) -> memoryview | bytearray:
+        """Borrowed or copied out, so an array never changes under its holder."""
+        held = sum(last - first for first, last in self._borrowed.copy())
+        if self._borrows and _LEND_FROM_BYTES <= end - start <= _ARENA_BYTES * 3 // 4 - held:
+            loan = np.frombuffer(self._arena, np.uint8, end - start, start)
+            self._borrowed.add((start, end))
+            weakref.finalize(loan, self._borrowed.discard, (start, end))
+            return loan.data
+        with memoryview(self._arena) as arena:
+            return bytearray(arena[start:end])
 
 
 class _Child:
     """One life of a worker's process."""
 
-    def __init__(self, name: str, environment: Mapping[str, str]) -> None:
+    def __init__(self, name: str, environment: Mapping[str, str], python: str, borrow: bool) -> None:
         self._name = name
         memory = Path("/dev/shm")
         roomy = memory.is_dir() and shutil.disk_usage(memory).free > 4 * _ARENA_BYTES
@@ -85,15 +141,19 @@ class _Child:
             file.truncate(_ARENA_BYTES)
             self._arena = mmap.mmap(file.fileno(), _ARENA_BYTES)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _HOST, path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            env={**os.environ, **environment},
-        )
+        try:
+            self.process = subprocess.Popen(
+                [python, "-c", _HOST, path, _PACKAGE],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                env={**os.environ, **environment},
+            )
+        except OSError as error:
+            self._release()
+            raise Unavailable(f"The {name} cannot be started with {python}: {error.strerror}.") from None
         assert self.process.stdin and self.process.stdout
-        self._channel = _Channel(self.process.stdout, self.process.stdin, self._arena)
+        self._channel = _Channel(self.process.stdout, self.process.stdin, self._arena, borrow)
         self._inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         threading.Thread(target=self._channel.read_packets, args=(self._inbox,), daemon=True).start()
 
@@ -127,7 +187,12 @@ class _Child:
         self.process.kill()
         self.process.wait()
         assert self.process.stdin
-        for release in (self.process.stdin.close, self._log.close, self._arena.close, self._arena_path.unlink):
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+        self._release()
+
+    def _release(self) -> None:
+        for release in (self._log.close, self._arena.close, self._arena_path.unlink):
             with contextlib.suppress(OSError, BufferError):
                 release()
 
@@ -136,12 +201,22 @@ class Worker:
     """Hosts `target(*args)`, named as "package.module:Class", in a child process. Safe to share between threads.
 
     `name` is what error messages call it. A `ScenewrightError` raised there is raised here; any other failure,
-    a crash or a timeout becomes `Unavailable`.
+    a crash or a timeout becomes `Unavailable`. Another `python` sees this package but none of our dependencies.
+    With `borrow`, large results stay in shared memory while they are held, which saves a copy of each.
+    If the parent dies, the hosted object's `abandon` is called, if it has one.
     """
 
-    def __init__(self, name: str, target: str, *args: object, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        name: str,
+        target: str,
+        *args: object,
+        environment: Mapping[str, str] | None = None,
+        python: str | None = None,
+        borrow: bool = False,
+    ) -> None:
         self._name, self._start = name, ("start", target, args)
-        self._environment = environment or {}
+        self._environment, self._python, self._borrow = environment or {}, python or sys.executable, borrow
         self._lock = threading.Lock()
         self._child: _Child | None = None
 
@@ -194,7 +269,7 @@ class Worker:
         try:
             if child is None or (request[0] == "call" and self.pid is None):
                 self.close()
-                child = self._child = _Child(self._name, self._environment)
+                child = self._child = _Child(self._name, self._environment, self._python, self._borrow)
                 kind, value = child.exchange(self._start, max(timeout, 120), cancel)
                 if kind != "value":
                     raise self._failure(kind, value)
@@ -230,13 +305,16 @@ def host() -> None:
     with contextlib.suppress(OSError):  # Nameless from here on, so no crash can leak it; Windows waits for `stop`.
         path.unlink()
     inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+    hosted: object = None
 
     def listen() -> None:
         channel.read_packets(inbox)
+        with contextlib.suppress(Exception):
+            getattr(hosted, "abandon", lambda: None)()
         os._exit(0)
 
-    threading.Thread(target=listen, daemon=True).start()
-    hosted: object = None
+    listener = threading.Thread(target=listen, daemon=True)
+    listener.start()
     items: Generator[Any, Any, Any] | None = None
     while (packet := inbox.get()) is not None:
         try:
@@ -256,3 +334,4 @@ def host() -> None:
             channel.send(("error", error))
         except Exception:
             channel.send(("bug", traceback.format_exc()))
+    listener.join()

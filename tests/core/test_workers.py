@@ -1,10 +1,13 @@
 """Workers, hosting the `Hosted` class of this very file."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 import threading
 import time
+import venv
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -122,6 +125,35 @@ def test_a_large_array_goes_through_shared_memory_and_not_the_pipe(worker, monke
     monkeypatch.setattr(channel, "decode", lambda packet: sizes.append(len(packet)) or decode(packet))
     assert worker.call("double", np.ones(1_000_000)).sum() == 2_000_000
     assert max(sizes) < 1000
+
+
+def test_borrowed_arrays_never_change_and_their_room_is_used_again():
+    worker = Worker("adder", TARGET, environment=ENVIRONMENT, borrow=True)
+    try:
+        # Views alone keep a loan alive, and more are held than the arena has room for.
+        held = [worker.call("double", np.full((1000, 1000), n))[::2] for n in range(10)]
+        assert [np.unique(each).tolist() for each in held] == [[2 * n] for n in range(10)]
+        first, kept = held[0].ctypes.data, held[1]
+        del held
+        assert worker.call("double", np.full((1000, 1000), 7)).ctypes.data == first
+    finally:
+        worker.close()
+    assert (kept == 2).all()
+
+
+def test_another_interpreter_sees_none_of_our_dependencies(tmp_path):
+    venv.create(tmp_path)
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": str(tmp_path)}))
+    for source in Path(np.__file__).parents[1].glob("numpy*"):
+        try:
+            (packages / source.name).symlink_to(source)
+        except OSError:
+            pytest.skip("This user cannot make symbolic links.")
+    python = shutil.which("python", path=sysconfig.get_path("scripts", "venv", {"base": str(tmp_path)}))
+    with pytest.raises(Unavailable, match="No module named 'msgspec'"):
+        Worker("reader", "scenewright.reflection.descriptions:FieldInfo", "name", python=python).call("__repr__")
+    with pytest.raises(Unavailable, match="cannot be started"):
+        Worker("adder", TARGET, python=str(tmp_path / "absent")).call("add", 1)
 
 
 def test_a_stream_yields_every_item(worker):

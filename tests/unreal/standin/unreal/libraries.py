@@ -191,6 +191,11 @@ class KismetSystemLibrary(FunctionLibrary):
     def path_name(self, obj):
         return obj.path if obj else "None"
 
+    @ufunction("static pure UObject* Conv_SoftObjectReferenceToObject(TSoftObjectPtr<UObject> SoftObject)")
+    def resolved(self, path):
+        """The object if it is in memory. Nothing is loaded."""
+        return self.engine.find(path)
+
     @ufunction("static pure FString GetObjectName(UObject* Object)")
     def object_name(self, obj):
         return obj.name if obj else "None"

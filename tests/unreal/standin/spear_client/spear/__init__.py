@@ -6,6 +6,7 @@ stdout. A name that SPEAR lacks is lacking here; a service that it has and this 
 
 from ._config import configure_system, get_config
 from ._instance import Instance
+from ._launcher import Launcher
 from ._log import get_default_log_enabled, log, register_log_func, set_default_log_enabled, unregister_log_func
 from ._objects import UnrealObject
 from ._values import (
@@ -33,6 +34,7 @@ __all__ = [
     "CaseInsensitiveDict",
     "Future",
     "Instance",
+    "Launcher",
     "PropertyValue",
     "SpHandle",
     "UnrealClass",

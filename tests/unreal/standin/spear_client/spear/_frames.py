@@ -1,5 +1,6 @@
 """The client's frame state, and the three ways of making a call on the game thread."""
 
+import os
 from contextlib import contextmanager
 
 from ._log import fail, log
@@ -17,6 +18,9 @@ class EngineService:
         assert self._frame_state in (None, "idle", "error")
         self._frame_state = "idle"
         self._client.call("worker", "initialize", {})
+
+    def is_server_local(self):
+        return "SPEAR_STANDIN_REMOTE" not in os.environ
 
     def step(self, num_frames=1, single_step=False):
         for _ in range(num_frames):

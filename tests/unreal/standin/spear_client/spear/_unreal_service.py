@@ -95,8 +95,30 @@ class Snapshot:
         return CaseInsensitiveDict({desc.name: desc for desc in descs if uses[desc.name.lower()] == 1})
 
 
+class EntryPointCaller:
+    """What lies under a service: it takes only handles and text, and parses nothing. Two entry points are modelled."""
+
+    def __init__(self, service):
+        self._service = service
+
+    def call_on_game_thread(self, func_name, convert_func, *args):
+        assert convert_func is None
+        if func_name == "call_function":
+            *handles, texts, context = args
+            assert all(isinstance(text, str) for text in texts.values())
+            arguments = dict(zip(("world", "uobject", "uclass", "ufunction"), map(packed, handles), strict=True))
+            arguments |= {"args": texts, "world_context_object": context}
+            return self._service._call(func_name, arguments, lambda got: {k: PropertyValue(*got[k]) for k in got}, {})
+        if func_name == "get_property_value_for_object_as_string":
+            arguments = {"uobject": packed(args[0]), "property_name": args[1]}
+            name = func_name.removesuffix("_as_string")
+            return self._service._call(name, arguments, lambda got: PropertyValue(*got), _BLANK["value"])
+        raise NotImplementedError(f"The stand-in does not model the entry point {func_name}")
+
+
 class UnrealService:
     def __init__(self, frames, snapshot, mode="sync", top=None):
+        self.entry_point_caller = EntryPointCaller(self)
         self._frames, self._snapshot, self._mode, self._top, self._world = frames, snapshot, mode, top or self, None
         if top is None:
             self.call_async = UnrealService(frames, snapshot, "async", self)

@@ -1,0 +1,1 @@
+"""The link to an Unreal that has SPEAR's plugins."""
