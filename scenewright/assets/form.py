@@ -96,7 +96,10 @@ class Emitter(Struct, frozen=True, kw_only=True):
 
 
 class Joint(Struct, frozen=True, kw_only=True):
-    """Lets some parts swing or slide against the rest. Meshes and colliders are given at joint value 0."""
+    """Lets some parts swing or slide against the rest. Everything is given in the asset's space, with all values at 0.
+
+    A positive value slides along `axis`, or turns as positive yaw does about (0, 0, 1).
+    """
 
     name: str
     kind: Literal["hinge", "slide"]
@@ -105,6 +108,11 @@ class Joint(Struct, frozen=True, kw_only=True):
     origin: Vec3
     axis: Vec3
     limits: tuple[float, float]  # degrees or centimetres
+    parent: int | None = None  # the earlier joint whose link this one hangs from
+    proxy: tuple[int, ...] = ()
+    surfaces: tuple[int, ...] = ()
+    rest: float = 0.0  # its value in a new actor
+    servo: str = ""  # the actuator of `Asset.mjcf` whose control is this joint's target, in radians or metres
 
 
 class Asset(Struct, frozen=True, eq=False, kw_only=True):
@@ -122,6 +130,10 @@ class Asset(Struct, frozen=True, eq=False, kw_only=True):
     mount: Mount = "surface"  # where it belongs: furniture on the floor, a cup on any surface
     # A covering, such as a rug, is stood on and never in the way. A wall's +X side faces the room.
     role: Role = "object"
+    # A robot's own MuJoCo model, as a zip, in this asset's space mirrored into right-handed metres. It has no free
+    # joint, and has one of the same name and value for each of `joints`.
+    mjcf: bytes = b""
+    bolted: bool = False  # it is fixed where it stands, as an arm's base is
     # For the likeness of something in the user's Unreal project: the path of its mesh or its class there.
     source: str = ""
     shape_from: ShapeSource = "model"

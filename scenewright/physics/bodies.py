@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scenewright.assets.form import Asset, Slot
 from scenewright.assets.library import AssetLibrary
@@ -15,6 +16,7 @@ from scenewright.scene.geometry import Geometry, placements
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Snapshot
 
+EARTH = 981.0  # cm/s²
 MAX_BODIES = 500
 MAX_SHAPES = 20_000
 # A scene with too many shapes keeps only the instances and fixed actors this near to something that moves.
@@ -30,6 +32,11 @@ class Solid(Struct, frozen=True, eq=False):
     location: Floats
     linear: Floats
     mass: float
+    id: str = ""  # its actor's
+    joints: tuple[float, ...] = ()
+    is_jointed: bool = False  # its joints move, and are not locked at those values
+    friction: float | None = None
+    bounce: float | None = None
 
 
 class Body(Struct, frozen=True, eq=False):
@@ -47,11 +54,32 @@ class World(Struct, frozen=True, eq=False):
 
     bodies: tuple[Body, ...]
     obstacles: tuple[Solid, ...]
+    gravity: float = EARTH
+    timestep: float | None = None  # seconds; by default as fine as the scene needs
+
+    @property
+    def jointed(self) -> list[Solid]:
+        solids = (*self.obstacles, *(solid for body in self.bodies for solid in body.solids))
+        return [solid for solid in solids if solid.is_jointed]
+
+    @property
+    def can_move(self) -> bool:
+        return bool(self.bodies or self.jointed)
+
+    def locked(self) -> "World":
+        """This world with every joint fixed at its value."""
+
+        def lock(solids: tuple[Solid, ...]) -> tuple[Solid, ...]:
+            return tuple(replace(solid, is_jointed=False) for solid in solids)
+
+        bodies = tuple(replace(body, solids=lock(body.solids)) for body in self.bodies)
+        return replace(self, bodies=bodies, obstacles=lock(self.obstacles))
 
     def holding(self, indices: Collection[int]) -> "World":
         """This world with some of its bodies turned into obstacles."""
         free = tuple(body for index, body in enumerate(self.bodies) if index not in indices)
-        return World(free, self.obstacles + tuple(solid for index in indices for solid in self.bodies[index].solids))
+        held = tuple(solid for index in indices for solid in self.bodies[index].solids)
+        return replace(self, bodies=free, obstacles=self.obstacles + held)
 
 
 class _Placed(NamedTuple):
@@ -65,7 +93,7 @@ class _Placed(NamedTuple):
 
 
 def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | None = None) -> World:
-    """Sorts a scene into bodies and obstacles. Given `moving`, no other actor becomes a body."""
+    """Sorts a scene into bodies and obstacles. Given `moving`, no other actor becomes a body, or moves a joint."""
     for actor_id in moving or ():
         if actor_id not in snapshot:
             raise NotFound(f"No actor has the id {quoted(actor_id)}. Describe the scene to see its ids.")
@@ -76,7 +104,15 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
             f"{len(roots):,} objects would move, and physics takes at most {MAX_BODIES}. "
             "Name the ones that should move, or make the others Static."
         )
-    if not roots:
+    jointed = {
+        actor_id
+        for actor_id, asset in assets.items()
+        if asset.joints
+        and not (snapshot[actor_id].locked or _is_instanced(snapshot[actor_id]))
+        # Doors and drawers are many, and slow a run, so they move only when they are named.
+        and (actor_id in moving if moving is not None else asset.mjcf)
+    }
+    if not (roots or jointed):
         return World((), ())
     placed = {actor_id: _placed(snapshot[actor_id], library) for actor_id in assets}
     families = [
@@ -86,14 +122,14 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
     fixed = list(placed.values())
     moving_shapes = sum(map(_shape_count, families))
     if moving_shapes + _shape_count(fixed) > MAX_SHAPES:
-        starts = np.array([root.transform.location for root in roots])
+        starts = np.array([root.transform.location for root in (*roots, *map(snapshot.__getitem__, jointed))])
         fixed = [_near(each, starts) for each in fixed]
     if (shapes := moving_shapes + _shape_count(fixed)) > MAX_SHAPES:
         raise Refused(
             f"The moving objects and their surroundings have {shapes:,} collision shapes, and physics takes at most "
             f"{MAX_SHAPES:,}. Turn off collision on small or scattered things."
         )
-    return World(tuple(map(_body, roots, families)), _solids(fixed))
+    return World(tuple(_body(*pair, jointed) for pair in zip(roots, families, strict=True)), _solids(fixed, jointed))
 
 
 def _colliding_asset(actor: Actor, library: AssetLibrary) -> Asset | None:
@@ -125,7 +161,13 @@ def _free_actors(geometry: Geometry, assets: dict[str, Asset], named: set[str] |
         return any(gap <= _HANGING_GAP_CM for gap in gaps)
 
     def is_free(actor: Actor, asset: Asset) -> bool:
-        if actor.parent or actor.locked or actor.components[0].mobility != "Movable" or _is_instanced(actor):
+        if (
+            actor.parent
+            or actor.locked
+            or actor.components[0].mobility != "Movable"
+            or _is_instanced(actor)
+            or asset.bolted
+        ):
             return False
         if named is None:
             return asset.role == "object" and not hangs(actor, asset)
@@ -154,18 +196,19 @@ def _shape_count(everything: list[_Placed]) -> int:
     return sum(len(placed.asset.colliders) * len(placed.locations) for placed in everything)
 
 
-def _solids(everything: list[_Placed]) -> tuple[Solid, ...]:
+def _solids(everything: list[_Placed], jointed: Collection[str]) -> tuple[Solid, ...]:
     solids = []
     for actor, mesh, asset, linears, locations in everything:
         component = actor.mesh
         assert component
         for linear, location, volume in zip(linears, locations, np.abs(np.linalg.det(linears)), strict=True):
             mass = asset.mass * float(volume) if component.mass is None else component.mass
-            solids.append(Solid(mesh, component.slots or asset.slots, location, linear, mass))
+            own = actor.id, component.joints, actor.id in jointed, component.friction, component.bounce
+            solids.append(Solid(mesh, component.slots or asset.slots, location, linear, mass, *own))
     return tuple(solids)
 
 
-def _body(root: Actor, family: list[_Placed]) -> Body:
+def _body(root: Actor, family: list[_Placed], jointed: Collection[str]) -> Body:
     assert root.mesh
     location, quat = np.array(root.transform.location), rotator_to_quat(root.transform.rotation)
-    return Body(root.id, location, quat, _solids(family), root.mesh.gravity)
+    return Body(root.id, location, quat, _solids(family, jointed), root.mesh.gravity)

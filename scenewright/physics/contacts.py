@@ -38,8 +38,12 @@ class Contact(Struct, frozen=True):
     safe_speed: float  # m/s; any faster, and the shape could sink past the middle of a thin shelf and come out below
 
 
-def contact_of(material: Material, convex: Convex) -> Contact:
-    bounce = _UNREAL_BOUNCE if material.source else material.bounce
+def contact_of(
+    material: Material, convex: Convex, friction: float | None = None, bounce: float | None = None
+) -> Contact:
+    """A given `friction` or `bounce` takes the place of the material's."""
+    if bounce is None:
+        bounce = _UNREAL_BOUNCE if material.source else material.bounce
     frequency = float(np.interp(bounce, _BOUNCES, _RADIANS_A_SECOND))
     rebound = float(np.clip(bounce, _REBOUNDS[0], _REBOUNDS[-1]))
     damping_ratio = float(np.interp(rebound, _REBOUNDS, _DAMPING_RATIOS))
@@ -50,7 +54,7 @@ def contact_of(material: Material, convex: Convex) -> Contact:
     safe_speed = (thickness + _THINNEST_OBSTACLE) / 2 * frequency / math.sqrt(rebound)
     return Contact(
         solref=(1 / (frequency * damping_ratio), damping_ratio),
-        friction=(material.friction, rolling, rolling),
+        friction=(material.friction if friction is None else friction, rolling, rolling),
         dimensions=3 if convex.kind == "box" else 6,
         safe_speed=safe_speed,
     )

@@ -1,18 +1,21 @@
 """The solver process's side of a simulation."""
 
+import importlib
 import itertools
+import math
 import time
 from collections.abc import Generator
 from concurrent import futures
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.arrays import Floats
 from scenewright.physics.bodies import World
-from scenewright.physics.frames import MotionFrame, Tracker, stillness
+from scenewright.physics.frames import FRAME_RATE, MotionFrame, Tracker, stillness
 from scenewright.physics.model import SceneModel
+from scenewright.physics.script import Script
 from scenewright.physics.stepping import CStepper, Stepper
 
 # What has fallen this many metres below everything else has nothing left to hit, and is left there.
@@ -23,46 +26,71 @@ _FEWEST_WARP_BODIES = 32
 
 class SolverHost:
     def __init__(self, folder: Path, solver: str) -> None:
-        self._library, self._solver = AssetLibrary(folder), solver
+        self.library, self.solver = AssetLibrary(folder), solver
 
     def has_cuda(self) -> bool:
         from scenewright.physics.warp_stepping import has_cuda
 
         return has_cuda()
 
-    def run(self, world: World, seconds: float) -> Generator[MotionFrame | str, None, None]:
-        """Frames, after any number of progress messages."""
-        model = self._model(world)
-        while model.wedged:
+    def task(self, name: str, *args: object) -> Generator[Any, None, None]:
+        """Runs the generator function "package.module:function", which is given this host and then `args`."""
+        module, _, function = name.partition(":")
+        yield from getattr(importlib.import_module(module), function)(self, *args)
+
+    def model(self, world: World) -> SceneModel | None:
+        """With bodies for which there is no room held where they are. None if nothing is then left to move."""
+        while world.can_move:
+            if not (model := self._model(world)).wedged:
+                return model
             world = world.holding(model.wedged)
-            if not world.bodies:
-                yield from stillness(seconds, self._solver)
-                return
-            model = self._model(world)
-        if self._solver == "warp":
-            stepper = yield from _start_warp(model)
-        else:
-            stepper = CStepper(model.mj, model.start)
-        timestep = float(model.mj.opt.timestep)
+        return None
+
+    def stepper(self, model: SceneModel) -> Generator[str, None, Stepper]:
+        """Yields progress messages until it is ready."""
+        return (yield from _start_warp(model)) if self.solver == "warp" else CStepper(model.mj, model.start)
+
+    def run(self, world: World, seconds: float, script: Script) -> Generator[MotionFrame | str, None, None]:
+        """Frames, after any number of progress messages."""
+        if (model := self.model(world)) is None:
+            yield from stillness(seconds, self.solver)
+            return
+        stepper, timestep = (yield from self.stepper(model)), float(model.mj.opt.timestep)
         total = max(1, round(seconds / timestep))
-        tracker = Tracker(world.bodies, self._solver)
-        joints = model.start.reshape(-1, 7).copy()
-        lost = np.zeros(len(joints), bool)
-        asleep = False
-        for done, until in itertools.pairwise([*range(0, total, model.steps_a_frame), total]):
-            if not asleep:
-                qpos, qvel = stepper.advance(until - done)
-                joints[~lost] = qpos.reshape(-1, 7)[~lost]
-                lost |= joints[:, 2] < model.lowest - _ABYSS
-                speeds: Floats = qvel.reshape(-1, 6)
-                asleep = not speeds[~lost].any()
-            yield tracker.frame(seconds if until == total else until * timestep, *model.poses(joints), asleep=asleep)
+        frames = {round(number / FRAME_RATE / timestep) for number in range(1, math.ceil(seconds * FRAME_RATE))} | {
+            total
+        }
+        period = max(1, round(script.control_period / timestep))
+        controls = range(0, round(script.duration / timestep) + period, period) if script.drives else range(0)
+        free = {body.id for body in model.world.bodies}
+        kicks = [(round(kick.time / timestep), kick) for kick in script.kicks if kick.id in free]
+        stops = sorted(step for step in {0, *frames, *controls, *(step for step, _ in kicks)} if step <= total)
+        tracker = Tracker(model.world.bodies, self.solver, model.joints(model.start))
+        qpos, qvel, ctrl, shown = model.start, np.zeros(model.mj.nv), model.ctrl.copy(), model.start.copy()
+        lost, asleep = np.zeros(len(free), bool), False
+        for done, until in itertools.pairwise(stops):
+            is_driven, kicked = done * timestep <= script.duration > 0, None
+            for drive in script.drives if done in controls else ():
+                targets = [np.interp(done * timestep, drive.times, column) for column in drive.targets.T]
+                model.linkages[drive.id].aim(ctrl, np.array(targets))
+            for kick in (kick for step, kick in kicks if step == done):
+                qvel = kicked = model.kicked(qpos, qvel, kick)
+            if is_driven or not asleep:
+                qpos, qvel = stepper.advance(until - done, ctrl, kicked)
+                following = np.ones(len(qpos), bool)
+                following[model.free_qpos[lost]] = False
+                shown[following] = qpos[following]
+                lost |= shown[model.free_qpos[:, 2]] < model.lowest - _ABYSS
+                asleep = not np.delete(qvel, model.free_dofs[lost]).any()
+            if until in frames:
+                now = seconds if until == total else until * timestep
+                yield tracker.frame(now, *model.poses(shown), model.joints(shown), asleep=asleep, is_driven=is_driven)
 
     def _model(self, world: World) -> SceneModel:
         count = len(world.bodies)
         # Warp compiles some kernels anew for each number of bodies, so it is only given a few round numbers.
-        total = max(_FEWEST_WARP_BODIES, 1 << (count - 1).bit_length()) if self._solver == "warp" else count
-        return SceneModel(world, self._library, spare_bodies=total - count)
+        total = max(_FEWEST_WARP_BODIES, 1 << max(count - 1, 0).bit_length()) if self.solver == "warp" else count
+        return SceneModel(world, self.library, spare_bodies=total - count)
 
 
 def _start_warp(model: SceneModel) -> Generator[str, None, Stepper]:

@@ -4,14 +4,17 @@ import contextlib
 import ctypes
 import sys
 from collections.abc import Callable, Collection, Generator, Iterator
-from typing import Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, get_args
+
+from msgspec.structs import replace
 
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
-from scenewright.physics.bodies import MAX_BODIES, World, gather
+from scenewright.physics.bodies import EARTH, MAX_BODIES, World, gather
 from scenewright.physics.frames import FRAME_RATE, MotionFrame, stillness
 from scenewright.physics.pool import WorkerPool
+from scenewright.physics.script import Script
 from scenewright.scene.snapshot import Snapshot
 
 __all__ = ["FRAME_RATE", "MAX_BODIES", "MAX_SECONDS", "MotionFrame", "Simulator", "Solver"]
@@ -39,13 +42,16 @@ class Simulator:
         solver: Solver = "auto",
         moving: Collection[str] | None = None,
         until_rest: bool = False,
+        script: Script | None = None,
+        gravity: float = EARTH,
+        timestep: float | None = None,
         cancel: CancelToken | None = None,
         on_progress: Callable[[str], None] | None = None,
     ) -> Iterator[MotionFrame]:
         """A frame for every 1/30 s, the last at `seconds` or, with `until_rest`, as soon as all has settled.
 
-        Everything starts from rest. Given `moving`, all other actors are fixed obstacles. Bad arguments raise at
-        once; the solver works only as frames are asked for, and the iterator may be abandoned.
+        Everything starts from rest, but for the `script`. Given `moving`, all other actors are fixed obstacles.
+        Bad arguments raise at once; the solver works only as frames are asked for, and may be abandoned.
         """
         if not 0 < seconds <= MAX_SECONDS:
             raise InvalidInput(
@@ -54,8 +60,14 @@ class Simulator:
         if solver not in get_args(Solver):
             hint = did_you_mean(str(solver), get_args(Solver), "Use auto, warp or mujoco.")
             raise InvalidInput(f"There is no solver {quoted(solver)}.{hint}")
-        world = gather(snapshot, self._library, moving)
-        return self._frames(world, seconds, solver, until_rest, cancel or CancelToken(), on_progress)
+        world = replace(gather(snapshot, self._library, moving), gravity=gravity, timestep=timestep)
+        return self._frames(
+            world, seconds, script or Script(), solver, until_rest, cancel or CancelToken(), on_progress
+        )
+
+    def task(self, solver: Solver, name: str, *args: object, cancel: CancelToken) -> Generator[Any, None, None]:
+        """What `SolverHost.task` yields in a solver's process. By convention, text is a progress message."""
+        return self._streamed(self._choose(cancel) if solver == "auto" else solver, cancel, "task", name, *args)
 
     def close(self) -> None:
         """Stops every solver process. Runs in flight fail; a later run starts afresh."""
@@ -66,6 +78,7 @@ class Simulator:
         self,
         world: World,
         seconds: float,
+        script: Script,
         solver: Solver,
         until_rest: bool,
         cancel: CancelToken,
@@ -73,7 +86,9 @@ class Simulator:
     ) -> Iterator[MotionFrame]:
         cancel.check()
         name = self._choose(cancel) if solver == "auto" else solver
-        source = self._solve(world, seconds, name, cancel) if world.bodies else stillness(seconds, name)
+        source = (
+            self._streamed(name, cancel, "run", world, seconds, script) if world.can_move else stillness(seconds, name)
+        )
         with contextlib.closing(source):
             for item in source:
                 if isinstance(item, str):
@@ -87,17 +102,13 @@ class Simulator:
                     yield item
                 cancel.check()
 
-    def _solve(
-        self, world: World, seconds: float, solver: str, cancel: CancelToken
-    ) -> Generator[MotionFrame | str, None, None]:
+    def _streamed(self, solver: str, cancel: CancelToken, method: str, *args: object) -> Generator[Any, None, None]:
         with self._pools[solver].lease() as worker:
             stepping = False
             try:
-                with contextlib.closing(
-                    worker.stream("run", world, seconds, timeout=_FRAME_TIMEOUT, cancel=cancel)
-                ) as items:
+                with contextlib.closing(worker.stream(method, *args, timeout=_FRAME_TIMEOUT, cancel=cancel)) as items:
                     for item in items:
-                        stepping = isinstance(item, MotionFrame)
+                        stepping = not isinstance(item, str)
                         yield item
             finally:
                 if solver == "warp" and not stepping:  # Only stopping the process stops a compilation.

@@ -22,8 +22,11 @@ _UNSTABLE = (_Warning.mjWARN_BADQPOS, _Warning.mjWARN_BADQVEL, _Warning.mjWARN_B
 class Stepper(Protocol):
     """Made from a `mujoco.MjModel` and its starting `qpos`."""
 
-    def advance(self, steps: int) -> tuple[Floats, Floats]:
-        """Returns `qpos` and `qvel` that many steps later, or raises `Refused` if they could not be trusted."""
+    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
+        """Returns `qpos` and `qvel` that many steps later, or raises `Refused` if they could not be trusted.
+
+        A given `ctrl` holds from now on, and a given `qvel` replaces the present one.
+        """
 
 
 class CStepper:
@@ -31,8 +34,12 @@ class CStepper:
         self._model, self._data = model, mujoco.MjData(model)
         self._data.qpos[:] = qpos
 
-    def advance(self, steps: int) -> tuple[Floats, Floats]:
+    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
         data = self._data
+        if ctrl is not None:
+            data.ctrl[:] = ctrl
+        if qvel is not None:
+            data.qvel[:] = qvel
         try:
             mujoco.mj_step(self._model, data, steps)
         except mujoco.FatalError as error:

@@ -38,10 +38,15 @@ class WarpStepper:
         self._model.opt.deterministic = has_cuda()  # The CPU is so already.
         _ask_for_the_usual_kernels(self._model)
         self._state: tuple[Floats, Floats] = (qpos, np.zeros(model.nv))
+        self._ctrl: Floats = np.zeros(model.nu)
         self.contacts = contacts or _expected_contacts(model, qpos)
         self._record()
 
-    def advance(self, steps: int) -> tuple[Floats, Floats]:
+    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
+        self._ctrl = self._ctrl if ctrl is None else ctrl
+        if qvel is not None:
+            self._state = self._state[0], qvel
+            self._data.qvel.assign(qvel[None].astype(np.float32))
         while (overflow := self._replay(steps)) & _FULL:
             if self.contacts >= MOST_CONTACTS:
                 raise Refused(CROWDED)
@@ -54,6 +59,8 @@ class WarpStepper:
         return self._state
 
     def _replay(self, steps: int) -> int:
+        if len(self._ctrl):
+            self._data.ctrl.assign(self._ctrl[None].astype(np.float32))
         for _ in range(steps):
             wp.capture_launch(self._graph)
         return int(self._data.overflow.numpy()[0])

@@ -45,7 +45,8 @@ def mesh_actor(
 ) -> Actor:
     """An actor that shows the pinned `mesh`, with a light component for each of the asset's emitters."""
     asset = library.mesh(mesh)
-    root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility)
+    rest = tuple(joint.rest for joint in asset.joints)
+    root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility, joints=rest * any(rest))
     components: tuple[AnyComponent, ...] = (root, *_lights_of(asset))
     return Actor(id=actor_id, label=label, class_name="StaticMeshActor", transform=transform, components=components)
 

@@ -13,6 +13,7 @@ from rpds import HashTrieSet
 from scenewright.assets.form import Asset, Shape, Slot
 from scenewright.assets.labels import kind_labelled
 from scenewright.assets.library import AssetLibrary, name_in
+from scenewright.assets.posing import posed
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.rotations import look_along, normalize_degrees, quat_to_matrix, rotator_to_matrix
 from scenewright.scene import convex
@@ -159,9 +160,9 @@ class Geometry:
         self.snapshot, self.library = snapshot, library
 
     def asset(self, actor: Actor) -> Asset | None:
-        """The finest form of it that the library knows."""
+        """The finest form of it that the library knows, with its joints as the actor has them."""
         mesh = actor.mesh
-        return self.library.mesh(self.library.finest(mesh.mesh)) if mesh and mesh.mesh else None
+        return posed(self.library.mesh(self.library.finest(mesh.mesh)), mesh.joints) if mesh and mesh.mesh else None
 
     def kind(self, actor: Actor) -> str | None:
         """The name of an actor's asset."""
@@ -244,7 +245,7 @@ class Geometry:
             boxes = self.mesh_boxes(actor)
             return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]) if len(boxes) else None
         # Not of the finest form: bounds are reported and indexed, and change only with a revision.
-        return bounds_of(self.library.mesh(actor.mesh.mesh), actor.transform)
+        return bounds_of(posed(self.library.mesh(actor.mesh.mesh), actor.mesh.joints), actor.transform)
 
     def box(self, actor: Actor) -> Floats:
         """The bounds, or the pivot alone for an actor that has none."""

@@ -55,6 +55,9 @@ class MeshComponent(Component, frozen=True, kw_only=True, tag="mesh"):
     cast_shadow: bool = True
     mass: float | None = None  # kg, in place of the asset's own
     gravity: bool = True
+    friction: float | None = None  # in place of its materials' own, as `bounce` is
+    bounce: float | None = None
+    joints: tuple[float, ...] = ()  # a value for each of the asset's joints; empty while all are 0
 
     def instance_array(self) -> Floats:
         """Instances relative to the component, (N, 10): location, quaternion XYZW, scale."""
