@@ -61,7 +61,7 @@ class _Pickler(pickle.Pickler):
         """NumPy's own pickles name private functions, which differ between its versions."""
         if type(value) is not np.ndarray or value.dtype.kind not in "biufc":
             return NotImplemented
-        return _array, (pickle.PickleBuffer(value.ravel().view(np.uint8)), value.dtype.str, value.shape)
+        return _array, (pickle.PickleBuffer(value.ravel().view(np.uint8).data), value.dtype.str, value.shape)
 
 
 def _room(size: int, taken: list[_Span]) -> int | None:

@@ -52,7 +52,7 @@ def test_a_broken_or_older_spear_names_the_fix(tmp_path, monkeypatch, source, fi
 
 
 def test_bad_options_name_the_fix(tmp_path):
-    with pytest.raises(Unavailable, match="no interpreter.*SCENEWRIGHT_SPEAR_PYTHON"):
+    with pytest.raises(Unavailable, match=r"no interpreter.*SCENEWRIGHT_SPEAR_PYTHON"):
         SpearLink(SpearOptions(python=tmp_path / "python")).probe()
     with pytest.raises(InvalidInput, match="host and a port"):
         SpearOptions(address="http://127.0.0.1/")

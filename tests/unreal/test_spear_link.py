@@ -175,7 +175,7 @@ def test_an_idle_frame_is_let_go_and_says_so(game):
 
 
 def test_a_long_run_takes_several_frames(game):
-    link, unreal = game
+    link, _ = game
     counts = [each["ReturnValue"] for each in link.run([FRAME] * 2001)]
     assert len(counts) == 2001 and len(set(counts)) == 2
 

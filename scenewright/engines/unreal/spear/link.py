@@ -177,7 +177,7 @@ class SpearLink(Link):
         if not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
             raise InvalidInput(f"A picture's sides are 1 to {_LARGEST_SIDE} pixels, not {width} by {height}.")
         pose = structs.vector(view.location), structs.rotator(view.rotation)
-        shot = Shot(dict(pose[0]), dict(pose[1]), float(view.fov), (width, height), tuple(sorted(set(names))))
+        shot = Shot(*pose, float(view.fov), (width, height), tuple(sorted(set(names))))
         with self._alone():
             # In a caller's frame, the picture is to be of that frame.
             images, actors, self._camera = self._in_frame("capture", shot, not quick and not self._depth)

@@ -1,6 +1,6 @@
 """SPEAR's camera sensor: spawned when first needed, with only the wanted passes switched on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,8 +20,8 @@ _CAPTURE, _MANAGER = "USpSceneCaptureComponent2D", "ASpObjectIdsProxyComponentMa
 
 
 class Shot(NamedTuple):
-    location: dict[str, float]
-    rotation: dict[str, float]
+    location: Mapping[str, object]
+    rotation: Mapping[str, object]
     fov: float
     size: tuple[int, int]
     passes: tuple[str, ...]

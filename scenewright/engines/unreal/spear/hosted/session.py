@@ -97,7 +97,7 @@ class Session:
         if self._instance is None or (self._frames.phase == "free" and self._look() != self._identity):
             return None
         world = self._world
-        return world and (world.version, world.project, world.path, self._editor, self._playing)
+        return (world.version, world.project, world.path, self._editor, self._playing) if world else None
 
     @_exclusive
     def adopt(self) -> None:

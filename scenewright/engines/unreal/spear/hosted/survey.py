@@ -3,6 +3,7 @@
 from typing import Any
 
 from scenewright.core.errors import Unavailable
+from scenewright.engines.unreal.spear.hosted.classes import Class
 from scenewright.engines.unreal.spear.hosted.objects import Objects
 from scenewright.engines.unreal.spear.hosted.ops import Ops
 from scenewright.engines.unreal.spear.hosted.wire import Refusal
@@ -30,7 +31,7 @@ class Survey:
 
     def describe(self, paths: list[str], known: set[str]) -> list[tuple[str, str | None, list[str], list[str]]]:
         """Each class's path, base, functions and properties. Bases come first."""
-        found = {}
+        found: dict[str, Class] = {}
         for cls in filter(None, map(self._objects.class_at, paths)):
             found |= {each.path: each for each in reversed(cls.lineage) if each.path not in known}
         return [
