@@ -9,10 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
 from api import documents
+from api.reflection import MAX_QUERY, reflection_of
 from api.routes import SlowLane, TheService
 from api.service import Service
 from api.views import scene_document
-from scenewright.reflection.search import search
 from tools.catalog import TOOLS, tool_named
 from tools.context import Viewpoint
 from tools.history import Steps
@@ -89,11 +89,9 @@ def _travel(service: Service, scene_id: str, tool: str, steps: Steps | None) -> 
 def get_reflection(
     service: TheService,
     id: str,
-    q: Annotated[str, Query(max_length=200)] = "",
+    q: Annotated[str, Query(max_length=MAX_QUERY)] = "",
     limit: Annotated[int | None, Query(ge=1)] = None,
 ) -> documents.Reflection:
     """Functions and properties that fit `q`, the best 50 first; without `q`, all of them."""
     session = service.channel(id).session
-    found = search(session.engine(session.head.snapshot).catalog, q, limit or (50 if q.strip() else 1_000_000))
-    functions, properties = ([member.describe() for member in members] for members in found)
-    return documents.Reflection.model_validate({"functions": functions, "properties": properties})
+    return reflection_of(session.engine(session.head.snapshot).catalog, q, limit)

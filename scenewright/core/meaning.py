@@ -35,7 +35,7 @@ class Embedder:
         options.intra_op_num_threads, options.enable_cpu_mem_arena, options.log_severity_level = 1, False, 3
         self._session = onnxruntime.InferenceSession(str(folder / _WEIGHTS), options, ["CPUExecutionProvider"])
         self._tokenizer = tokenizers.Tokenizer.from_file(folder / _TOKENIZER).compile()
-        self._folder, self._tabling = folder, threading.Lock()
+        self.folder, self._tabling = folder, threading.Lock()
         self.vector = functools.lru_cache(maxsize=2048)(self._vector)
 
     def is_word(self, word: str) -> bool:
@@ -44,24 +44,38 @@ class Embedder:
 
     def table(self, texts: Sequence[str]) -> Floats:
         """A row for each text, kept on disk for later starts."""
-        path = self._folder / f"{hashlib.sha256(repr(list(texts)).encode()).hexdigest()[:16]}.npy"
+        path = self.folder / f"{hashlib.sha256(repr(list(texts)).encode()).hexdigest()[:16]}.npy"
         with self._tabling:
             with contextlib.suppress(OSError, ValueError, EOFError):  # It is missing, or was cut short.
                 return np.asarray(np.load(path))
             rows = np.array([self._vector(text) for text in texts])
             with contextlib.suppress(OSError):
-                for stale in self._folder.glob("*.npy"):
+                for stale in self.folder.glob("*.npy"):
                     stale.unlink()
                 np.save(path, rows)
             return rows
 
+    def many(self, texts: Sequence[str]) -> Floats:
+        """A row for each text, at twice the speed of `vector`. Each row depends very slightly on the other texts."""
+        ids = [self._ids(text) for text in texts]
+        rows: dict[int, Floats] = {}
+        for length in set(map(len, ids)):  # Batches of one length need no padding.
+            numbers = [number for number, each in enumerate(ids) if len(each) == length]
+            rows.update(zip(numbers, self._embed([ids[number] for number in numbers]), strict=True))
+        return np.array([rows[number] for number in range(len(texts))])
+
     def _vector(self, text: str) -> Floats:
         """One text at a time: in a batch, quantisation would make each vector depend on the others."""
-        plain = text[:_LONGEST].encode(errors="ignore").decode()
-        ids = np.array([self._tokenizer.encode(plain, padding=None).ids], np.int64)
+        return np.asarray(self._embed([self._ids(text)])[0])
+
+    def _ids(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text[:_LONGEST].encode(errors="ignore").decode(), padding=None).ids)
+
+    def _embed(self, equally_long: list[list[int]]) -> Floats:
+        ids = np.array(equally_long, np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, inputs)[0][0].mean(0)
-        return np.asarray(mean / np.linalg.norm(mean))
+        means = self._session.run(None, inputs)[0].mean(1)
+        return np.asarray(means / np.linalg.norm(means, axis=1, keepdims=True))
 
 
 class Meaning:
