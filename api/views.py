@@ -9,7 +9,7 @@ from scenewright.scene.whereabouts import material_of
 from scenewright.session.draft import Head
 from scenewright.session.session import Session
 from scenewright.store.database import TurnRow
-from tools.values import Actor, Bounds, Light, Rotator, Vector, View
+from tools.values import Actor, Bounds, Joint, Light, Physics, Rotator, Vector, View
 
 
 def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
@@ -34,6 +34,27 @@ def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
         locked=actor.locked,
         components=[component.name for component in actor.components],
         light=_light_document(actor, lamp) if lamp else None,
+        joints=_joint_documents(geometry, actor),
+        physics=_physics_document(geometry, actor),
+    )
+
+
+def _joint_documents(geometry: Geometry, actor: records.Actor) -> list[Joint]:
+    return [
+        Joint(name=joint.name, kind=joint.kind, value=value, limits=list(joint.limits), driven=bool(joint.servo))
+        for joint, value in geometry.joints(actor)
+    ]
+
+
+def _physics_document(geometry: Geometry, actor: records.Actor) -> Physics | None:
+    if not ((mesh := actor.mesh) and mesh.mesh and mesh.slots):
+        return None
+    material = geometry.library.material(mesh.slots[0].material)
+    return Physics(
+        mass=geometry.mass(actor),
+        friction=material.friction if mesh.friction is None else mesh.friction,
+        bounce=material.bounce if mesh.bounce is None else mesh.bounce,
+        gravity=mesh.gravity,
     )
 
 

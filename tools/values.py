@@ -1,6 +1,6 @@
 """The contract's value types, shared by tool arguments and the service's documents."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
@@ -108,6 +108,23 @@ class Light(BaseModel):
     temperature: float | None
 
 
+class Joint(BaseModel):
+    name: str
+    kind: Literal["hinge", "slide"]
+    value: float = Field(description="Degrees for a hinge, centimetres for a slide. A door or drawer is shut at 0.")
+    limits: list[float] = Field(description="The least and the greatest value.")
+    driven: bool = Field(description="A servo holds it.")
+
+
+class Physics(BaseModel):
+    """What a simulation takes it to be. Friction and bounce are its own, or else those of its main material."""
+
+    mass: float = Field(description="Kilograms.")
+    friction: float
+    bounce: float
+    gravity: bool
+
+
 class Actor(BaseModel):
     model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)
 
@@ -128,6 +145,8 @@ class Actor(BaseModel):
     locked: bool
     components: list[str]
     light: Light | None
+    joints: list[Joint]
+    physics: Physics | None
 
 
 class Changes(BaseModel):

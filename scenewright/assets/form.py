@@ -4,6 +4,7 @@ Everything is in the asset's own space: centimetres, X forward, Y right, Z up. A
 its pivot at the centre of its base. Nothing here is changed after it is made, arrays included.
 """
 
+from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -117,7 +118,7 @@ class Joint(Struct, frozen=True, kw_only=True):
 
 class Asset(Struct, frozen=True, eq=False, kw_only=True):
     name: str
-    parts: tuple[Part, ...]
+    parts: Sequence[Part]
     slots: tuple[Slot, ...]  # slot 0 is the main one: it gives the actor's colour and takes its paint
     bounds: tuple[Vec3, Vec3]  # of the meshes
     colliders: tuple[Shape, ...]

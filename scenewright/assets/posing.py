@@ -1,7 +1,9 @@
-"""An asset with its joints at some values."""
+"""An asset with its joints at some values. Link 0 is what stays fixed, and link N is what joint N - 1 moves."""
 
+import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,6 +11,17 @@ from msgspec.structs import replace
 from scenewright.assets.form import Asset, Joint, Part, Shape
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.rotations import matrix_to_rotator, quat_to_matrix, rotator_to_matrix
+
+_FEW_POINTS = 3000  # fewer are moved sooner than their hull is found
+
+
+class Link(NamedTuple):
+    """What moves as one piece."""
+
+    parts: tuple[int, ...]
+    colliders: tuple[int, ...]
+    outline: Floats  # (N, 3): vertices that include all those on its hull, with every value at 0
+    box: Floats  # (2, 3), around them
 
 
 def link_frames(joints: Sequence[Joint], values: Sequence[float] | Floats) -> Floats:
@@ -18,7 +31,7 @@ def link_frames(joints: Sequence[Joint], values: Sequence[float] | Floats) -> Fl
         own, axis = frames[index], np.array(joint.axis)
         if joint.kind == "slide":
             own[:3, 3] = axis * value
-        else:
+        elif value:
             half = np.radians(value) / 2
             own[:3, :3] = quat_to_matrix([*axis * np.sin(half), np.cos(half)])
             own[:3, 3] = joint.origin - own[:3, :3] @ joint.origin
@@ -27,34 +40,107 @@ def link_frames(joints: Sequence[Joint], values: Sequence[float] | Floats) -> Fl
     return frames
 
 
+def recorded(values: Sequence[float] | Floats) -> tuple[float, ...]:
+    """Joint values as a record holds them."""
+    return tuple(map(float, values)) if any(values) else ()
+
+
+def values_of(asset: Asset, held: tuple[float, ...]) -> tuple[float, ...]:
+    """One for each joint, from what a record holds."""
+    return held or (0.0,) * len(asset.joints)
+
+
+@functools.lru_cache(maxsize=256)
+def links_of(asset: Asset) -> list[Link]:
+    def members(field: str) -> list[tuple[int, ...]]:
+        moving = [getattr(joint, field) for joint in asset.joints]
+        return [tuple(sorted(set(range(len(getattr(asset, field)))).difference(*moving))), *moving]
+
+    links = []
+    for parts, colliders in zip(members("parts"), members("colliders"), strict=True):
+        points = _outermost([asset.parts[index].mesh.positions for index in parts])
+        links.append(
+            Link(parts, colliders, points, np.array([points.min(0, initial=np.inf), points.max(0, initial=-np.inf)]))
+        )
+    return links
+
+
+def _outermost(positions: list[Floats]) -> Floats:
+    points = np.vstack([np.empty((0, 3)), *positions])
+    if len(points) > _FEW_POINTS:
+        from scipy.spatial import ConvexHull, QhullError
+
+        with contextlib.suppress(QhullError):  # It is flat.
+            return np.asarray(points[ConvexHull(points).vertices])
+    return points
+
+
+class _MovedParts(Sequence[Part]):
+    """A posed asset's parts. Each is moved when it is asked for, which drawing, bounds and traces never do."""
+
+    def __init__(self, asset: Asset, frames: Floats) -> None:
+        self.asset, self.frames = asset, frames
+
+    def __len__(self) -> int:
+        return len(self.asset.parts)
+
+    def __getitem__(self, index: Any) -> Any:
+        numbers = range(len(self))[index]
+        return self._moved(numbers) if isinstance(numbers, int) else tuple(map(self._moved, numbers))
+
+    def _moved(self, index: int) -> Part:
+        frame = self.frames[next(number for number, link in enumerate(links_of(self.asset)) if index in link.parts)]
+        part = self.asset.parts[index]
+        positions, normals = moved(part.mesh.positions, frame), part.mesh.normals @ frame[:3, :3].T
+        mesh = replace(part.mesh, positions=positions.astype(np.float32), normals=normals.astype(np.float32))
+        return replace(part, mesh=mesh)
+
+
+def moved(points: Floats, frame: Floats) -> Floats:
+    return np.asarray(points @ frame[:3, :3].T + frame[:3, 3])
+
+
+def unposed(asset: Asset) -> Asset:
+    """With every joint at 0."""
+    return asset.parts.asset if isinstance(asset.parts, _MovedParts) else asset
+
+
+def posed_links(asset: Asset) -> Iterator[tuple[Link, Floats]]:
+    """Each link of `unposed(asset)`, with the frame (4, 4) that takes it to where it is in `asset`."""
+    links = links_of(unposed(asset))
+    return zip(
+        links, asset.parts.frames if isinstance(asset.parts, _MovedParts) else [np.eye(4)] * len(links), strict=True
+    )
+
+
+def outline(asset: Asset) -> Floats:
+    """(N, 3): its vertices or, if it has joints, at least those that are farthest out in any direction."""
+    if not asset.joints:
+        return np.vstack([part.mesh.positions for part in asset.parts]).astype(float)
+    return np.vstack([moved(link.outline, frame) for link, frame in posed_links(asset)])
+
+
 def posed(asset: Asset, values: tuple[float, ...]) -> Asset:
-    """A rigid likeness of it, whose parts and colliders keep their numbers. Its `joints` are still those at 0."""
+    """A rigid likeness of it, whose parts and shapes keep their numbers. Its `joints` are still those at 0."""
     return _posed(asset, values) if any(values) else asset
 
 
-@functools.lru_cache(maxsize=64)
+@functools.lru_cache(maxsize=256)
 def _posed(asset: Asset, values: tuple[float, ...]) -> Asset:
-    parts, colliders, proxy, surfaces = (
-        list(asset.parts),
-        list(asset.colliders),
-        list(asset.proxy),
-        list(asset.surfaces),
-    )
-    tilted = set()
-    for joint, frame in zip(asset.joints, link_frames(asset.joints, values), strict=True):
-        turn, shift = frame[:3, :3], frame[:3, 3]
-        for index in joint.parts:
-            parts[index] = _moved_part(parts[index], turn, shift)
+    colliders, proxy, surfaces = list(asset.colliders), list(asset.proxy), list(asset.surfaces)
+    frames = np.concatenate([np.eye(4)[None], link_frames(asset.joints, values)])
+    tilted: set[int] = set()
+    for joint, frame in zip(asset.joints, frames[1:], strict=True):
         for shapes, indices in ((colliders, joint.colliders), (proxy, joint.proxy)):
             for index in indices:
-                shapes[index] = _moved_shape(shapes[index], turn, shift)
+                shapes[index] = _moved_shape(shapes[index], frame)
         for index in joint.surfaces:
-            surfaces[index] = replace(surfaces[index], center=vec3(turn @ surfaces[index].center + shift))
-            tilted |= set() if np.allclose(turn, np.eye(3), atol=1e-3) else {index}
-    points = np.vstack([part.mesh.positions for part in parts])
+            surfaces[index] = replace(surfaces[index], center=vec3(moved(np.array(surfaces[index].center), frame)))
+        if joint.surfaces and not np.allclose(frame[:3, :3], np.eye(3), atol=1e-3):
+            tilted.update(joint.surfaces)
+    points = outline(result := replace(asset, parts=_MovedParts(asset, frames)))
     return replace(
-        asset,
-        parts=tuple(parts),
+        result,
         colliders=tuple(colliders),
         proxy=tuple(proxy),
         surfaces=tuple(each for index, each in enumerate(surfaces) if index not in tilted),
@@ -62,13 +148,6 @@ def _posed(asset: Asset, values: tuple[float, ...]) -> Asset:
     )
 
 
-def _moved_part(part: Part, turn: Floats, shift: Floats) -> Part:
-    positions, normals = part.mesh.positions @ turn.T + shift, part.mesh.normals @ turn.T
-    return replace(
-        part, mesh=replace(part.mesh, positions=positions.astype(np.float32), normals=normals.astype(np.float32))
-    )
-
-
-def _moved_shape(shape: Shape, turn: Floats, shift: Floats) -> Shape:
-    rotation = matrix_to_rotator(turn @ rotator_to_matrix(shape.rotation))
-    return replace(shape, center=vec3(turn @ shape.center + shift), rotation=rotation)
+def _moved_shape(shape: Shape, frame: Floats) -> Shape:
+    rotation = matrix_to_rotator(frame[:3, :3] @ rotator_to_matrix(shape.rotation))
+    return replace(shape, center=vec3(moved(np.array(shape.center), frame)), rotation=rotation)

@@ -5,7 +5,7 @@ transactions nest: a failure anywhere puts back all that was done within.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Generator, Iterable, Sequence
+from collections.abc import Collection, Generator, Iterable, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
@@ -96,6 +96,10 @@ class Engine(ABC):
     @abstractmethod
     def write_instances(self, actor_id: str, instances: Floats) -> None:
         """Replaces an instanced mesh's instances with (N, 10) rows of location, quaternion XYZW and scale."""
+
+    @abstractmethod
+    def write_joints(self, values: Mapping[str, Sequence[float]]) -> None:
+        """Sets all the joints of some actors, by id. A simulation's values may pass a limit, so none is checked."""
 
     @abstractmethod
     def read_pixels(

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from scenewright.assets.form import Asset, Role, Slot
 from scenewright.assets.library import AssetLibrary
+from scenewright.assets.posing import link_frames, links_of
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.rotations import quat_to_matrix
 from scenewright.render.photometry import glow_of
@@ -25,6 +26,7 @@ class Batch(NamedTuple):
 
     role: Role
     mesh: str
+    parts: tuple[int, ...]  # all of the mesh's, or those of one link
     slots: tuple[Slot, ...]
     glow: Vec3  # the radiance of its glowing parts, as shown
     bulb: Vec3  # where that light comes from, in the mesh's space
@@ -33,7 +35,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True)
 class Placed:
-    """One actor's instances in the world."""
+    """One actor's instances in the world: of its whole mesh or, once a joint has moved, of one link."""
 
     actor: Actor
     asset: Asset
@@ -45,7 +47,7 @@ class Placed:
     extents: Floats  # half their size
 
 
-def place(actor: Actor, library: AssetLibrary) -> Placed:
+def place(actor: Actor, library: AssetLibrary) -> list[Placed]:
     component = actor.mesh
     assert component and component.mesh
     asset = library.mesh(component.mesh)
@@ -54,19 +56,35 @@ def place(actor: Actor, library: AssetLibrary) -> Placed:
         rows = component.instance_array()
         location = actor.transform.apply(rows[:, :3])
         linear = linear @ (quat_to_matrix(rows[:, 3:7]) * rows[:, None, 7:])
-    low, high = np.array(asset.bounds)
     bulb = vec3(actor.lights[0].relative.location if actor.lights else (0, 0, 0))
     slots = component.slots + asset.slots[len(component.slots) :]
-    return Placed(
-        actor=actor,
-        asset=asset,
-        batch=Batch(asset.role, component.mesh, slots, glow_of(actor.lights), bulb, False),
-        casts=component.cast_shadow and not is_level_ground(asset),
-        matrices=np.concatenate([linear, location[:, :, None]], axis=2).astype(np.float32),
-        mirrored=np.linalg.det(linear) < 0,
-        centers=linear @ ((low + high) / 2) + location,
-        extents=np.abs(linear) @ ((high - low) / 2),
-    )
+    whole, placed = np.concatenate([linear, location[:, :, None]], axis=2), []
+    for parts, frame, (low, high) in _pieces(asset, component.joints):
+        matrices = whole @ frame
+        placed.append(
+            Placed(
+                actor=actor,
+                asset=asset,
+                batch=Batch(asset.role, component.mesh, parts, slots, glow_of(actor.lights), bulb, False),
+                casts=component.cast_shadow and not is_level_ground(asset),
+                matrices=matrices.astype(np.float32),
+                mirrored=np.linalg.det(linear) < 0,
+                centers=matrices @ np.append((low + high) / 2, 1),
+                extents=np.abs(matrices[..., :3]) @ ((high - low) / 2),
+            )
+        )
+    return placed
+
+
+def _pieces(asset: Asset, values: tuple[float, ...]) -> list[tuple[tuple[int, ...], Floats, Floats]]:
+    """The parts, the frame and the bounds of each thing to draw."""
+    if not values:
+        return [(tuple(range(len(asset.parts))), np.eye(4), np.array(asset.bounds))]
+    return [
+        (link.parts, frame, link.box)
+        for link, frame in zip(links_of(asset), [np.eye(4), *link_frames(asset.joints, values)], strict=True)
+        if link.parts
+    ]
 
 
 def is_level_ground(asset: Asset) -> bool:
@@ -75,16 +93,18 @@ def is_level_ground(asset: Asset) -> bool:
     return asset.role == "ground" and bool(height < 0.02 * min(width, depth))
 
 
-def _shape_of(item: Placed) -> tuple[str, ...]:
+def _shape_of(item: Placed) -> tuple[object, ...]:
     """What decides an instance's shadow. A material may be see-through, but paint changes nothing."""
-    return item.batch.mesh, *(slot.material for slot in item.batch.slots)
+    return item.batch.mesh, item.batch.parts, *(slot.material for slot in item.batch.slots)
 
 
 class DrawList:
     def __init__(self, placed: list[Placed]) -> None:
         self.placed = sorted(placed, key=lambda item: _DRAW_ORDER.index(item.batch.role))
         counts = [len(item.matrices) for item in self.placed]
-        self._numbers = {item.actor.id: number for number, item in enumerate(self.placed)}
+        self._numbers: dict[str, list[int]] = {}
+        for number, item in enumerate(self.placed):
+            self._numbers.setdefault(item.actor.id, []).append(number)
         self.owners = np.repeat(np.arange(len(counts)), counts)  # each instance's index in `placed`
         self.matrices = np.concatenate([np.empty((0, 3, 4), np.float32), *(item.matrices for item in self.placed)])
         self.centers = np.concatenate([np.empty((0, 3)), *(item.centers for item in self.placed)])
@@ -101,7 +121,7 @@ class DrawList:
 
     def of_actors(self, actor_ids: Collection[str]) -> Mask:
         chosen = np.zeros(len(self.placed), bool)
-        chosen[[self._numbers[actor_id] for actor_id in actor_ids if actor_id in self._numbers]] = True
+        chosen[[number for actor_id in actor_ids for number in self._numbers.get(actor_id, ())]] = True
         return chosen[self.owners]
 
     def with_role(self, role: Role) -> Mask:

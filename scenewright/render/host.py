@@ -32,7 +32,7 @@ class Host:
         self._backend = _open(backend, self._library)
         self._scene: tuple[Snapshot, DrawList] | None = None
         self._lightings: dict[int | None, Lighting] = {}  # by the room that is in view
-        self._placed: dict[str, Placed] = {}
+        self._placed: dict[str, list[Placed]] = {}
         if self._backend.info.accelerated:  # A driver that rejects the shaders fails now, while there is a fallback.
             self.draw([], Shot(DEFAULT_VIEW, MIN_SIDE, MIN_SIDE, False, frozenset(), False))
             self._scene = None
@@ -52,11 +52,14 @@ class Host:
     def _hold(self, snapshot: Snapshot) -> tuple[Snapshot, DrawList]:
         known = self._placed
         self._placed = {
-            actor.id: old if (old := known.get(actor.id)) and old.actor is actor else place(actor, self._library)
+            actor.id: old if (old := known.get(actor.id)) and old[0].actor is actor else place(actor, self._library)
             for actor in snapshot
             if not actor.hidden and actor.mesh and actor.mesh.mesh and actor.mesh.visible
         }
-        self._scene, self._lightings = (snapshot, DrawList(list(self._placed.values()))), {}
+        self._scene, self._lightings = (
+            (snapshot, DrawList([each for links in self._placed.values() for each in links])),
+            {},
+        )
         return self._scene
 
     def _shoot(self, snapshot: Snapshot, things: DrawList, shot: Shot) -> Pixels:

@@ -101,7 +101,7 @@ def _albedo(things: DrawList, library: AssetLibrary, role: Role) -> Floats:
 def _windows(item: Placed, library: AssetLibrary, axes: Floats, center: Floats, half_size: Floats) -> list[Window]:
     """An actor's see-through parts as one window for each instance that lies in a side of the room."""
     clear = tuple(finish_of(slot, library).material.opacity < 1 for slot in item.batch.slots)
-    if (bounds := _glass_bounds(item.asset, clear)) is None:
+    if (bounds := _glass_bounds(item.asset, item.batch.parts, clear)) is None:
         return []
     windows = []
     for corners in (_corners(item.matrices, bounds).reshape(-1, 8, 3) - center) @ axes:
@@ -119,8 +119,8 @@ def _windows(item: Placed, library: AssetLibrary, axes: Floats, center: Floats, 
 
 
 @functools.lru_cache(maxsize=256)
-def _glass_bounds(asset: Asset, clear: tuple[bool, ...]) -> Floats | None:
-    meshes: list[Mesh] = [part.mesh for part in asset.parts if clear[part.slot]]
+def _glass_bounds(asset: Asset, parts: tuple[int, ...], clear: tuple[bool, ...]) -> Floats | None:
+    meshes: list[Mesh] = [asset.parts[index].mesh for index in parts if clear[asset.parts[index].slot]]
     if not meshes:
         return None
     points = np.concatenate([mesh.positions for mesh in meshes])

@@ -2,6 +2,7 @@
 
 from scenewright.assets.form import Asset
 from scenewright.assets.library import AssetLibrary
+from scenewright.assets.posing import recorded
 from scenewright.scene.records import (
     Actor,
     AnyComponent,
@@ -45,8 +46,8 @@ def mesh_actor(
 ) -> Actor:
     """An actor that shows the pinned `mesh`, with a light component for each of the asset's emitters."""
     asset = library.mesh(mesh)
-    rest = tuple(joint.rest for joint in asset.joints)
-    root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility, joints=rest * any(rest))
+    rest = recorded([joint.rest for joint in asset.joints])
+    root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility, joints=rest)
     components: tuple[AnyComponent, ...] = (root, *_lights_of(asset))
     return Actor(id=actor_id, label=label, class_name="StaticMeshActor", transform=transform, components=components)
 

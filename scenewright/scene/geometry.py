@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +11,10 @@ from typing import TypeVar, cast
 import numpy as np
 from rpds import HashTrieSet
 
-from scenewright.assets.form import Asset, Shape, Slot
+from scenewright.assets.form import Asset, Joint, Shape, Slot
 from scenewright.assets.labels import kind_labelled
 from scenewright.assets.library import AssetLibrary, name_in
-from scenewright.assets.posing import posed
+from scenewright.assets.posing import outline, posed, posed_links, unposed, values_of
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.rotations import look_along, normalize_degrees, quat_to_matrix, rotator_to_matrix
 from scenewright.scene import convex
@@ -103,14 +104,18 @@ def placements(transform: Transform, instances: Floats | None) -> tuple[Floats, 
 @functools.lru_cache(maxsize=1024)
 def _local_solids(asset: Asset) -> list[Convex]:
     """A mesh that came without colliders is as solid as its bounds."""
+    if asset.colliders and (plain := unposed(asset)) is not asset:
+        solids = list(_local_solids(plain))
+        for link, frame in posed_links(asset):
+            for index in link.colliders:
+                solids[index] = solids[index].transformed(frame[:3, :3], frame[:3, 3])
+        return solids
     low, high = np.array(asset.bounds)
     bounds = Shape(kind="box", center=vec3((low + high) / 2), size=vec3(np.maximum(high - low, TOUCH)))
     return [convex.convex_of(shape) for shape in asset.colliders or [bounds]]
 
 
-@functools.lru_cache(maxsize=1024)
-def _vertices(asset: Asset) -> Floats:
-    return np.vstack([part.mesh.positions for part in asset.parts]).astype(float)
+_vertices = functools.lru_cache(maxsize=512)(outline)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -163,6 +168,19 @@ class Geometry:
         """The finest form of it that the library knows, with its joints as the actor has them."""
         mesh = actor.mesh
         return posed(self.library.mesh(self.library.finest(mesh.mesh)), mesh.joints) if mesh and mesh.mesh else None
+
+    def joints(self, actor: Actor) -> list[tuple[Joint, float]]:
+        """Each of its joints, with its value."""
+        if not (actor.mesh and actor.mesh.mesh):
+            return []
+        asset = self.library.mesh(actor.mesh.mesh)
+        return list(zip(asset.joints, values_of(asset, actor.mesh.joints), strict=True))
+
+    def mass(self, actor: Actor) -> float:
+        """In kilograms."""
+        if not (actor.mesh and (asset := self.asset(actor))):
+            return 0.0
+        return float(actor.mesh.mass or asset.mass * abs(math.prod(actor.transform.scale)))
 
     def kind(self, actor: Actor) -> str | None:
         """The name of an actor's asset."""
@@ -225,8 +243,7 @@ class Geometry:
         return [(actor, role) for actor in self.snapshot if (role := self.role(actor)) and role != "object"]
 
     def role(self, actor: Actor) -> str | None:
-        asset = self.asset(actor)
-        return asset.role if asset else None
+        return self.library.mesh(self.library.finest(actor.mesh.mesh)).role if actor.mesh and actor.mesh.mesh else None
 
     def slot_color(self, slot: Slot) -> Vec3:
         return slot.color or self.library.material(slot.material).color

@@ -1,12 +1,13 @@
 """Line traces, against colliders or against the visible triangles."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from scenewright.assets.form import Asset
+from scenewright.assets.form import Asset, Part
+from scenewright.assets.posing import posed_links, unposed
 from scenewright.core.arrays import Floats
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene import convex
@@ -78,7 +79,19 @@ def _cast_at_colliders(asset: Asset, origin: Floats, direction: Floats) -> tuple
 
 
 def _cast_at_triangles(asset: Asset, origin: Floats, direction: Floats) -> tuple[float, Floats]:
-    a, b, c = np.vstack([part.mesh.positions[part.mesh.triangles] for part in asset.parts]).transpose(1, 0, 2) - origin
+    """The ray is taken to each link where that lies with every joint at 0, so that no vertex has to be moved."""
+    parts, hits = unposed(asset).parts, [(math.inf, direction)]
+    for link, frame in posed_links(asset) if asset.joints else ():
+        turn = frame[:3, :3]
+        start, way = (origin - frame[:3, 3]) @ turn, direction @ turn
+        if link.parts and _crosses(link.box[None], start, way, math.inf)[0]:
+            distance, normal = _cast_at_parts([parts[index] for index in link.parts], start, way)
+            hits.append((distance, turn @ normal))
+    return min(hits, key=lambda hit: hit[0]) if asset.joints else _cast_at_parts(parts, origin, direction)
+
+
+def _cast_at_parts(parts: Sequence[Part], origin: Floats, direction: Floats) -> tuple[float, Floats]:
+    a, b, c = np.vstack([part.mesh.positions[part.mesh.triangles] for part in parts]).transpose(1, 0, 2) - origin
     normals = np.cross(b - a, c - a)
     facing = normals @ direction
     inside = facing < -1e-12

@@ -25,6 +25,8 @@ export interface Actor {
   locked: boolean;
   components: string[];
   light: Light | null;
+  joints: Joint[];
+  physics: Physics | null;
 }
 
 export interface AssetKind {
@@ -175,6 +177,17 @@ export interface Graphics {
 
 export type Incoming = Camera | Say | Pick | Select | Cancel | Ack;
 
+export interface Joint {
+  name: string;
+  kind: "hinge" | "slide";
+  /** Degrees for a hinge, centimetres for a slide. A door or drawer is shut at 0. */
+  value: number;
+  /** The least and the greatest value. */
+  limits: number[];
+  /** A servo holds it. */
+  driven: boolean;
+}
+
 export interface Light {
   /** The target for reflected calls. */
   component: string;
@@ -225,6 +238,15 @@ export interface NewScene {
 }
 
 export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | EngineEvent | PickedEvent | ErrorEvent;
+
+/** What a simulation takes it to be. Friction and bounce are its own, or else those of its main material. */
+export interface Physics {
+  /** Kilograms. */
+  mass: number;
+  friction: number;
+  bounce: number;
+  gravity: boolean;
+}
 
 /** Asks what is at a point of the picture, from (0, 0) at the top left to (1, 1). */
 export interface Pick {

@@ -1,11 +1,11 @@
 """Components that show a mesh, once or many times."""
 
-import math
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 
+from scenewright.assets.posing import recorded
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import quat_to_rotator, rotator_to_quat
@@ -95,8 +95,7 @@ class PrimitiveComponent(SceneComponent):
     @pure
     def GetMass(self) -> float:
         """Its weight in kilograms."""
-        asset = self.world.geometry.asset(self.actor)
-        return float(self.record.mass or (asset.mass * abs(math.prod(self.actor.transform.scale)) if asset else 0))
+        return self.world.geometry.mass(self.actor)
 
 
 class StaticMeshComponent(PrimitiveComponent):
@@ -111,12 +110,14 @@ class StaticMeshComponent(PrimitiveComponent):
 
     @function
     def SetStaticMesh(self, NewMesh: materials.StaticMesh | None) -> bool:
-        """Swaps the shape for another mesh, with that mesh's own materials. False if it is the same one."""
+        """Swaps the shape for another mesh, with its own materials and joints. False if it is the same one."""
         path = NewMesh.path if NewMesh else None
         if path == self.record.mesh:
             return False
         self.require_not_static("its mesh cannot be changed")
-        self.update(mesh=path, slots=self.world.library.mesh(path).slots if path else ())
+        asset = self.world.library.mesh(path) if path else None
+        rest = recorded([joint.rest for joint in asset.joints]) if asset else ()
+        self.update(mesh=path, slots=asset.slots if asset else (), joints=rest)
         return True
 
     @pure

@@ -2,16 +2,18 @@
 
 import functools
 import itertools
+import math
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from scenewright.assets.library import MESHES, AssetLibrary
+from scenewright.assets.posing import recorded
 from scenewright.core.arrays import Floats, Pixels
 from scenewright.core.errors import InvalidInput, NotFound, Unavailable, did_you_mean, near_matches, quoted
 from scenewright.engines.checking import Target
 from scenewright.engines.engine import Capabilities, Engine, Spawn
-from scenewright.engines.stage import libraries, lights  # noqa: F401 - importing reflects their classes
+from scenewright.engines.stage import joints, libraries, lights  # noqa: F401 - importing reflects their classes
 from scenewright.engines.stage.components import actor_object, component_object
 from scenewright.engines.stage.materials import DYNAMIC_PREFIX, Material, MaterialInstanceDynamic, StaticMesh
 from scenewright.engines.stage.meshes import InstancedStaticMeshComponent
@@ -89,6 +91,19 @@ class Stage(Engine):
         if self._phase == "end":
             raise InvalidInput("write_instances changes the scene, and `end` only reads. Put it in `begin`.")
         root.write(instances)
+
+    def write_joints(self, values: Mapping[str, Sequence[float]]) -> None:
+        if self._phase == "end":
+            raise InvalidInput("write_joints changes the scene, and `end` only reads. Put it in `begin`.")
+        with self.transaction():
+            for actor_id, row in values.items():
+                if (actor := self.snapshot().get(actor_id)) is None:
+                    raise NotFound(f"No actor has the id {quoted(actor_id)}.")
+                count = len(self._world.library.mesh(actor.mesh.mesh).joints) if actor.mesh and actor.mesh.mesh else 0
+                if len(row) != count or not all(map(math.isfinite, row)):
+                    raise InvalidInput(f"{actor.label!r} has {count} joints, and takes a finite value for each.")
+                if actor.mesh and actor.mesh.joints != recorded(row):
+                    component_object(self._world, actor, 0).update(joints=recorded(row))
 
     def read_pixels(
         self, view: View, width: int, height: int, *, quick: bool = False, highlight: Collection[str] = ()

@@ -69,10 +69,8 @@ class Meshes:
         self._silhouette.set({"clip": clip, "origin": origin})
         for batch, indices in things.batches(chosen):
             slots = [finish_of(slot, self._library).material.opacity >= 1 or parts == "all" for slot in batch.slots]
-            asset = self._library.mesh(batch.mesh)
-            numbers = [
-                n for n, part in enumerate(asset.parts) if slots[part.slot] and not (part.glows and parts == "unlit")
-            ]
+            every = self._library.mesh(batch.mesh).parts
+            numbers = [n for n in batch.parts if slots[every[n].slot] and not (every[n].glows and parts == "unlit")]
             if numbers:
                 self._load_instances(batch, things.matrices[indices])
                 self._draw(self._silhouette, batch.mesh, tuple(numbers), len(indices))
@@ -80,8 +78,9 @@ class Meshes:
     def draw_surfaces(self, batch: Batch, matrices: Floats, program_for: Callable[[Material], Program | None]) -> None:
         """Draws each material of a batch with the program chosen for it, if any."""
         groups: dict[tuple[int, bool], list[int]] = {}
-        for number, part in enumerate(self._library.mesh(batch.mesh).parts):
-            groups.setdefault((part.slot, part.glows), []).append(number)
+        parts = self._library.mesh(batch.mesh).parts
+        for number in batch.parts:
+            groups.setdefault((parts[number].slot, parts[number].glows), []).append(number)
         self._load_instances(batch, matrices)
         for (slot, glows), numbers in groups.items():
             finish = finish_of(batch.slots[slot], self._library)

@@ -59,7 +59,7 @@ class Rays:
         return np.asarray(self._trace({**shapes, "light": emitter}, direct)[:, 0] > 0)
 
     def _parts(self, batch: Batch, wanted: PartFilter) -> list[Part]:
-        parts = self._library.mesh(batch.mesh).parts
+        parts = map(self._library.mesh(batch.mesh).parts.__getitem__, batch.parts)
         return [part for part in parts if len(part.mesh.triangles) and wanted(batch, part)]
 
     def _from_eye(self, indices: Ints) -> Floats:
