@@ -3,9 +3,7 @@
 import importlib
 import itertools
 import math
-import time
 from collections.abc import Generator
-from concurrent import futures
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +14,10 @@ from scenewright.physics.bodies import World
 from scenewright.physics.frames import FRAME_RATE, MotionFrame, Tracker, stillness
 from scenewright.physics.model import SceneModel
 from scenewright.physics.script import Script
-from scenewright.physics.stepping import CStepper, Stepper
+from scenewright.physics.worlds import Stepper, start_worlds
 
 # What has fallen this many metres below everything else has nothing left to hit, and is left there.
 _ABYSS = 50.0
-_PROGRESS_SECONDS = 2.0
 _FEWEST_WARP_BODIES = 32
 
 
@@ -48,7 +45,7 @@ class SolverHost:
 
     def stepper(self, model: SceneModel) -> Generator[str, None, Stepper]:
         """Yields progress messages until it is ready."""
-        return (yield from _start_warp(model)) if self.solver == "warp" else CStepper(model.mj, model.start)
+        return Stepper((yield from start_worlds(self.solver, model.mj, model.start[None])))
 
     def run(self, world: World, seconds: float, script: Script) -> Generator[MotionFrame | str, None, None]:
         """Frames, after any number of progress messages."""
@@ -91,19 +88,3 @@ class SolverHost:
         # Warp compiles some kernels anew for each number of bodies, so it is only given a few round numbers.
         total = max(_FEWEST_WARP_BODIES, 1 << max(count - 1, 0).bit_length()) if self.solver == "warp" else count
         return SceneModel(world, self.library, spare_bodies=total - count)
-
-
-def _start_warp(model: SceneModel) -> Generator[str, None, Stepper]:
-    def start() -> Stepper:
-        from scenewright.physics.warp_stepping import WarpStepper
-
-        return WarpStepper(model.mj, model.start)
-
-    yield "Starting MuJoCo Warp"
-    began = time.monotonic()
-    with futures.ThreadPoolExecutor(1) as pool:
-        starting = pool.submit(start)
-        while not futures.wait([starting], _PROGRESS_SECONDS).done:
-            waited = time.monotonic() - began
-            yield f"Preparing MuJoCo Warp's kernels ({waited:.0f} s). Compiling them takes minutes the first time."
-        return starting.result()

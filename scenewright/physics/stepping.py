@@ -1,51 +1,132 @@
-"""What a solver must do, and MuJoCo's C engine doing it."""
+"""What a solver must do for copies of one model, and MuJoCo's C engine doing it."""
 
-from typing import Any, Protocol
+import copy
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol, TypeAlias
 
 import mujoco
 import numpy as np
+from mujoco.batch import MODEL_FIELDS, Batch, SimulationError
 
 from scenewright.core.arrays import Floats
-from scenewright.core.errors import Refused
 
-DIVERGED = (
-    "The simulation became unstable, so it was stopped. "
-    "Look for objects wedged inside each other, or of very different masses or sizes."
-)
-CROWDED = "Too many things touch at once for the solver's memory. Move fewer objects, or spread them out."
+Flags: TypeAlias = np.typing.NDArray[np.bool_]
+Fields: TypeAlias = Mapping[str, Floats]  # arrays of `MjModel` by name, with a row for each world
 
 _Warning = mujoco.mjtWarning
-_FULL = (_Warning.mjWARN_CONTACTFULL, _Warning.mjWARN_CNSTRFULL)
-_UNSTABLE = (_Warning.mjWARN_BADQPOS, _Warning.mjWARN_BADQVEL, _Warning.mjWARN_BADQACC)
+_FULL = [int(_Warning.mjWARN_CONTACTFULL), int(_Warning.mjWARN_CNSTRFULL)]
+_BYTES_A_CONTACT = 8 << 10
+_BYTES_A_WORLD = 256 << 10  # the fixed part of an `MjData`
+_STEPS_A_CALL = 20_000  # of one degree of freedom on one thread, between chances to report progress
 
 
-class Stepper(Protocol):
-    """Made from a `mujoco.MjModel` and its starting `qpos`."""
+class Solver(Protocol):
+    """`count` copies of a model, with room for `contacts` in each."""
 
-    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
-        """Returns `qpos` and `qvel` that many steps later, or raises `Refused` if they could not be trusted.
+    device: str
 
-        A given `ctrl` holds from now on, and a given `qvel` replaces the present one.
-        """
+    def __init__(self, model: Any, count: int, contacts: int, fields: Fields) -> None: ...
+
+    @staticmethod
+    def capacity(model: Any, contacts: int, memory: int) -> int:
+        """How many worlds fit, given that many bytes of main memory."""
+
+    def write(self, name: str, values: Floats) -> None:
+        """Sets `qpos`, `qvel`, `act` or `ctrl`."""
+
+    def read(self, name: str) -> Floats: ...
+
+    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
+        """Steps at least those `worlds`, and yields the share that is done now and then."""
+
+    def trouble(self) -> tuple[Flags, Flags]:
+        """The worlds that have run out of room, and those in which the solver has met a bad number."""
 
 
-class CStepper:
-    def __init__(self, model: Any, qpos: Floats) -> None:
-        self._model, self._data = model, mujoco.MjData(model)
-        self._data.qpos[:] = qpos
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
-        data = self._data
-        if ctrl is not None:
-            data.ctrl[:] = ctrl
-        if qvel is not None:
-            data.qvel[:] = qvel
-        try:
-            mujoco.mj_step(self._model, data, steps)
-        except mujoco.FatalError as error:
-            raise Refused(CROWDED if "out of memory" in str(error) else DIVERGED) from error
-        if any(data.warning[kind].number for kind in _FULL):
-            raise Refused(CROWDED)
-        if any(data.warning[kind].number for kind in _UNSTABLE) or not np.isfinite(data.qpos).all():
-            raise Refused(DIVERGED)
-        return data.qpos.copy(), data.qvel.copy()
+
+class CSolver:
+    def __init__(self, model: Any, count: int, contacts: int, fields: Fields) -> None:
+        threads = min(count, usable_cores())
+        self.device = f"CPU, {threads} thread{'s' * (threads > 1)}"
+        self._batch = Batch(_with_arena(model, _arena(model, contacts)), count, threads, persistent=_sleeps(model))
+        for name, values in fields.items():
+            self._batch.expand(name)[:] = values
+        self._views = {name: self._batch.bind(name) for name in ("qpos", "qvel", "act", "ctrl")}
+        self._stride = max(10, _STEPS_A_CALL * threads // (count * max(model.nv, 1)))
+        self._full, self._failed = np.zeros(count, bool), np.zeros(count, bool)
+
+    @staticmethod
+    def capacity(model: Any, contacts: int, memory: int) -> int:
+        data = _arena(model, contacts) + mujoco.MjData(model).nbuffer + _BYTES_A_WORLD
+        if _sleeps(model):  # Then each world needs an `MjData` of its own, and else only each thread.
+            return int(memory // data)
+        row = 8 * mujoco.mj_stateSize(model, mujoco.mjtState.mjSTATE_INTEGRATION)
+        return int(max(memory // data, (memory - usable_cores() * data) // (4 * row)))
+
+    def write(self, name: str, values: Floats) -> None:
+        self._views[name][:] = values
+
+    def read(self, name: str) -> Floats:
+        return np.array(self._views[name])
+
+    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
+        rows = 1 if schedule is None else len(schedule)
+        for first in range(0, rows * steps, self._stride):
+            last = min(first + self._stride, rows * steps)
+            try:
+                if schedule is None:
+                    self._batch.step(worlds, last - first)
+                else:
+                    controls = schedule[np.arange(first, last) // steps].swapaxes(0, 1)
+                    controls = controls[worlds] if len(controls) > 1 else controls
+                    self._batch.rollout(last - first, controls, record=(), ids=worlds)
+            except SimulationError as error:
+                for index in error.ids:
+                    is_full = any(words in self._batch.error(index) for words in ("out of memory", "arena"))
+                    (self._full if is_full else self._failed)[index] = True
+                worlds = worlds & ~self._full & ~self._failed
+            yield last / (rows * steps)
+
+    def trouble(self) -> tuple[Flags, Flags]:
+        # MuJoCo resets a world that diverges and goes on. Only its warning counters tell.
+        warned = self._batch.warning[..., 1] > 0
+        full = self._full | warned[:, _FULL].any(axis=1)
+        return full, ~full & (self._failed | warned.any(axis=1))
+
+
+def varied(model: Any, friction: Floats | None, mass: Floats | None) -> Fields:
+    """The model's arrays that differ between worlds with such sliding frictions and masses."""
+    fields = {}
+    if mass is not None:
+        awake = copy.copy(model)
+        awake.opt.enableflags &= ~int(mujoco.mjtEnableBit.mjENBL_SLEEP)
+        batch = Batch(awake, len(mass), usable_cores())
+        factors = np.divide(mass, model.body_mass, out=np.ones(mass.shape), where=model.body_mass > 0)
+        batch.expand("body_mass")[:] *= factors
+        batch.expand("body_inertia")[:] *= factors[..., None]
+        batch.set_const()
+        fields = {name: np.array(rows) for name in sorted(MODEL_FIELDS) if (rows := batch.expanded(name)) is not None}
+    if friction is not None:
+        fields["geom_friction"] = np.tile(model.geom_friction, (len(friction), 1, 1))
+        fields["geom_friction"][..., 0] = friction
+    return fields
+
+
+def _sleeps(model: Any) -> bool:
+    return bool(model.opt.enableflags & int(mujoco.mjtEnableBit.mjENBL_SLEEP))
+
+
+def _arena(model: Any, contacts: int) -> int:
+    return int(contacts * _BYTES_A_CONTACT + 256 * model.ngeom + 1024 * model.nv)
+
+
+def _with_arena(model: Any, size: int) -> Any:
+    """A copy whose `MjData` have that much working memory. `narena` has no setter, so it is changed in the file."""
+    saved = np.empty(mujoco.mj_sizeModel(model), np.uint8)
+    mujoco.mj_saveModel(model, None, saved)
+    old, new = (np.array([narena, model.nbuffer], np.int64).tobytes() for narena in (model.narena, size))
+    return mujoco.MjModel.from_binary_path("model.mjb", {"model.mjb": saved.tobytes().replace(old, new, 1)})

@@ -1,23 +1,20 @@
 """MuJoCo Warp, stepped by replaying a recorded graph, on a CUDA device if there is one and else on the CPU."""
 
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
-import mujoco
 import mujoco_warp as mjw
 import numpy as np
 import warp as wp
 
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
-from scenewright.physics.stepping import CROWDED, DIVERGED
+from scenewright.physics.stepping import Fields, Flags
 
 wp.config.log_level = wp.LOG_WARNING
 
-MOST_CONTACTS = 1 << 16
 _TOLERANCE = 1e-9
-_ROWS_A_CONTACT = 6
-_ENTRIES_A_ROW = 12  # a contact joins at most two free bodies
 _Overflow = mjw.OverflowType
 _FULL = _Overflow.NEFC | _Overflow.NJMAX_NNZ | _Overflow.BROADPHASE | _Overflow.NARROWPHASE | _Overflow.CCD
 
@@ -26,63 +23,55 @@ def has_cuda() -> bool:
     return bool(wp.is_cuda_available())
 
 
-class WarpStepper:
-    """`contacts` is how many there is room for at first. Steps that overflow are taken again with more."""
-
-    def __init__(self, model: Any, qpos: Floats, contacts: int | None = None) -> None:
-        self._host_model = model
-        self._model = mjw.put_model(model)
-        self._model.opt.warn_overflow = False
-        # `put_model` loosens the tolerance for single precision, which leaves sliding friction some percent out.
-        self._model.opt.tolerance.fill_(_TOLERANCE)
-        self._model.opt.deterministic = has_cuda()  # The CPU is so already.
-        _ask_for_the_usual_kernels(self._model)
-        self._state: tuple[Floats, Floats] = (qpos, np.zeros(model.nv))
-        self._ctrl: Floats = np.zeros(model.nu)
-        self.contacts = contacts or _expected_contacts(model, qpos)
-        self._record()
-
-    def advance(self, steps: int, ctrl: Floats | None = None, qvel: Floats | None = None) -> tuple[Floats, Floats]:
-        self._ctrl = self._ctrl if ctrl is None else ctrl
-        if qvel is not None:
-            self._state = self._state[0], qvel
-            self._data.qvel.assign(qvel[None].astype(np.float32))
-        while (overflow := self._replay(steps)) & _FULL:
-            if self.contacts >= MOST_CONTACTS:
-                raise Refused(CROWDED)
-            self.contacts = min(2 * self.contacts, MOST_CONTACTS)
-            self._record()
-        qpos, qvel = (array.numpy()[0].astype(float) for array in (self._data.qpos, self._data.qvel))
-        if overflow & _Overflow.BADQACC or not np.isfinite(qpos).all():
-            raise Refused(DIVERGED)
-        self._state = (qpos, qvel)
-        return self._state
-
-    def _replay(self, steps: int) -> int:
-        if len(self._ctrl):
-            self._data.ctrl.assign(self._ctrl[None].astype(np.float32))
-        for _ in range(steps):
-            wp.capture_launch(self._graph)
-        return int(self._data.overflow.numpy()[0])
-
-    def _record(self) -> None:
-        """Makes buffers that hold the last good state, and records one step over them."""
-        rows = self.contacts * _ROWS_A_CONTACT
-        self._data = data = mjw.make_data(
-            self._host_model, nconmax=self.contacts, njmax=rows, njmax_nnz=rows * _ENTRIES_A_ROW
-        )
+class WarpSolver:
+    def __init__(self, model: Any, count: int, contacts: int, fields: Fields) -> None:
+        self.device = wp.get_device().name if has_cuda() else "CPU, 1 thread"
+        self._model = _put_model(model, count, fields)
+        self._data = mjw.make_data(model, nworld=count, nconmax=contacts, njmax=6 * contacts + 3 * model.nv)
         with wp.ScopedCapture() as capture:
-            mjw.step(self._model, data)
+            mjw.step(self._model, self._data)
         self._graph = capture.graph
-        for array, values in zip((data.qpos, data.qvel), self._state, strict=True):
-            array.assign(values[None].astype(np.float32))
+
+    @staticmethod
+    def capacity(model: Any, contacts: int, memory: int) -> int:
+        return int(memory // (contacts * 8192))
+
+    def write(self, name: str, values: Floats) -> None:
+        getattr(self._data, name).assign(values.astype(np.float32))
+
+    def read(self, name: str) -> Floats:
+        return np.array(getattr(self._data, name).numpy(), float)
+
+    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
+        rows, ctrl = 1 if schedule is None else len(schedule), self._data.ctrl
+        if schedule is not None:
+            controls = wp.array(np.ascontiguousarray(np.broadcast_to(schedule, (rows, *ctrl.shape)), np.float32))
+        for step in range(rows * steps):
+            if schedule is not None and step % steps == 0:
+                wp.copy(ctrl, controls, src_offset=step // steps * ctrl.size, count=ctrl.size)
+            wp.capture_launch(self._graph)
+            yield (step + 1) / (rows * steps)
+
+    def trouble(self) -> tuple[Flags, Flags]:
+        overflow = self._data.overflow.numpy()
+        full = overflow & int(_FULL) > 0
+        return full, ~full & (overflow & int(_Overflow.BADQACC) > 0)
 
 
-def _expected_contacts(model: Any, qpos: Floats) -> int:
-    data = mujoco.MjData(model)
-    data.qpos[:] = qpos
-    mujoco.mj_fwdPosition(model, data)
-    return int(min(max(256, 2 * data.ncon + 16 * model.ntree), MOST_CONTACTS))
+def _put_model(host: Any, count: int, fields: Fields) -> Any:
+    names = [name for name in fields if name in mjw.Model.__dataclass_fields__ and fields[name].size]
+    try:
+        model = mjw.put_model(host, batch_sizes=dict.fromkeys(names, count))
+    except (NotImplementedError, ValueError) as error:
+        raise Refused(f"MuJoCo Warp lacks something in this scene: {error} Use the solver mujoco.") from None
+    for name in names:
+        getattr(model, name).assign(fields[name].astype(np.float32))
+    model.opt.warn_overflow = False
+    # `put_model` loosens the tolerance for single precision, which leaves sliding friction some percent out.
+    model.opt.tolerance.fill_(_TOLERANCE)
+    model.opt.deterministic = has_cuda()  # The CPU is so already.
+    _ask_for_the_usual_kernels(model)
+    return model
 
 
 def _ask_for_the_usual_kernels(model: Any) -> None:
