@@ -135,7 +135,26 @@ def _tabletop(layout: _Layout) -> View:
     return _view((170, 62, 168), (4, 6, 66), 58)
 
 
-_BUILDERS: dict[str, Callable[[_Layout], View]] = {"empty": _empty, "living_room": _living_room, "tabletop": _tabletop}
+def _robot_table(layout: _Layout) -> View:
+    """A robot arm on a table, with two cubes, a bowl and other small things within its reach."""
+    layout.put("ground")
+    table = layout.put("dining_table", label="table", width=110, depth=75)
+    layout.put("so101", layout.on(table, -20, 0), label="robot arm")
+    layout.put("small_cube", layout.on(table, 3, 9), 20, label="red cube", color="#c9352b")
+    layout.put("small_cube", layout.on(table, 5, -5), -10, label="blue cube", color="#2f62b8")
+    layout.put("bowl", layout.on(table, -6, -20), diameter=15, height=5)
+    layout.put("ball", layout.on(table, -7, 18), color="#58a65c", diameter=4)
+    layout.put("dice", layout.on(table, 10, 3), 35, label="die")
+    layout.light(hour=9)
+    return _view((52, 50, 122), (-7, -1, 83), 50)
+
+
+_BUILDERS: dict[str, Callable[[_Layout], View]] = {
+    "empty": _empty,
+    "living_room": _living_room,
+    "tabletop": _tabletop,
+    "robot_table": _robot_table,
+}
 TEMPLATES: Mapping[str, str] = MappingProxyType({name: build.__doc__ or "" for name, build in _BUILDERS.items()})
 
 

@@ -48,7 +48,7 @@ def check_meshes(asset):
 def check_pivot_and_colliders(asset, hulls):
     low, high = np.array(asset.bounds)
     assert (high if asset.role in ("ground", "floor") else low)[2] == pytest.approx(0, abs=1e-4)
-    assert (np.abs(low + high)[:2] / 2 <= 0.2 * (high - low)[:2]).all(), "the pivot is off centre"
+    assert asset.bolted or (np.abs(low + high)[:2] / 2 <= 0.2 * (high - low)[:2]).all(), "the pivot is off centre"
     assert 0 < len(asset.colliders) <= 40
     clouds, volumes = [hull.points for hull in hulls], [hull.volume for hull in hulls]
     assert all(len(shape.points) <= 40 for shape in asset.colliders if shape.kind == "hull")
@@ -59,7 +59,7 @@ def check_pivot_and_colliders(asset, hulls):
     assert (points.min(axis=0) <= low + slack).all() and (points.max(axis=0) >= high - slack).all()
     if asset.mount in ("floor", "surface") and asset.role not in ("ground", "floor"):
         assert points[:, 2].min() == pytest.approx(0, abs=1e-4)
-        if [shape.kind for shape in asset.colliders] != ["sphere"]:
+        if [shape.kind for shape in asset.colliders] != ["sphere"] and not asset.bolted:
             footing = ConvexHull(points[points[:, 2] < 1e-4, :2])
             balance = np.average([cloud.mean(axis=0)[:2] for cloud in clouds], axis=0, weights=volumes)
             assert (footing.equations @ (*balance, 1) < 0).all(), "it would topple"
@@ -185,7 +185,7 @@ def test_a_bookshelf_offers_a_place_within_reach_first(library, height, inside):
 def test_each_phrase_names_one_kind():
     phrases = [phrase for kind in KINDS.values() for phrase in kind.synonyms]
     assert [phrase for phrase, count in collections.Counter(phrases).items() if count > 1] == []
-    assert all(re.fullmatch(r"[a-z]+([ -][a-z]+)*", phrase) for phrase in phrases)
+    assert all(re.fullmatch(r"[a-z][a-z0-9]*([ -][a-z0-9]+)*", phrase) for phrase in phrases)
     assert all(0 < len(kind.description) <= 90 for kind in KINDS.values())
     assert all(low <= kind.params[name] <= high for kind in KINDS.values() for name, (low, high) in kind.limits.items())
 

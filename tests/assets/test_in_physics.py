@@ -39,6 +39,7 @@ def put(library, actor_id, name, location, **params):
 
 def test_every_kind_lands_upright_from_a_small_drop(library, settle):
     names = [name for name, kind in KINDS.items() if kind.role == "object" and kind.mount in ("floor", "surface")]
+    names.remove("so101")  # It is bolted where it stands.
     # A square about the origin, so that all of it is over the ground.
     side = math.isqrt(len(names)) + 1
     places = itertools.product((np.arange(side) - side // 2) * 700, repeat=2)

@@ -1,11 +1,12 @@
 """Collects solids, surfaces and lights into an asset."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from msgspec import structs
 
-from scenewright.assets.form import Asset, Emitter, Mesh, Mount, Part, Role, Slot, Surface
+from scenewright.assets.form import Asset, Emitter, Joint, Mesh, Mount, Part, Role, Slot, Surface
 from scenewright.assets.kit.boxes import Span, ends
 from scenewright.assets.kit.solid import Solid, join
 from scenewright.core.arrays import Vec3, vec3
@@ -19,7 +20,9 @@ class Kit:
         self._mass = mass
         self._pin_material = pin_material
         self._finishes: list[tuple[str, str | None, float | None]] = []
-        self._solids: dict[tuple[int, bool], list[Solid]] = {}
+        self._solids: dict[tuple[int, bool, int | None], list[Solid]] = {}
+        self._joints: list[Joint] = []
+        self._link: int | None = None  # the joint that moves what is being added
         self._surfaces: list[Surface] = []
         self._emitters: list[Emitter] = []
 
@@ -34,7 +37,18 @@ class Kit:
         """Each distinct material, colour and roughness is one slot. The first added is the one that takes paint."""
         if (finish := (material, color, None if roughness is None else float(roughness))) not in self._finishes:
             self._finishes.append(finish)
-        self._solids.setdefault((self._finishes.index(finish), glows), []).extend(solids)
+        self._solids.setdefault((self._finishes.index(finish), glows, self._link), []).extend(solids)
+
+    @contextlib.contextmanager
+    def hinge(
+        self, name: str, origin: Vec3, axis: Vec3, limits: tuple[float, float], rest: float = 0.0
+    ) -> Iterator[None]:
+        """What is added within this block swings. A block within another hangs from that one's link."""
+        parent, self._link = self._link, len(self._joints)
+        joint = Joint(name=name, kind="hinge", parts=(), colliders=(), origin=origin, axis=axis, limits=limits)
+        self._joints.append(structs.replace(joint, parent=parent, rest=rest))
+        yield
+        self._link = parent
 
     def surface(self, name: str, x: Span, y: Span, z: float, *, round: bool = False, inside: bool = False) -> None:
         """A level area at height `z`, which must be the top of a collider. Add the most natural one first."""
@@ -48,7 +62,21 @@ class Kit:
         self._emitters.append(structs.replace(emitter, kind="spot", rotation=vec3(aim)) if aim else emitter)
 
     def finish(self, name: str, has_front: bool, mount: Mount, role: Role) -> Asset:
-        merged = [(slot, glows, join(solids)) for (slot, glows), solids in self._solids.items() if solids]
+        merged = [(slot, glows, join(solids)) for (slot, glows, _), solids in self._solids.items() if solids]
+        links = [link for (_, _, link), solids in self._solids.items() if solids]
+
+        def of_link(link: int, counts: list[int]) -> tuple[int, ...]:
+            return tuple(np.flatnonzero(np.repeat(np.equal(np.array(links), link), counts)).tolist())
+
+        joints = tuple(
+            structs.replace(
+                joint,
+                parts=of_link(link, [1] * len(merged)),
+                colliders=of_link(link, [len(solid.colliders) for _, _, solid in merged]),
+                proxy=of_link(link, [len(solid.proxy) for _, _, solid in merged]),
+            )
+            for link, joint in enumerate(self._joints)
+        )
         parts = tuple(
             Part(name=f"{self._finishes[slot][0]} {index}", mesh=_mesh_of(solid), slot=slot, glows=glows)
             for index, (slot, glows, solid) in enumerate(merged)
@@ -71,6 +99,7 @@ class Kit:
             mass=float(self._mass),
             surfaces=tuple(self._surfaces),
             emitters=tuple(self._emitters),
+            joints=joints,
             has_front=has_front,
             mount=mount,
             role=role,

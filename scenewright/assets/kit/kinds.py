@@ -31,6 +31,7 @@ class Kind:
     mount: Mount
     role: Role
     builder: Callable[..., None]
+    finish: Callable[[Asset], Asset] | None = None  # adds what the kit cannot, such as a robot's model
 
     def checked(self, params: Mapping[str, object]) -> dict[str, float]:
         """Every parameter's value, with defaults for those not given."""
@@ -57,7 +58,8 @@ class Kind:
         )
         kit = Kit(pin_material, self.mass * growth)
         self.builder(kit, **values)
-        return kit.finish(self.name, self.has_front, self.mount, self.role)
+        asset = kit.finish(self.name, self.has_front, self.mount, self.role)
+        return self.finish(asset) if self.finish else asset
 
 
 def kind(
@@ -68,6 +70,7 @@ def kind(
     front: bool = False,
     mount: Mount = "surface",
     role: Role = "object",
+    finish: Callable[[Asset], Asset] | None = None,
 ) -> Callable[[Builder], Builder]:
     """Registers `builder(kit, size: Annotated[float, low, high] = default, …)`. Synonyms are parted by commas.
 
@@ -85,7 +88,7 @@ def kind(
         phrases = (name.replace("_", " "), *filter(None, map(str.strip, synonyms.split(","))))
         description, category = (builder.__doc__ or "").partition("\n")[0], builder.__module__.rpartition(".")[2]
         REGISTERED[name] = Kind(
-            name, phrases, description, category, params, limits, mass, uniform, front, mount, role, builder
+            name, phrases, description, category, params, limits, mass, uniform, front, mount, role, builder, finish
         )
         return builder
 

@@ -1,0 +1,89 @@
+"""Makes a jointed asset a robot, by writing its MuJoCo model from its own joints and colliders."""
+
+import io
+import zipfile
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import ArrayLike
+
+from scenewright.assets.form import Asset, Shape
+from scenewright.core.arrays import Vec3
+from scenewright.core.rotations import rotator_to_quat
+from scenewright.core.units import points_to_metres, quats_to_right_handed
+
+# A servo presses far harder than a small thing weighs, so the surfaces that grip are stiff, and decide the contact.
+_GRIPPING = {"priority": 1, "condim": 6, "friction": (1, 0.005, 0.001), "solref": (0.006, 1), "solimp": (0.95, 0.99)}
+
+
+class Inertia(NamedTuple):
+    mass: float  # kg
+    center: Vec3
+    moments: Vec3  # kg cm², about the asset's axes
+
+
+class Servo(NamedTuple):
+    """A geared motor that holds an angle, in newton metres, radians and seconds."""
+
+    stall_torque: float
+    stiffness: float
+    braking: float
+    damping: float
+    friction: float
+    rotor_inertia: float
+
+
+def powered(asset: Asset, links: Sequence[Inertia], servo: Servo, gripping: Collection[int]) -> Asset:
+    """Bolted down, with this servo at every hinge. `links` starts with the base; `gripping` numbers the finger pads."""
+    model = Element("mujoco", model=asset.name)
+    _add(model, "compiler", angle="radian")
+    meshes, world, motors = (_add(model, tag) for tag in ("asset", "worldbody", "actuator"))
+    bodies = [_add(world, "body", name="base")]
+    for joint in asset.joints:
+        bodies.append(_add(bodies[0 if joint.parent is None else joint.parent + 1], "body", name=f"{joint.name}_link"))
+        limits = np.radians(joint.limits)
+        _add(
+            bodies[-1],
+            "joint",
+            name=joint.name,
+            pos=points_to_metres(joint.origin),
+            axis=np.multiply(joint.axis, (-1, 1, -1)),  # The change of handedness reverses a turn.
+            range=limits,
+            damping=servo.damping,
+            frictionloss=servo.friction,
+            armature=servo.rotor_inertia,
+        )
+        drive = {"kp": servo.stiffness, "kv": servo.braking, "forcerange": (-servo.stall_torque, servo.stall_torque)}
+        _add(motors, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **drive)
+    for body, (mass, center, moments) in zip(bodies, links, strict=True):
+        _add(body, "inertial", mass=mass, pos=points_to_metres(center), diaginertia=np.multiply(moments, 1e-4))
+    # MuJoCo lets a link pass through its parent, but not if that is fixed to the world.
+    _add(_add(model, "contact"), "exclude", body1="base", body2=bodies[1].attrib["name"])
+    owners = {index: body for joint, body in zip(asset.joints, bodies[1:], strict=True) for index in joint.colliders}
+    for index, shape in enumerate(asset.colliders):
+        contact = _GRIPPING if index in gripping else {"solref": (0.01, 1)}
+        _add(owners.get(index, bodies[0]), "geom", **_form(shape, f"hull{index}", meshes), **contact)
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(f"{asset.name}.xml"), tostring(model))  # Undated, so its hash is always one.
+    joints = tuple(replace(joint, servo=joint.name) for joint in asset.joints)
+    return replace(asset, joints=joints, mjcf=file.getvalue(), bolted=True)
+
+
+def _form(shape: Shape, name: str, meshes: Element) -> dict[str, ArrayLike]:
+    pose = {"pos": points_to_metres(shape.center), "quat": quats_to_right_handed(rotator_to_quat(shape.rotation))}
+    if shape.points is not None:
+        _add(meshes, "mesh", name=name, vertex=points_to_metres(shape.points))
+        return {"type": "mesh", "mesh": name, **pose}
+    halves = np.array(shape.size)[{"box": [0, 1, 2], "cylinder": [0, 2], "sphere": [0]}[shape.kind]] / 200
+    return {"type": shape.kind, "size": halves, **pose}
+
+
+def _add(parent: Element, tag: str, **values: ArrayLike) -> Element:
+    texts = {
+        name: value if isinstance(value, str) else " ".join(f"{number + 0:.7g}" for number in np.ravel(value))
+        for name, value in values.items()
+    }
+    return SubElement(parent, tag, texts)
