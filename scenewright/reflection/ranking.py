@@ -125,6 +125,8 @@ class Index:
     def scores(self, query: str, by_meaning: bool) -> Floats:
         """For each member. Minus infinity where it has nothing to do with the query."""
         vectors = self.vectors if by_meaning else None
+        if vectors and not any(word in self._word_rows or vectors.embedder.is_word(word) for word in words_of(query)):
+            vectors = None  # The model finds a likeness even in gibberish.
         signs = self.signs(query, vectors)
         total = np.zeros(len(self.members))
         for name, sign in signs.items():

@@ -69,7 +69,7 @@ def test_plain_language(engine, word_model):
 
 @pytest.mark.parametrize("query", ["???", "안개", "\ud800", "xqzv", "a " * 100])
 def test_nonsense_finds_nothing(engine, query):
-    assert names(engine, query) == []
+    assert names(engine, query, by_meaning=True) == []
 
 
 def test_files_give_types_and_the_command_prints_the_routes_document(tmp_path, word_model):
