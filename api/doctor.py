@@ -3,28 +3,27 @@
 import contextlib
 import platform
 import shutil
+import signal
 import tempfile
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal, NamedTuple
 
+from api.engines import link_of
 from api.service import models_of
 from api.settings import Settings
 from scenewright.assets import synonyms
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import ScenewrightError, Unavailable
 from scenewright.core.meaning import MODEL, meaning
+from scenewright.engines.conformance import Finding, check_stage, check_unreal
+from scenewright.render.renderer import Renderer
 from scenewright.session.workspace import STORE_FILE, Workspace
 from scenewright.store.database import Store
 from tools.run import Run
 
 _MODEL_GIGABYTES = 6
-
-
-class Finding(NamedTuple):
-    part: str
-    verdict: Literal["ok", "note", "problem"]
-    text: str
 
 
 def examine(settings: Settings) -> Iterator[Finding]:
@@ -37,6 +36,35 @@ def examine(settings: Settings) -> Iterator[Finding]:
         yield _tried("Physics", lambda: _physics(workspace))
     yield _tried("Model", lambda: _model(settings))
     yield _tried("Synonyms", lambda: _synonyms(settings.cache_dir))
+
+
+def examine_engine(settings: Settings) -> Iterator[Finding]:
+    """Runs the conformance suite on the engine that the settings choose."""
+    link, meaning.cache_dir = link_of(settings), settings.cache_dir
+    with tempfile.TemporaryDirectory() as folder, _cancelled_by_ctrl_c() as cancel:
+        library = AssetLibrary(Path(folder))
+        if link:
+            with contextlib.closing(link):
+                yield from check_unreal(link, library, cancel)
+        else:
+            with contextlib.closing(Renderer(library, settings.renderer)) as renderer:
+                yield from check_stage(library, renderer, cancel)
+
+
+@contextlib.contextmanager
+def _cancelled_by_ctrl_c() -> Iterator[CancelToken]:
+    """An interruption in mid-write would leave actors that nobody knows of. A second Ctrl+C does interrupt."""
+    cancel = CancelToken()
+
+    def defer(*_: object) -> None:
+        cancel.cancel()
+        signal.signal(signal.SIGINT, usual)
+
+    usual = signal.signal(signal.SIGINT, defer)
+    try:
+        yield cancel
+    finally:
+        signal.signal(signal.SIGINT, usual)
 
 
 def _tried(part: str, check: Callable[[], tuple[bool, str]]) -> Finding:

@@ -49,7 +49,7 @@ _TITLE = "reflected calls"
 class LevelEngine(Stage):
     """A draft: nothing lasts until `keep`, and `withdraw` takes out what had to be shown.
 
-    With `at_once`, each frame reaches Unreal as it ends.
+    With `at_once`, each frame reaches Unreal as it ends: as if to stay, unless it is `provisional`.
     """
 
     def __init__(
@@ -61,6 +61,7 @@ class LevelEngine(Stage):
         policy: Policy | None = None,
         new_id: Callable[[], str] | None = None,
         at_once: bool = False,
+        provisional: bool = False,
     ) -> None:
         super().__init__(snapshot, level.library, policy=policy, new_id=new_id or level.new_id)
         self.catalog, self.capabilities, self.level = catalog, level.link.capabilities, level
@@ -69,7 +70,7 @@ class LevelEngine(Stage):
         self._on_unreal = CallChecker(catalog, policy or Policy(), self.identify)
         self._base = self._shown = snapshot
         self._open: contextlib.ExitStack | None = None  # the frame in Unreal, once a call has needed it
-        self._has_ticked = False
+        self._has_ticked, self._lasting = False, at_once and not provisional
 
     # Reaching the level.
 
@@ -78,7 +79,7 @@ class LevelEngine(Stage):
         if now is not (self._shown if level.owner is self else self._base):
             diff = Diff.between(self._base, now)
             if diff or level.owner is self:
-                level.show(self, diff, _TITLE if self._at_once or self.irreversible else None)
+                level.show(self, diff, _TITLE if self._lasting or self.irreversible else None)
         self._shown = now
 
     def keep(self, title: str) -> Kept:

@@ -274,6 +274,10 @@ class Level:
         """If Unreal is lost within, finds out at once what it did and puts that back, or else says what is in doubt."""
         try:
             yield
+        except KeyboardInterrupt:
+            if self.ledger.intent:  # The next refresh puts it back.
+                self.unsettled, self.shown = True, Diff()
+            raise
         except Unavailable as error:
             if (intent := self.ledger.intent) is None or "unconfirmed" in error.extra:
                 raise
