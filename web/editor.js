@@ -65,7 +65,9 @@ export class Editor {
     this.stream.on("model", ({ model }) => {
       this.model.value = model;
     });
-    this.stream.on("error", ({ detail }) => toastError(detail));
+    this.stream.on("error", ({ detail }) => {
+      if (this.editable.value || detail !== this.engine.value?.detail) toastError(detail);
+    });
   }
 
   /** Unreal's status, if this scene is the level that it has open, or had last. */
@@ -124,7 +126,11 @@ export class Editor {
       if (!remediesOf(error).skip_conflicts) throw error;
       // Its last sentence tells scripts what the button offers here.
       const conflict = messageOf(error).replace(/ To leave that as it is.*skip_conflicts\.$/, "");
-      const agreed = await confirmed("Changed in Unreal since", conflict, `Keep theirs and ${direction} the rest`);
+      const agreed = await confirmed(
+        "This conflicts with an edit in Unreal",
+        conflict,
+        `Keep theirs and ${direction} the rest`,
+      );
       return agreed ? api.travel(this.id, direction, { steps, skip_conflicts: true }) : null;
     };
     const attempt = async () =>

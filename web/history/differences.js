@@ -1,14 +1,17 @@
 /** @import { Actor } from "../service/types.js" */
 import { rounded } from "../lib/format.js";
 
+/** @param {string | null} name Unreal's names, which have capitals, stay as they are. */
+const spaced = (name) => (name === name?.toLowerCase() ? name.replaceAll("_", " ") : name);
+
 /** @type {[name: string, read: (actor: Actor) => string | null | undefined][]} */
 const VALUES = [
   ["name", ({ label }) => label],
-  ["asset", ({ asset }) => asset?.replaceAll("_", " ")],
+  ["asset", ({ asset }) => spaced(asset)],
   ["rotation", ({ rotation: { Pitch, Yaw, Roll } }) => [Pitch, Yaw, Roll].map((a) => `${rounded(a, 1)}°`).join(" ")],
   ["scale", ({ scale: { X, Y, Z } }) => [X, Y, Z].map((factor) => rounded(factor, 2)).join(" × ")],
   ["colour", ({ color }) => color],
-  ["material", ({ material }) => material?.replaceAll("_", " ")],
+  ["material", ({ material }) => spaced(material)],
   ["group", ({ group }) => group],
   ["light", ({ light }) => light && (light.on ? "on" : "off")],
   ["intensity", ({ light }) => light && rounded(light.intensity, 1)],

@@ -1,6 +1,6 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { EngineStatus } from "../service/types.js" */
-import { byId } from "../lib/dom.js";
+import { byId, write } from "../lib/dom.js";
 import { watchAll } from "../lib/signal.js";
 import { sceneUrl } from "../shell/scenes.js";
 
@@ -16,11 +16,13 @@ export function mountBanners(editor) {
     banner.hidden = !engine || editor.editable.value;
     if (!engine || banner.hidden) return;
     const [title, detail] = troubleOf(engine, editor.id);
-    write("trouble-title", title);
-    write("trouble-detail", detail);
+    write(byId("trouble-title", HTMLElement), title);
+    write(byId("trouble-detail", HTMLElement), detail);
     link.hidden = !engine.scene || engine.scene === editor.id;
     link.href = sceneUrl(engine.scene ?? "");
   });
+  // What failed as Unreal went is told by the banner, and is no longer so once it is back.
+  editor.editable.watch(() => document.querySelector("#toasts .alert")?.remove());
   mountInterruption(editor);
 }
 
@@ -49,15 +51,6 @@ function mountInterruption(editor) {
     text = unconfirmed.length ? `An edit was cut short, and may have changed ${editor.named(unconfirmed)}.` : notice;
     if (text !== sessionStorage.getItem(key)) sessionStorage.removeItem(key);
     banner.hidden = !text || text === sessionStorage.getItem(key);
-    write("interruption-text", text);
+    write(byId("interruption-text", HTMLElement), text);
   });
-}
-
-/**
- * Only what differs, or a screen reader would read it out at every move of the editor's camera.
- * @type {(id: string, text: string) => void}
- */
-function write(id, text) {
-  const element = byId(id, HTMLElement);
-  if (element.textContent !== text) element.textContent = text;
 }

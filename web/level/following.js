@@ -2,6 +2,7 @@
 import { watchAll } from "../lib/signal.js";
 import { toast } from "../lib/toast.js";
 import { sceneUrl } from "../shell/scenes.js";
+import { levelOnceRead } from "./waiting.js";
 
 const ARRIVAL_KEY = "followed-level";
 
@@ -12,7 +13,7 @@ const ARRIVAL_KEY = "followed-level";
 export function followEditor(editor) {
   followSelection(editor);
   let wasOpen = false;
-  editor.engine.watch((engine) => {
+  editor.engine.watch(async (engine) => {
     if (!engine?.scene) return;
     if (engine.scene === editor.id) {
       wasOpen = true;
@@ -20,8 +21,11 @@ export function followEditor(editor) {
       sessionStorage.removeItem(ARRIVAL_KEY);
     } else if (wasOpen) {
       wasOpen = false;
+      const id = await levelOnceRead();
+      wasOpen ||= !id; // The next change of status tries again.
+      if (!id || id === editor.id) return;
       sessionStorage.setItem(ARRIVAL_KEY, "true");
-      location.replace(sceneUrl(engine.scene));
+      location.replace(sceneUrl(id));
     }
   });
 }

@@ -1,6 +1,6 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { EngineStatus } from "../service/types.js" */
-import { byId, el, fill } from "../lib/dom.js";
+import { byId, el, fill, write } from "../lib/dom.js";
 import { counted, listed } from "../lib/format.js";
 import { watchAll } from "../lib/signal.js";
 import { perform } from "../objects/actions.js";
@@ -29,6 +29,8 @@ export function mountStatus(editor) {
       control.ariaBusy = null;
     };
   }
+  const details = byId("engine", HTMLElement);
+  details.addEventListener("beforetoggle", () => details.style.setProperty("--left", `${chip.offsetLeft}px`));
   acts(save, "save");
   acts(purge, "purge", "Purge");
 
@@ -39,7 +41,8 @@ export function mountStatus(editor) {
     const { level } = editor;
     chip.dataset.state = engine.state;
     byId("engine-level", HTMLElement).textContent = engine.level;
-    byId("engine-state", HTMLElement).textContent = STATES[engine.state];
+    write(byId("engine-state", HTMLElement), STATES[engine.state]);
+    write(byId("engine-detail", HTMLElement), engine.detail);
     link.hidden = !engine.scene || Boolean(level);
     link.href = sceneUrl(engine.scene ?? "");
 
@@ -60,10 +63,9 @@ export function mountStatus(editor) {
 }
 
 /** @param {EngineStatus} engine */
-function factsOf({ kind, state, detail, address, version, level, editor, unsaved, indexed, capabilities }) {
+function factsOf({ kind, state, address, version, level, editor, unsaved, indexed, capabilities }) {
   const facts = [
     ["Link", `${LINKS[kind]}${address ? ` at ${address}` : ""}`],
-    ["State", detail || STATES[state]],
     ["Version", version?.split("-")[0]],
     ["Level", level && `${level}, in ${editor ? "the editor" : "a running game"}`],
     ["Unsaved", editor && (listed(unsaved) || "Nothing")],

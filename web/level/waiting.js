@@ -1,8 +1,15 @@
-import { byId, fill } from "../lib/dom.js";
+import { byId, fill, write } from "../lib/dom.js";
 import * as api from "../service/api.js";
 import { sceneLink } from "../shell/scenes.js";
 
 const POLL_MS = 700;
+
+/** The status names a level's scene before the level has been read. Asking for a scene waits for that, or fails. */
+export const levelOnceRead = () =>
+  api.createScene({}).then(
+    ({ id }) => id,
+    () => null,
+  );
 
 /** The id of the open level's scene, or null with Stage. Until Unreal is reached, the page says what is in the way. */
 export async function waitForLevel() {
@@ -12,11 +19,11 @@ export async function waitForLevel() {
     for (;;) {
       const engine = await api.engine();
       if (engine.kind === "stage") return null;
-      if (engine.scene) return engine.scene;
+      const id = engine.scene && (await levelOnceRead());
+      if (id) return id;
       if (screen.hidden) api.scenes().then(offerEarlier, () => {});
       screen.hidden = false;
-      // Left alone while it is the same, so that a command in it can be selected and copied.
-      if (detail.textContent !== engine.detail) detail.textContent = engine.detail;
+      write(detail, engine.detail);
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
   } finally {

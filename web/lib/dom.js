@@ -24,6 +24,17 @@ export function fill(element, ...children) {
 }
 
 /**
+ * Shows text whose `commands` are in backticks. The same text again changes nothing, so that it can be copied from,
+ * and is not read out twice.
+ * @type {(element: HTMLElement, text: string) => void}
+ */
+export function write(element, text) {
+  const parts = text.split(/`([^`]+)`/);
+  if (element.textContent === parts.join("")) return;
+  fill(element, ...parts.map((part, index) => (index % 2 ? el("code", {}, part) : part)));
+}
+
+/**
  * An element of index.html.
  * @template {HTMLElement} T
  * @param {string} id

@@ -6,7 +6,7 @@ import { messageOf, rounded } from "../lib/format.js";
 import { toastError } from "../lib/toast.js";
 import { sizeOf } from "../viewport/orbit.js";
 import { choiceField, colorField, numberField, property, switchField, textField } from "./fields.js";
-import { nameOf } from "./kinds.js";
+import { isLandscape, nameOf } from "./kinds.js";
 
 const AXES = /** @type {const} */ (["X", "Y", "Z"]);
 const ANGLES = /** @type {const} */ (["Pitch", "Yaw", "Roll"]);
@@ -64,6 +64,10 @@ export function actorForm(editor, actor) {
       const extent = actor.bounds && sizeOf(actor.bounds);
       size.textContent = extent && `${AXES.map((axis) => rounded(extent[axis], 0)).join(" × ")} cm`;
     });
+    return [triple("Scale", "resize", "scale", 3), property("Bounds", size)];
+  }
+
+  function surfaceRows() {
     const color = colorField("Colour", (color) => edit("paint", () => ({ color })));
     const materials = editor.catalogue.value?.materials ?? [];
     const material = choiceField(
@@ -73,8 +77,6 @@ export function actorForm(editor, actor) {
       (material) => edit("paint", () => ({ material })),
     );
     return [
-      triple("Scale", "resize", "scale", 3),
-      property("Bounds", size),
       el("hr"),
       property(
         "Colour",
@@ -128,6 +130,7 @@ export function actorForm(editor, actor) {
     triple("Location", "move", "location", 1),
     triple("Rotation", "turn", "rotation", 1),
     ...(actor.bounds ? meshRows() : []),
+    ...(actor.bounds && !isLandscape(actor) ? surfaceRows() : []),
     ...(actor.light ? lightRows(actor.light) : []),
     problem,
   );

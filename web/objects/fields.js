@@ -90,9 +90,9 @@ export function numberField(label, mark, commit) {
  * @returns {Field<string>}
  */
 export function colorField(label, commit) {
-  const picker = el("input", { type: "color", ariaLabel: `Pick ${label.toLowerCase()}` });
+  const picker = el("input", { type: "color", value: "#ffffff", ariaLabel: `Pick ${label.toLowerCase()}` });
   const text = textField(label, commit);
-  let actual = "#ffffff";
+  let actual = picker.value;
   picker.onchange = async () => {
     await commit(picker.value);
     picker.value = actual;

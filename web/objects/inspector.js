@@ -9,7 +9,7 @@ import { toastError } from "../lib/toast.js";
 import * as actions from "./actions.js";
 import { actorForm } from "./actor-form.js";
 import { property, textField } from "./fields.js";
-import { nameOf, sectionOf } from "./kinds.js";
+import { isLandscape, nameOf, sectionOf } from "./kinds.js";
 import { sceneForm } from "./scene-form.js";
 
 /**
@@ -66,6 +66,7 @@ function mountActions(editor) {
   watchAll([editor.selection, editor.actors, editor.editable], () => {
     const { selected } = editor;
     byId("inspector-actions", HTMLElement).hidden = byId("selection-tools", HTMLElement).hidden = !selected.length;
+    control("duplicate").hidden = selected.some(isLandscape);
     control("group").hidden = !actions.canGroup(editor);
     control("ungroup").hidden = !selected.some(({ group }) => group);
     control("replace").hidden = selected.some((actor) => sectionOf(actor) !== "Objects");

@@ -28,6 +28,12 @@ export function sectionOf({ role, bounds }) {
   return role === null || role === "object" || role === "covering" ? "Objects" : "Room and ground";
 }
 
+/**
+ * A landscape is painted in layers and cannot be copied, whatever else can be done to it.
+ * @param {Actor} actor
+ */
+export const isLandscape = (actor) => actor.class.startsWith("Landscape");
+
 /** @param {Actor} actor */
 export function actorIcon(actor) {
   if (actor.light) return icon(actor.light.kind === "directional" || actor.light.kind === "sky" ? "sun" : "bulb");

@@ -21,19 +21,21 @@ export function sceneForm(editor) {
   /** @type {(tool: string, args: object) => () => void} */
   const run = (tool, args) => () => editor.edit(tool, args).then(({ summary }) => toast(summary), toastError);
   const times = TIMES.map(([name, symbol, time]) => button({ onclick: run("light", { time }) }, icon(symbol), name));
-  const simulate = run("simulate", { seconds: SIMULATED_SECONDS });
+  const simulate = button(
+    { className: "plain", onclick: run("simulate", { seconds: SIMULATED_SECONDS }) },
+    icon("play"),
+    "Run physics",
+  );
+  editor.scene.watch(() => {
+    simulate.title = editor.isLevel ? "Moves only what was added here. For anything else, name it in a request" : "";
+  });
   const check = sceneCheck(editor);
   return el(
     "div",
     { className: "properties" },
     check.report, // above the buttons, which then stay under the pointer
     el("fieldset", { className: "times", ariaLabel: "Time of day" }, ...times),
-    el(
-      "div",
-      { className: "buttons" },
-      button({ className: "plain", onclick: simulate }, icon("play"), "Run physics"),
-      check.start,
-    ),
+    el("div", { className: "buttons" }, simulate, check.start),
     button({ className: "plain", onclick: mountRoomDialog(editor) }, icon("home"), "Build a room"),
   );
 }
