@@ -11,7 +11,7 @@ import prompts
 from agent.endpoint import Endpoint
 from agent.stream import ToolCall, Turn
 from agent.verdict import UNCHANGED, PastTurn, Verdict, verdict_of_failure
-from scenewright.core.errors import Ambiguous, Unavailable
+from scenewright.core.errors import Ambiguous, NeedsConsent, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
 from tools.values import Step
@@ -41,7 +41,8 @@ class _Failure:
 
 
 def converse(endpoint: Endpoint, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
-    briefing = "\n\n".join([prompts.read("endpoint"), f"The scene now:\n{run.overview()}", *_recalled(history)])
+    rules = [prompts.read("endpoint"), *([prompts.read("level")] if run.context.engine.level else [])]
+    briefing = "\n\n".join([*rules, f"The scene now:\n{run.overview()}", *_recalled(history)])
     messages: list[dict[str, Any]] = [{"role": "system", "content": briefing}, {"role": "user", "content": text}]
     attempt, calls = _Attempt(run, endpoint), 0
     for number in range(MAX_TURNS):
@@ -108,7 +109,7 @@ class _Attempt:
         pictures, self._pictures = self._pictures, []
         return pictures
 
-    def call(self, call: ToolCall, turn: int) -> str:
+    def call(self, call: ToolCall, turn: int) -> Verdict | str:
         try:
             arguments: Any = call.arguments()
             advice = None
@@ -116,6 +117,8 @@ class _Attempt:
             arguments = call.text[:200]  # The run records the step, and refuses it.
             advice = f"The arguments are not a valid JSON object: {error}. Call the tool again."
         step = self._run.call(call.name, arguments)
+        if not step.ok and isinstance(self._run.error, NeedsConsent):  # Only the user can answer, so the model is done.
+            return verdict_of_failure(step, self._run.error, partly_done=False)
         # A call is another try at one earlier failure. Made in the same turn, it was written before that, and is not.
         tried = next((old for old in self._failures if old.turn < turn and _retries(step, old.step)), None)
         self._failures = [old for old in self._failures if old is not tried]

@@ -1,5 +1,7 @@
 """An account of a change, made only from the records before and after it."""
 
+import json
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -22,6 +24,15 @@ _MOST_SENTENCES = 6
 _NEIGHBOURLY = 60.0
 _UNCOUNTED = ("fog", "bread", "cheese", "paper", "soap")
 _NAME = "\0"
+# The numbers and switches of components that have no sentence of their own, by their fields.
+_VALUES = {"cast_shadow": "shadow", "cast_shadows": "shadows", "fov": "field of view"} | {
+    name.replace(" ", "_"): name
+    for name in (
+        *("collision", "gravity", "mass", "attenuation radius", "source radius", "inner cone", "outer cone"),
+        *("source width", "source height", "source angle", "density", "height falloff", "max opacity"),
+        *("start distance", "aspect ratio"),
+    )
+}
 
 
 def length_in_words(centimetres: float) -> str:
@@ -180,7 +191,28 @@ def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed
         sentences.append(f"Painted {_NAME} {color_in_words(paint)}." if paint else f"Took the paint off {_NAME}.")
     for was, now in zip(old.lights[:1], new.lights[:1], strict=False):
         sentences += _light_changes(was, now, alone)
-    return sentences or [f"Changed {_NAME}."]
+    return sentences or list(dict.fromkeys(_value_changes(old, new))) or [f"Changed {_NAME}."]
+
+
+def _value_changes(old: Actor, new: Actor) -> Iterator[str]:
+    for was, now in ((old, new), *zip(old.components, new.components, strict=False)):
+        for field, name in _VALUES.items():
+            if (value := getattr(now, field, None)) != getattr(was, field, None):
+                yield _set(name, value)
+    before, after = dict(old.settings), dict(new.settings)
+    for key in sorted(before.keys() | after.keys()):
+        if before.get(key) != after.get(key):
+            name = re.sub(r"^(?:K2_|BP_)?(?:b|Get|Is)?(?:Enable)?(?=[A-Z])", "", key.rpartition(".")[2])
+            value = json.loads(after[key]) if key in after else {"true": False, "false": True}.get(before[key])
+            yield _set(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower(), value)
+
+
+def _set(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return f"Turned {'on' if value else 'off'} the {name} of {_NAME}."
+    if isinstance(value, int | float | str):
+        return f"Set the {name} of {_NAME} to {f'“{value[:60]}”' if isinstance(value, str) else f'{value:,.6g}'}."
+    return f"{'Reset' if value is None else 'Changed'} the {name} of {_NAME}."
 
 
 def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed: bool, alone: bool) -> list[str]:
@@ -194,11 +226,12 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
         moves = (Item(after, new).middle - Item(before, old).middle, (after.box(new) - before.box(old)).mean(0))
         distance = round(min(float(np.linalg.norm(each)) for each in moves), 4)
     degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
+    is_turned = not np.allclose(was.rotation, now.rotation, rtol=0, atol=0.5 if distance else 0)
     level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
     follows_slope = (
         was.rotation[::2] != now.rotation[::2] and after.has_terrain and distance > 0 and bool(after.supports(new))
     )
-    if (abs(degrees) > 0.5 if follows_slope else was.rotation != now.rotation) and (alone or distance < 1):
+    if (abs(degrees) > 0.5 if follows_slope else is_turned) and (alone or distance < 1):
         level |= follows_slope
         side = "round" if abs(degrees) > 179 else f"{abs(degrees):.3g}° to the {'right' if degrees > 0 else 'left'}"
         sentences.append(f"Turned {_NAME} {side}." if level else f"Tilted {_NAME}." if new.mesh else f"Aimed {_NAME}.")

@@ -1,14 +1,19 @@
 """Tools that reach the engine's whole reflected API: search, describe and call."""
 
+import contextlib
 import json
 from typing import Any
 
 from pydantic import Field, model_validator
 
-from scenewright.core.errors import NotFound, did_you_mean, quoted
+from scenewright.core.errors import InvalidInput, NotFound, Refused, did_you_mean, quoted
 from scenewright.core.words import listed
+from scenewright.engines.engine import Engine
+from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.catalog import Function, Property
 from scenewright.reflection.search import search
+from scenewright.reflection.setters import setting_of
+from scenewright.reflection.types import Number
 from tools.arguments import Count, at_least_one
 from tools.context import Context
 from tools.registry import Example, Outcome, tool
@@ -71,7 +76,9 @@ def describe_api(context: Context, args: DescribeApi) -> Outcome:
         hint = did_you_mean(name or "", (member.name for member in members), "Use search_api to find it.")
         raise NotFound(f"{target or 'The engine'} has no member {quoted(name)}.{hint}")
     others = {"also_in": [member.owner for member in found[1:]]} if found[1:] else {}
-    return Outcome({**found[0].describe(), **others}, says=f"{found[0].owner}.{found[0].name}: {found[0].description}")
+    fetch = catalog.function if isinstance(found[0], Function) else catalog.property
+    member = fetch(found[0].owner, found[0].name)
+    return Outcome({**member.describe(), **others}, says=f"{member.owner}.{member.name}: {member.description}")
 
 
 class CallApi(Strict):
@@ -101,8 +108,31 @@ def call_api(context: Context, args: CallApi) -> Outcome:
     undone is refused until the user consents."""
     if args.target:
         given = args.model_dump(include=args.model_fields_set - ({"value"} if args.function else set()))
+        actor_id = args.target.partition(".")[0]
+        before = context.draft.snapshot.get(actor_id)
+        was = _number_set_by(context.engine, given) if before else None
         (value,) = context.engine.submit([given])
+        if was is not None and context.draft.snapshot.get(actor_id) != before:
+            return Outcome({"value": value}, says=f"It was {was:,.6g}.")
         text = json.dumps(value, ensure_ascii=False)
         shown = value is not None and len(text) < 200 and "SweepHitResult" not in text
         return Outcome({"value": value}, says=f"{args.function or args.property} gave {text}." if shown else "")
     return Outcome({"results": context.engine.submit(args.begin or [], args.end or [])})
+
+
+def reading(target: str, holder: Function | Property) -> Call:
+    return invoke(target, holder.name) if isinstance(holder, Function) else {"target": target, "property": holder.name}
+
+
+def _number_set_by(engine: Engine, call: Call) -> float | None:
+    """What it is before the call. Whatever is wrong with the call is left for sending it to tell."""
+    with contextlib.suppress(NotFound, InvalidInput, Refused):
+        class_name, catalog = engine.identify(call["target"]).class_name, engine.catalog
+        if function := call.get("function"):
+            setting = setting_of(catalog, class_name, catalog.function(class_name, function))
+            holder = setting and setting.reader
+        else:
+            holder = catalog.property(class_name, call["property"]) if call.keys() >= {"property", "value"} else None
+        if holder and isinstance(holder.returns if isinstance(holder, Function) else holder.type, Number):
+            return float(engine.submit([reading(call["target"], holder)])[0])
+    return None

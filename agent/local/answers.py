@@ -1,11 +1,12 @@
-"""A reply to "Which do you mean?", which completes the request that raised the question."""
+"""A reply to "Which do you mean?" or to a conflict, which completes the request that raised it."""
 
 import contextlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from agent.local import lexicon
 from agent.verdict import PastTurn
 from scenewright.core.errors import Ambiguous, NotFound, quoted
 from scenewright.core.words import singular, tokens
@@ -19,6 +20,10 @@ _AGAIN = re.compile(
     r"(and )?((do |repeat )?(it |that |the same )?(again|once more|one more time)|repeat( it| that)?"
     r"|(a (little |tiny )?(bit )?|even |some )?(more|further))"
 )
+_INSISTING = lexicon.words("anyway anyhow regardless rest skip skipping ignore ignoring")
+_AROUND_INSISTING = lexicon.words(
+    "the it that those them do go ahead and of with but then conflict conflicts leave keep as is what you can"
+)
 
 
 @dataclass(frozen=True)
@@ -27,8 +32,9 @@ class Request:
 
     text: str
     meant: dict[str, list[str]] = field(default_factory=dict)
+    skips_conflicts: bool = False
 
-    def clarified(self, arguments: dict[str, Any]) -> dict[str, Any]:
+    def clarified(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         def put(value: Any) -> Any:
             if isinstance(value, list):
                 return [each for words in value for each in self.meant.get(words.removeprefix("the "), [words])]
@@ -40,11 +46,15 @@ class Request:
                 value = re.sub(rf"(?<= )(the )?{re.escape(words)}\b", " and ".join(ids), value)
             return value
 
+        if self.skips_conflicts and tool in ("undo", "redo"):
+            return arguments | {"skip_conflicts": True}
         return {name: put(value) if name not in ("asset", "label") else value for name, value in arguments.items()}
 
 
 def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Request:
     """The earlier request if `text` answers a question about it or asks for it again, and else `text` itself."""
+    if history and _insists(text, history[-1]):
+        return replace(request_of(context, history[-1].text, history[:-1]), skips_conflicts=True)
     if history and _asks_again(text):
         said = [turn for turn in history if not _asks_again(turn.text)][-1:]
         if said and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):
@@ -66,6 +76,14 @@ def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Requ
             break
         text, meant = earlier.text, {words: ids} | meant
     return Request(text, meant)
+
+
+def _insists(text: str, turn: PastTurn) -> bool:
+    """As "undo the rest anyway" does, straight after an undo that met someone else's edit."""
+    if not turn.steps or (step := turn.steps[-1]).ok or "with skip_conflicts" not in step.summary:
+        return False
+    said = set(re.findall(r"[^\W_]+", text.casefold())) - _PREAMBLE - _AROUND_INSISTING - {step.tool}
+    return bool(said) and said <= _INSISTING
 
 
 def _asks_again(text: str) -> bool:

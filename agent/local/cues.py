@@ -68,6 +68,7 @@ REQUIRED = {
     "redo": words("redo reapply again restore"),
     "repeat": CORRECTING | words("same repeat too also likewise as_well ditto now and what_about how_about do again"),
     "checkpoint": words("save checkpoint snapshot bookmark remember mark"),
+    "level": words("save unsaved purge"),
     "restore": words("restore back return revert load reload reset roll rollback switch start_over recall"),
 }
 # These take values that speak for them. Without a cue as well, the model must be sure.

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from agent.local import cues, lexicon
+from agent.local.answers import Request
 from agent.local.grammar import Choice
 from agent.local.phrases import Phrase
+from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.whereabouts import holder_of, is_inside
@@ -19,7 +21,19 @@ class Call(NamedTuple):
     arguments: dict[str, Any]
 
 
-def calls_for(choice: Choice) -> list[Call]:
+def calls_for(choice: Choice, request: Request) -> list[Call]:
+    calls = [Call(tool, request.clarified(tool, arguments)) for tool, arguments in _meant(choice)]
+    if choice.adjustment is None:
+        return calls
+    context, target = choice.passage.context, calls[0].arguments["target"]
+    try:
+        actors = context.actors(target)
+    except (Ambiguous, NotFound):
+        return [Call("check", {"target": target})]  # It takes words, unlike `call_api`, and so asks which is meant.
+    return [Call("call_api", choice.adjustment.arguments(context, actors))]
+
+
+def _meant(choice: Choice) -> list[Call]:
     arguments, phrases = choice.call.arguments, choice.call.phrases
     if choice.tool == "add" and "anchor" in arguments and choice.passage.find(lexicon.BOTH_SIDES):
         is_shared = arguments.get("count") == 2 and not choice.passage.find({"each side", "each end"})

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from agent.local import cues, lexicon
 from agent.local.clauses import Clauses
+from agent.local.knobs import Adjustment, adjustments
 from agent.local.offers import Offer, offers
 from agent.local.passage import Passage
 from agent.local.prompt import LOCAL_TOOLS, written
@@ -22,6 +23,7 @@ class Choice:
     call: Offer
     passage: Passage
     cued: bool  # whether a word of the passage speaks for its tool
+    adjustment: Adjustment | None = None  # what a `call_api` stands for
 
 
 def choices(clauses: Clauses) -> dict[str, Choice]:
@@ -33,6 +35,9 @@ def choices(clauses: Clauses) -> dict[str, Choice]:
             for tool in LOCAL_TOOLS.values()
             for call in _calls(tool, passage)
         ]
+        if not any(map(_fits, fitting)):
+            reflected = [Choice("call_api", call, passage, True, each) for call, each in adjustments(passage)]
+            fitting = reflected or fitting
         if any(each.cued and each.call.present and each.passage.needed for each in found):
             fitting = [each for each in fitting if any(_completes(each, other) for other in found)]
         found += [each for each in fitting if not any(_outdoes(other, each) for other in fitting)]
@@ -41,6 +46,13 @@ def choices(clauses: Clauses) -> dict[str, Choice]:
         if not any(_completes(other, each) for other in found):
             by_text.setdefault(written(each.tool, each.call.arguments), each)
     return by_text
+
+
+def _fits(choice: Choice) -> bool:
+    """An ordinary call that leaves no word unexplained, and so is never outbid by the reflected API."""
+    target = choice.call.phrases.get("target")
+    is_shapeless = choice.tool == "resize" and target and not any(actor.mesh for actor in target.actors)
+    return choice.cued and choice.call.present and choice.passage.strange <= choice.call.words and not is_shapeless
 
 
 def _outdoes(one: Choice, other: Choice) -> bool:

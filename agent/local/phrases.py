@@ -14,6 +14,7 @@ from scenewright.scene.records import Actor
 _A_FEW = 3
 _RANKS = lexicon.words("other first last remaining nearest closest biggest smallest left right")
 _WHOLE_SCENE = lexicon.words("room scene lighting same")
+_SPAWNING = lexicon.words("add create spawn insert")
 # After a name these make it another thing, as in "the sofa cover", unless they are its verb.
 _ALSO_NOUNS = lexicon.words("cover frame lock switch stand rest mount pin label tip set shade call list check show")
 
@@ -220,15 +221,23 @@ class Phrases:
             ):
                 continue
             phrase = self._phrase(start, head, stop)
-            is_alike = phrase.kind and not phrase.definite and (not is_doubtful or things.is_name(wording[stop - 1]))
+            is_noun = not is_doubtful or things.is_name(wording[stop - 1]) or self._is_spawned(start, head, stop)
+            is_alike = phrase.kind and not phrase.definite and is_noun
             if (phrase.present and (phrase.definite or not is_doubtful)) or things.is_name(phrase.noun) or is_alike:
                 return phrase
         return None
+
+    def _is_spawned(self, start: int, head: int, stop: int) -> bool:
+        """The grass of "add grass" is no material, if the project has such a mesh."""
+        is_placed = self._wording[start - 1] in _SPAWNING | {"put", "place", "plant", "scatter"}
+        return is_placed and self._things.is_in_project(self._wording.text(range(head, stop)))
 
     def _may_name(self, start: int, head: int, stop: int) -> bool:
         """Of words that end in a verb or a look: "the paint can" and "a red glass", but not "the vase glass"."""
         wording, things, noun = self._wording, self._things, self._wording[stop - 1]
         if things.is_label(wording.text(range(head, stop))) and (head > start or stop - 1 not in self._valued):
+            return True
+        if self._is_spawned(start, head, stop):
             return True
         if stop - head > 1 and (things.is_name(wording.text(range(stop - 2, stop))) or noun == "group"):
             return True
@@ -266,8 +275,11 @@ class Phrases:
         phrase = self._named(
             Phrase(start, end, words, ""), self._with_noun(text if numbers else text.removeprefix("the "))
         )
-        is_label = phrase.present and head == start and not kind
         before = wording[start - 1]
+        # An actor is labelled as its mesh is named, so only the verb tells whether SM_Rock is one more.
+        is_mesh_name = "_" in noun and phrase.present and head == start
+        is_label = phrase.present and head == start and (not kind or (is_mesh_name and before not in _SPAWNING))
+        kind = None if is_label else kind
         needed = phrase.present or bool(kind) or head > start or before in lexicon.PLACES | {"'s"}
         is_plural = singular(noun) != noun and not (kind and singular(kind) != kind) and " of " not in noun
         count = numbers[0].value if numbers else _A_FEW if is_plural and head == start else 1

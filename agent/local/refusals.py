@@ -15,7 +15,8 @@ COMPOSING = f"Making a new kind of thing from parts is beyond the local model: f
 _SEEING = f"The local model cannot see the scene. {UNCHANGED} To have it looked at, {_ELSEWHERE}."
 _NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}, or {_ELSEWHERE}."
 _REFLECTING = (
-    f"The engine's own functions and properties are beyond the local model. {UNCHANGED} For those, {_ELSEWHERE}."
+    f"Of the engine's own API, all but setting a thing's number or switch is beyond the local model. {UNCHANGED} "
+    f'Try "set the fog density to 0.1", or {_ELSEWHERE}.'
 )
 
 _ENGINE_NAME = re.compile(r"K2_\w+|(?:Set|Get|b)(?:[A-Z][a-z0-9]+)+|(?i:api|blueprint|reflected|mobility)")

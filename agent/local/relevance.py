@@ -1,7 +1,7 @@
 """Which tools a passage may be asking for, and which of their calls would go against its words."""
 
 from agent.local import cues, lexicon
-from agent.local.offers import Offer, offers
+from agent.local.offers import Offer, level_action, offers
 from agent.local.passage import Passage
 from agent.local.prompt import LOCAL_TOOLS
 from tools.registry import Tool
@@ -13,6 +13,8 @@ _REPEATING = cues.CUES["repeat"] | lexicon.FUNCTION_WORDS | lexicon.words("apply
 
 def is_open(tool: Tool, passage: Passage) -> bool:
     """Questions and remarks ask for no edit, though "it is too dark" and "that was a mistake" do."""
+    if level_action(passage) or tool.name == "level":
+        return tool.name == "level" and bool(level_action(passage))
     if passage.is_question and tool.name not in _ASKING:
         return False
     if passage.is_remark and tool.name not in (*_ASKING, "undo", *_ADJUSTING * passage.is_complaint):
@@ -21,6 +23,8 @@ def is_open(tool: Tool, passage: Passage) -> bool:
 
 
 def is_spoken_for(tool: Tool, call: Offer, passage: Passage) -> bool:
+    if tool.name == "level":
+        return True
     if not passage.opens_strangely:
         return _is_cued(tool, passage)
     # Whatever the verb, a thing that goes into or beside another is placed. It may be washed "in" or "on" one.
@@ -74,6 +78,8 @@ def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
     match tool.name:
         case "remove" if target and target.end in passage.strange:  # The leg of "the sofa leg" is not the sofa.
             return passage.wording[target.end].endswith("ly")
+        case "level":
+            return "action" in arguments
         case "add":
             return not (_is_unwanted(passage) or passage.is_recasting or passage.find({"not", "don't", "dont"}))
         case "move" if arguments.get("direction") == "down" and passage.find({"make"}):

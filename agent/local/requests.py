@@ -14,7 +14,7 @@ from agent.local.prompt import CHAT, REFUSE
 from agent.local.things import labels_in
 from agent.local.wording import Wording
 from agent.verdict import PastTurn, Verdict, verdict_of_failure
-from scenewright.core.errors import Ambiguous, NotFound, Unavailable
+from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
 
@@ -49,7 +49,7 @@ class _Attempt:
         while True:
             clauses = Clauses(self._wording, self._run.context, answered)
             offered, rest = choices(clauses), clauses.rest
-            if reason := refusals.beyond(rest):
+            if not any(each.adjustment for each in offered.values()) and (reason := refusals.beyond(rest)):
                 return Verdict("refused", reason)
             may_end = bool(self._written) and not rest.needed and not any(map(_is_plain, offered.values()))
             text = self._chosen(offered, may_end) if offered or not self._written else ""
@@ -90,9 +90,9 @@ class _Attempt:
 
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
         """Makes a call. The first to fail gets a second try, from the calls that are left."""
-        choice, calls = offered[text], calls_for(offered[text])
+        choice, calls = offered[text], calls_for(offered[text], self._request)
         for index, (tool, arguments) in enumerate(calls):
-            if not (step := self._run.call(tool, self._request.clarified(arguments))).ok:
+            if not (step := self._run.call(tool, arguments)).ok:
                 self._repaired |= index > 0  # Half of it is made, so no other call can take its place.
                 break
             self._edited |= TOOLS[tool].edits
@@ -105,8 +105,12 @@ class _Attempt:
             return Verdict("done", f"There is none. {step.summary}")
         if isinstance(error, NotFound) and "asset" in choice.call.arguments and "no asset" in step.summary:
             return replace(failure, reply=f"{failure.reply} {refusals.COMPOSING}")
+        if isinstance(error, Conflict) and (kind := error.extra.get("skip_conflicts")):
+            return replace(
+                failure, reply=failure.reply.replace(f"{kind} with skip_conflicts", f'say "{kind} the rest"')
+            )
         others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
-        if self._repaired or not others or isinstance(error, Ambiguous | Unavailable):
+        if self._repaired or not others or isinstance(error, Ambiguous | NeedsConsent | Unavailable):
             return failure
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])
@@ -119,7 +123,8 @@ class _Attempt:
 def _is_plain(choice: Choice) -> bool:
     """All its words are known, and so are its things: it is no request for what the tools cannot do."""
     passage = choice.passage
-    return choice.cued and choice.call.present and bool(passage.simple or passage.needed) and not passage.strange
+    is_about_something = bool(passage.simple or passage.needed) or choice.tool == "level"
+    return choice.cued and choice.call.present and is_about_something and not (passage.strange or choice.adjustment)
 
 
 def _asks_whether(choice: Choice) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 
-from scenewright.assets.names import kind_named, own_kind, require_kind
+from scenewright.assets.names import Wanted, described, kind_named, own_kind, require_kind
 from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.core.words import folded, singular, stems
 from scenewright.placement.shelves import SHELF
@@ -20,6 +20,8 @@ class Things:
         self._own = context.draft.library.own() | context.draft.assets
         self._labels = labels_in(context)
         self.fitting = functools.cache(self._fitting)
+        self._project_mesh = functools.cache(context.engine.project_mesh)
+        self.project_material = functools.cache(context.engine.project_material)
 
     def has(self, words: str) -> bool:
         """A shelf is no actor, so whether there is such a one is left to the tool."""
@@ -29,7 +31,9 @@ class Things:
         """What `add` would make of the words."""
         if own := own_kind(words, self._own):
             return own.kind
-        return singular(words) if is_class(words) else _catalogued(words)
+        if is_class(words):
+            return singular(words)
+        return _catalogued(words) or (singular(words) if self.is_in_project(words) else None)
 
     def is_name(self, words: str) -> bool:
         """Whether the words are a kind's very name, and not only like one."""
@@ -37,6 +41,12 @@ class Things:
 
     def is_label(self, words: str) -> bool:
         return words in self._labels
+
+    def is_in_project(self, words: str) -> bool:
+        """A mesh's name, perhaps after a size or a look."""
+        said = words.split()
+        starts = (at for at in range(len(said)) if described(Wanted(""), said[:at]))
+        return any(self._project_mesh(" ".join(said[at:])) for at in starts)
 
     def _fitting(self, words: str) -> tuple[Actor, ...] | None:
         """Empty where only a question can tell which are meant."""

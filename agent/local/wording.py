@@ -16,6 +16,7 @@ _WORD = re.compile(
     | \#\w+ | 's\b | \w+(?:-\w+|'(?!s\b)\w+)* | [,.;:!?&%°]""",
     re.VERBOSE,
 )
+_IDENTIFIER = re.compile(r"\b([^\W_]+_\w*)")  # SM_Wall_400x300 holds no size
 _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
@@ -43,7 +44,8 @@ class Wording:
 
     def __init__(self, request: str, names: Collection[str] = ()) -> None:
         for pattern, replacement in _RESPELLINGS:
-            request = pattern.sub(replacement, request)
+            parts = _IDENTIFIER.split(request)
+            request = "".join(part if at % 2 else pattern.sub(replacement, part) for at, part in enumerate(parts))
         self.as_typed: list[str] = _WORD.findall(request)
         self.words = [word.casefold() for word in self.as_typed]
         if not self.is_foreign:

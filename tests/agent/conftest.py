@@ -8,10 +8,10 @@ from tools.run import Run
 
 
 class Chat:
-    """A conversation about a living room, which checks that only "done" ever changes it."""
+    """A conversation about a living room or a given scene, which checks that only "done" ever changes it."""
 
-    def __init__(self, workspace):
-        self.session, self.simulator = workspace.create("living_room"), workspace.simulator
+    def __init__(self, workspace, session=None):
+        self.session, self.simulator = session or workspace.create("living_room"), workspace.simulator
         self.history, self.steps = [], []
 
     def say(self, models, text, viewpoint=None, **options):

@@ -1,6 +1,7 @@
 """The arguments that a passage can supply to a tool. The model chooses among these, and can invent no others."""
 
 from agent.local.offers.amounts import amounts
+from agent.local.offers.housekeeping import housekeeping, level_action
 from agent.local.offers.names import names
 from agent.local.offers.offer import Offer
 from agent.local.offers.places import places
@@ -9,10 +10,11 @@ from agent.local.offers.subjects import subjects
 from agent.local.passage import Passage
 from tools.registry import Tool
 
-__all__ = ["Offer", "offers"]
+__all__ = ["Offer", "level_action", "offers"]
 
 
 def offers(tool: Tool, passage: Passage) -> list[Offer]:
-    every = (offer for source in (subjects, places, settings, amounts, names) for offer in source(tool, passage))
+    sources = (subjects, places, settings, amounts, names, housekeeping)
+    every = (offer for source in sources for offer in source(tool, passage))
     takes = tool.schema["properties"].keys()
     return [offer for offer in every if offer.arguments.keys() <= takes and offer.words <= passage.positions]

@@ -1,5 +1,6 @@
 """Values that are said in words: looks, light, arrangements, and the switches of the tools that have one."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 
 from agent.local import cues, lexicon
@@ -47,6 +48,7 @@ def settings(tool: Tool, passage: Passage) -> Iterator[Offer]:
     if tool.name == "paint":
         yield from _likenesses(passage)
         yield from _shades(passage)
+        yield from _project_materials(passage)
 
 
 def _from_table(passage: Passage, name: str, table: Mapping[str, frozenset[str]]) -> Iterator[Offer]:
@@ -66,6 +68,22 @@ def _likenesses(passage: Passage) -> Iterator[Offer]:
         is_source = passage.find({"copy", "apply", "use", "transfer"})
         if (is_owner and bool(is_source) == is_first) or (is_model and not is_first):
             yield Offer.naming("like", phrase, **only)
+
+
+def _project_materials(passage: Passage) -> Iterator[Offer]:
+    """Words such as "rock" name things too, so they must be a material's very name or stand where one would."""
+    wording, ends = passage.wording, {each.end for each in passage.phrases if each.present}
+    content = passage.positions - wording.find(lexicon.FUNCTION_WORDS | lexicon.LOOKS["material"])
+    for start, size in itertools.product(sorted(content), (1, 2, 3)):
+        span, before = frozenset(range(start, start + size)), wording[start - 1]
+        is_called_so = wording[start + size] in lexicon.LOOKS["material"] or (size == 1 and "_" in wording[start])
+        is_placed = start in ends or (before in ("with", "in", "to", "into", "of") and start > min(ends, default=start))
+        is_unknown = span <= content and not span <= passage.values
+        if is_unknown and (is_called_so or is_placed) and passage.things.project_material(wording.text(span)):
+            around = wording.find(lexicon.DETERMINERS, [start - 1]) | wording.find(
+                lexicon.LOOKS["material"], [start + size]
+            )
+            yield Offer({"material": " ".join(wording.as_typed[start : start + size])}, span | around)
 
 
 def _shades(passage: Passage) -> Iterator[Offer]:
