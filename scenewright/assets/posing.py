@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scenewright.assets.form import Asset, Joint, Part, Shape
 from scenewright.core.arrays import Floats, vec3
-from scenewright.core.rotations import matrix_to_rotator, quat_to_matrix, rotator_to_matrix
+from scenewright.core.rotations import matrix_to_rotator, rotator_to_matrix
 
 _FEW_POINTS = 3000  # fewer are moved sooner than their hull is found
 
@@ -25,24 +25,44 @@ class Link(NamedTuple):
 
 
 def link_frames(joints: Sequence[Joint], values: Sequence[float] | Floats) -> Floats:
-    """(J, 4, 4): how each joint's link has moved, in the asset's space, from where it is with all values at 0."""
-    frames = np.tile(np.eye(4), (len(joints), 1, 1))
-    for index, (joint, value) in enumerate(zip(joints, values, strict=True)):
-        own, axis = frames[index], np.array(joint.axis)
-        if joint.kind == "slide":
-            own[:3, 3] = axis * value
-        elif value:
-            half = np.radians(value) / 2
-            own[:3, :3] = quat_to_matrix([*axis * np.sin(half), np.cos(half)])
-            own[:3, 3] = joint.origin - own[:3, :3] @ joint.origin
+    """(..., J, 4, 4) from values (..., J): how each joint's link has moved, in the asset's space, from all at 0."""
+    amounts = np.asarray(values, float)
+    if amounts.shape[-1] != len(joints):
+        raise ValueError(f"{amounts.shape[-1]} values for {len(joints)} joints")
+    hinges, twists, squares = _twists(tuple(joints))
+    angles = np.radians(amounts)
+    first, second = np.where(hinges, np.sin(angles), amounts), 1 - np.cos(angles)
+    frames: Floats = np.eye(4) + first[..., None, None] * twists + second[..., None, None] * squares
+    for index, joint in enumerate(joints):
         if joint.parent is not None:
-            frames[index] = frames[joint.parent] @ own
+            frames[..., index, :, :] = frames[..., joint.parent, :, :] @ frames[..., index, :, :]
     return frames
+
+
+@functools.lru_cache(maxsize=256)
+def _twists(joints: tuple[Joint, ...]) -> tuple[Floats, Floats, Floats]:
+    """For Rodrigues' formula: which are hinges, each joint's motion as a matrix (J, 4, 4), and its square."""
+    twists = np.zeros((len(joints), 4, 4))
+    for twist, joint in zip(twists, joints, strict=True):
+        if joint.kind == "hinge":
+            twist[:3, :3] = np.cross(np.eye(3), joint.axis)
+        twist[:3, 3] = np.cross(joint.origin, joint.axis) if joint.kind == "hinge" else joint.axis
+    return np.array([joint.kind == "hinge" for joint in joints]), twists, twists @ twists
 
 
 def recorded(values: Sequence[float] | Floats) -> tuple[float, ...]:
     """Joint values as a record holds them."""
     return tuple(map(float, values)) if any(values) else ()
+
+
+def rest_values(asset: Asset) -> tuple[float, ...]:
+    """Those of a new actor, as its record holds them."""
+    return recorded([joint.rest for joint in asset.joints])
+
+
+def at_rest(asset: Asset) -> Asset:
+    """As a new actor shows it: a laptop open, and a cupboard shut."""
+    return posed(plain := unposed(asset), rest_values(plain))
 
 
 def values_of(asset: Asset, held: tuple[float, ...]) -> tuple[float, ...]:
