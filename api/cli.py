@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from api.commands.reflect import reflect
 from api.commands.remote_control import remote_control_setup
 
 app = typer.Typer(
@@ -127,13 +128,13 @@ def mcp(data_dir: _DataDir = None) -> None:
 
 
 @app.command()
-def doctor(data_dir: _DataDir = None) -> None:
-    """Check the installation: data folder, pictures, physics and model."""
-    from api.doctor import examine
+def doctor(data_dir: _DataDir = None, engine: _Engine = None, engine_url: _EngineUrl = None) -> None:
+    """Check the installation: data folder, pictures, physics and model. With --engine, check that engine instead."""
+    from api.doctor import examine, examine_engine
     from api.settings import load_settings
 
-    healthy = True
-    for part, verdict, text in examine(load_settings(data_dir=data_dir)):
+    healthy, settings = True, load_settings(data_dir=data_dir, engine=engine, engine_url=engine_url)
+    for part, verdict, text in (examine_engine if engine or engine_url else examine)(settings):
         _out.print(f"{verdict:8}", style={"ok": "green", "note": "yellow", "problem": "red"}[verdict], end="")
         _out.print(f"{part}: {text}")
         healthy &= verdict != "problem"
@@ -183,6 +184,9 @@ def evaluate(
 
 
 app.command()(remote_control_setup)
+
+
+app.add_typer(reflect, name="reflect")
 
 
 def main() -> None:
