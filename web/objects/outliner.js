@@ -1,6 +1,7 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { Camera } from "../viewport/camera.js" */
 /** @import { Row } from "./rows.js" */
+import { MOST_IDS } from "../editor.js";
 import { byId, el, fill } from "../lib/dom.js";
 import { matches } from "../lib/format.js";
 import { flip, idsOf } from "./actions.js";
@@ -33,7 +34,9 @@ export function mountOutliner(editor, camera) {
     const last = editor.selection.value.at(-1);
     const holders = listed.filter(({ actors }) => actors.some(({ id }) => id === last));
     const whole = holders.find((row) => row.actors.length > 1 && isSelected(row));
-    return holders.find((row) => row.key === cursor && isSelected(row)) ?? whole ?? holders.at(-1);
+    // A folder may hold more than can be selected.
+    const isFull = selected.size === MOST_IDS;
+    return holders.find((row) => row.key === cursor && (isFull || isSelected(row))) ?? whole ?? holders.at(-1);
   }
 
   /** @param {Row} row */

@@ -109,6 +109,14 @@ export interface Comparison {
   after_picture: string;
 }
 
+/** Holds the scene's running physics, for everyone, or lets it go on. */
+export interface Control {
+  action: "pause" | "resume" | "step";
+  /** How many of 1/30 s a step lets pass. */
+  frames?: number;
+  type: "playback";
+}
+
 export interface EngineCapabilities {
   /** `end` sees the very frame that `begin` changed. */
   same_frame_reads: boolean;
@@ -165,6 +173,8 @@ export interface FrameHeader {
   refined: boolean;
   /** Shows work in progress on top of `revision`, such as falling objects. */
   live: boolean;
+  /** The instant of a motion that this viewer has scrubbed to. */
+  time: number | null;
   view: View;
 }
 
@@ -175,7 +185,7 @@ export interface Graphics {
   advice: string | null;
 }
 
-export type Incoming = Camera | Say | Pick | Select | Cancel | Ack;
+export type Incoming = Camera | Say | Pick | Select | Cancel | Control | Scrub | Ack;
 
 export interface Joint {
   name: string;
@@ -237,7 +247,7 @@ export interface NewScene {
   name?: string | null;
 }
 
-export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | EngineEvent | PickedEvent | ErrorEvent;
+export type Outgoing = SceneEvent | ChangesEvent | RequestEvent | StepEvent | ProgressEvent | ReplyEvent | PreviewEvent | CheckpointsEvent | ModelEvent | EngineEvent | PlaybackEvent | PickedEvent | ErrorEvent;
 
 /** What a simulation takes it to be. Friction and bounce are its own, or else those of its main material. */
 export interface Physics {
@@ -259,6 +269,20 @@ export interface PickedEvent {
   type: "picked";
   actor: string | null;
   point: Vector | null;
+}
+
+export interface Playback {
+  state: "idle" | "running" | "paused";
+  /** How many seconds the running physics has come, or the last one lasted. */
+  time: number;
+  /** While idle, the latest revision, if it has motion. */
+  revision: number | null;
+}
+
+/** While physics runs, and when there comes to be, or ceases to be, motion to look back through. */
+export interface PlaybackEvent {
+  type: "playback";
+  playback: Playback;
 }
 
 /** A change that viewers see, and that is kept only if it is accepted. */
@@ -332,6 +356,8 @@ export interface Revision {
   time: number;
   /** An edit that has been taken back. */
   undone: boolean;
+  /** Physics led to it, and its frames are kept. */
+  has_motion: boolean;
 }
 
 /** Degrees. Positive yaw turns right, and positive pitch lifts the nose. */
@@ -382,6 +408,13 @@ export interface SceneSummary {
   revision: number;
   /** Seconds since 1970. */
   updated: number;
+}
+
+/** Shows this viewer one instant of a revision's motion, or of the running one. A null `time` ends that. */
+export interface Scrub {
+  type: "scrub";
+  time: number | null;
+  revision?: number | null;
 }
 
 /** Outlines these actors in this viewer's frames. */
