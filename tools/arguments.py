@@ -34,6 +34,7 @@ def _relation(value: Any) -> Any:
 
 
 Count = Annotated[int, Field(ge=1, le=MAX_COUNT), BeforeValidator(not_boolean)]
+Relation = Annotated[goal.Relation, BeforeValidator(_relation)]
 Size = Annotated[Length, Field(gt=0)]
 Distance = Annotated[Length, Field(ge=0)]
 Things = Words | Annotated[list[Words], Field(min_length=1, max_length=MAX_COUNT)]
@@ -43,7 +44,7 @@ Material = Annotated[Words, Field(description="Such as oak, marble, steel, gold,
 
 
 class Where(Strict):
-    relation: Annotated[goal.Relation, BeforeValidator(_relation)] | None = Field(
+    relation: Relation | None = Field(
         None, description="Left and right are the viewer's. Front and behind are the anchor's own."
     )
     anchor: Things | None = Field(

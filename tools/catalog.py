@@ -8,26 +8,33 @@ from tools.checking import check, would_fit
 from tools.composing import compose
 from tools.copying import duplicate, replace_with, swap
 from tools.describing import describe, find_assets
+from tools.forces import push, throw, topple
 from tools.generating import generate
 from tools.history import checkpoint, redo, restore, undo
 from tools.housekeeping import level
+from tools.joints import open_or_close, set_joints
 from tools.lighting import light
-from tools.motion import drop, simulate
+from tools.motion import drop, pour, settle, simulate
 from tools.objects import add, paint, remove
 from tools.organising import group, hide, lock, rename, ungroup
 from tools.poses import move, resize, turn
+from tools.properties import set_physics
 from tools.reflected import call_api, describe_api, search_api
 from tools.registry import Tool
 from tools.repeating import repeat
+from tools.robots import pick_and_place
 from tools.spacing import align, distribute
 from tools.viewing import look, see
 
 _FAMILIES = (
     (describe, find_assets, would_fit, check, see),
     (add, move, turn, resize, paint, remove, duplicate, replace_with, swap, align, distribute),
+    (open_or_close, set_joints),
     (compose, generate),
     (rename, group, ungroup, hide, lock),
     (light, look, drop, simulate),
+    (settle, pour, throw, push, topple, set_physics),
+    (pick_and_place,),
     (undo, redo, repeat, checkpoint, restore, level),
     (search_api, describe_api, call_api),
 )

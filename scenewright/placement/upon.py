@@ -18,6 +18,8 @@ from scenewright.scene.geometry import DOWN, Geometry
 from scenewright.scene.records import Actor
 
 _MOST_OVERHANG = 3.0  # how many times wider than a surface a thing may be, and still balance on it
+_AJAR = 1.0  # a drawer that is out by more is where things go first
+_GRASPABLE, _ARMS_LENGTH = 12.0, 25.0
 
 
 def on(task: Task) -> Item:
@@ -38,7 +40,7 @@ def on(task: Task) -> Item:
         patches = [patch for patch in patches if not patch.inside or patch.name == "tray"] or patches
     if len(patches) == 1 and patches[0].inside and (placed := _on_rim(task, patches[0])):
         return placed
-    return _on_patches(task, patches)
+    return _at_work(task, patches[0]) or _on_patches(task, patches)
 
 
 def inside(task: Task) -> Item:
@@ -55,7 +57,8 @@ def inside(task: Task) -> Item:
             raise Refused(f"Only the bounds of the {task.anchor.label} are known, and they show no inside. Try on it.")
         other = "on it or next to it" if patches else "next to it"
         raise Refused(f"The {task.anchor.label} has no inside to put anything in. Try {other}.")
-    return _on_patches(task, hollows)
+    opened = {joint.name for joint, value in task.geometry.joints(task.anchor) if value > _AJAR}
+    return _on_patches(task, sorted(hollows, key=lambda patch: patch.name not in opened))
 
 
 def under(task: Task) -> Item:
@@ -102,6 +105,27 @@ def _along(task: Task, patch: Patch) -> tuple[float, float]:
         room = np.abs(patch.axes @ heading(yaw)) @ patch.half - np.abs(patch.axes @ heading(yaw + 90)) @ patch.half
         yaw += 90 if (size[0] - size[1]) * room < -1 else 0
     return yaw, yaw + 90
+
+
+def _at_work(task: Task, patch: Patch) -> Item | None:
+    """A robot arm stands back from the small things on a surface, or else from its middle, and faces them."""
+    geometry, item, goal = task.geometry, task.item, task.goal
+    is_free = task.count == 1 and not (goal.near or goal.rotation)
+    if not (is_free and item.asset and item.asset.bolted and item.has_front):
+        return None
+    boxes = (geometry.box(each) for each in geometry.carried_by(patch.owner))
+    things = np.reshape([box.mean(0)[:2] for box in boxes if np.ptp(box, axis=0).max() < _GRASPABLE], (-1, 2))
+    work = patch.center[:2]
+    if len(things):  # Those with the most others near them.
+        near = np.linalg.norm(things[:, None] - things, axis=2) < _ARMS_LENGTH
+        work = things[near[near.sum(1).argmax()]].mean(0)
+    found = []
+    for turn in (0, 90, -90, 180):
+        yaw = task.front_yaw(patch.owner) + turn
+        wanted = work - heading(yaw) * _ARMS_LENGTH
+        if placed := stand(geometry, item, [spots_near(task.outlines(yaw, insist=True)[0], patch, wanted)]):
+            found.append((np.linalg.norm(wanted - placed.actor.transform.location[:2]) // 4, placed))
+    return min(found, key=lambda each: each[0])[1] if found else None
 
 
 def _on_patches(task: Task, patches: list[Patch]) -> Item:

@@ -142,7 +142,7 @@ def _robot_table(layout: _Layout) -> View:
     layout.put("so101", layout.on(table, -20, 0), label="robot arm")
     layout.put("small_cube", layout.on(table, 3, 9), 20, label="red cube", color="#c9352b")
     layout.put("small_cube", layout.on(table, 5, -5), -10, label="blue cube", color="#2f62b8")
-    layout.put("bowl", layout.on(table, -6, -20), diameter=15, height=5)
+    layout.put("bowl", layout.on(table, -6, -21), diameter=17, height=6)
     layout.put("ball", layout.on(table, -7, 18), color="#58a65c", diameter=4)
     layout.put("dice", layout.on(table, 10, 3), 35, label="die")
     layout.light(hour=9)

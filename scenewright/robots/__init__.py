@@ -1,0 +1,1 @@
+"""Robot arms: kinematics, grasps and paths. Only `strength` loads a solver."""
