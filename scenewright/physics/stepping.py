@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeAlias
 
 import mujoco
@@ -18,7 +18,7 @@ _Warning = mujoco.mjtWarning
 _FULL = [int(_Warning.mjWARN_CONTACTFULL), int(_Warning.mjWARN_CNSTRFULL)]
 _BYTES_A_CONTACT = 8 << 10
 _BYTES_A_WORLD = 256 << 10  # the fixed part of an `MjData`
-_STEPS_A_CALL = 20_000  # of one degree of freedom on one thread, between chances to report progress
+_CONTROLS_A_CALL = 1 << 21  # MuJoCo wants controls for every step, so a schedule is spelt out a piece at a time.
 
 
 class Solver(Protocol):
@@ -35,10 +35,14 @@ class Solver(Protocol):
     def write(self, name: str, values: Floats) -> None:
         """Sets `qpos`, `qvel`, `act` or `ctrl`."""
 
-    def read(self, name: str) -> Floats: ...
+    def keep(self, name: str) -> Callable[[], Floats]:
+        """Copies one of those where it is, and gives a function that fetches the copy."""
 
-    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
-        """Steps at least those `worlds`, and yields the share that is done now and then."""
+    def plan(self, schedule: Floats | None, period: int) -> None:
+        """From step 0, each of the schedule's controls is to hold for `period` steps."""
+
+    def step(self, first: int, last: int, worlds: Flags) -> None:
+        """Takes these steps of the plan in at least those `worlds`, and waits until they are done."""
 
     def trouble(self) -> tuple[Flags, Flags]:
         """The worlds that have run out of room, and those in which the solver has met a bad number."""
@@ -56,7 +60,6 @@ class CSolver:
         for name, values in fields.items():
             self._batch.expand(name)[:] = values
         self._views = {name: self._batch.bind(name) for name in ("qpos", "qvel", "act", "ctrl")}
-        self._stride = max(10, _STEPS_A_CALL * threads // (count * max(model.nv, 1)))
         self._full, self._failed = np.zeros(count, bool), np.zeros(count, bool)
 
     @staticmethod
@@ -70,26 +73,30 @@ class CSolver:
     def write(self, name: str, values: Floats) -> None:
         self._views[name][:] = values
 
-    def read(self, name: str) -> Floats:
-        return np.array(self._views[name])
+    def keep(self, name: str) -> Callable[[], Floats]:
+        kept = np.array(self._views[name])
+        return lambda: kept
 
-    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
-        rows = 1 if schedule is None else len(schedule)
-        for first in range(0, rows * steps, self._stride):
-            last = min(first + self._stride, rows * steps)
+    def plan(self, schedule: Floats | None, period: int) -> None:
+        self._schedule, self._period = schedule, period
+
+    def step(self, first: int, last: int, worlds: Flags) -> None:
+        schedule = self._schedule
+        stride = last - first if schedule is None else max(1, _CONTROLS_A_CALL // self._views["ctrl"].size)
+        for start in range(first, last, stride):
+            end, going = min(start + stride, last), worlds & ~self._full & ~self._failed
             try:
                 if schedule is None:
-                    self._batch.step(worlds, last - first)
+                    self._batch.step(going, end - start)
                 else:
-                    controls = schedule[np.arange(first, last) // steps].swapaxes(0, 1)
-                    controls = controls[worlds] if len(controls) > 1 else controls
-                    self._batch.rollout(last - first, controls, record=(), ids=worlds)
+                    controls = schedule.swapaxes(0, 1)[:, np.arange(start, end) // self._period]
+                    self._batch.rollout(
+                        end - start, controls[going] if len(controls) > 1 else controls, record=(), ids=going
+                    )
             except SimulationError as error:
                 for index in error.ids:
                     is_full = any(words in self._batch.error(index) for words in ("out of memory", "arena"))
                     (self._full if is_full else self._failed)[index] = True
-                worlds = worlds & ~self._full & ~self._failed
-            yield last / (rows * steps)
 
     def trouble(self) -> tuple[Flags, Flags]:
         # MuJoCo resets a world that diverges and goes on. Only its warning counters tell.

@@ -1,22 +1,31 @@
 """MuJoCo Warp, stepped by replaying a recorded graph, on a CUDA device if there is one and else on the CPU."""
 
+import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Generator
 from typing import Any
 
+import mujoco
 import mujoco_warp as mjw
 import numpy as np
 import warp as wp
+from mujoco_warp._src import collision_driver
 
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
+from scenewright.physics import warp_kernels
 from scenewright.physics.stepping import Fields, Flags
 
 wp.config.log_level = wp.LOG_WARNING
+# The collider that the C engine has for two boxes. Warp's own switch for it would also end speculative contacts.
+collision_driver.MJ_COLLISION_TABLE[mjw.GeomType.BOX, mjw.GeomType.BOX] = collision_driver.CollisionType.PRIMITIVE
 
 _TOLERANCE = 1e-9
+_DEVICE_SHARE = 0.5  # of a GPU's memory
 _Overflow = mjw.OverflowType
 _FULL = _Overflow.NEFC | _Overflow.NJMAX_NNZ | _Overflow.BROADPHASE | _Overflow.NARROWPHASE | _Overflow.CCD
+# The C engine also goes on when it reaches its limit of iterations, and nothing reads sensors.
+_HARMLESS = _Overflow.ITERATIONS | _Overflow.LS_ITERATIONS | _Overflow.CONTACT_MATCH | _Overflow.TACTILE
 
 
 def has_cuda() -> bool:
@@ -24,38 +33,80 @@ def has_cuda() -> bool:
 
 
 class WarpSolver:
+    """`model` and `data` are Warp's own, and stay on the device."""
+
     def __init__(self, model: Any, count: int, contacts: int, fields: Fields) -> None:
         self.device = wp.get_device().name if has_cuda() else "CPU, 1 thread"
-        self._model = _put_model(model, count, fields)
-        self._data = mjw.make_data(model, nworld=count, nconmax=contacts, njmax=6 * contacts + 3 * model.nv)
-        with wp.ScopedCapture() as capture:
-            mjw.step(self._model, self._data)
+        self._schedule: Any = None
+        with _within_memory():
+            self.model = _put_model(model, count, fields)
+            self.data = data = mjw.make_data(model, nworld=count, nconmax=contacts, njmax=_rows(model, contacts))
+            self._written = wp.clone(data.qpos)
+            lengths = wp.array(model.dof_length, dtype=float)
+            self._parking = [lengths, self._written, data.qpos, data.qvel, data.qacc_warmstart, data.overflow]
+            with wp.ScopedCapture() as capture:
+                mjw.step(self.model, data)
+                wp.launch(warp_kernels.park_diverged, dim=count, inputs=self._parking)
         self._graph = capture.graph
 
     @staticmethod
     def capacity(model: Any, contacts: int, memory: int) -> int:
-        return int(memory // (contacts * 8192))
+        """Warp makes much of its working memory while it steps, so this is an estimate, and errs on the safe side."""
+        longest_row = min(model.nv, 2 * int(model.tree_dofnum.max(initial=0)))
+        convex = 8_000 + 200 * (model.npolygonmax + model.nmeshdegmax)
+        constraints = _rows(model, contacts) * (200 + 16 * longest_row)
+        world = contacts * convex + constraints + 16 * model.nv**2 + 1_000 * (model.nv + model.nbody + model.ngeom)
+        return int((_DEVICE_SHARE * wp.get_device().total_memory if has_cuda() else memory) // world)
 
     def write(self, name: str, values: Floats) -> None:
-        getattr(self._data, name).assign(values.astype(np.float32))
+        getattr(self.data, name).assign(values.astype(np.float32))
+        if name == "qpos":
+            wp.copy(self._written, self.data.qpos)
 
-    def read(self, name: str) -> Floats:
-        return np.array(getattr(self._data, name).numpy(), float)
+    def keep(self, name: str) -> Callable[[], Floats]:
+        kept = wp.clone(getattr(self.data, name))
+        return lambda: np.array(kept.numpy(), float)
 
-    def run(self, steps: int, schedule: Floats | None, worlds: Flags) -> Iterator[float]:
-        rows, ctrl = 1 if schedule is None else len(schedule), self._data.ctrl
+    def plan(self, schedule: Floats | None, period: int) -> None:
+        self._schedule, self._period = None, period
         if schedule is not None:
-            controls = wp.array(np.ascontiguousarray(np.broadcast_to(schedule, (rows, *ctrl.shape)), np.float32))
-        for step in range(rows * steps):
-            if schedule is not None and step % steps == 0:
-                wp.copy(ctrl, controls, src_offset=step // steps * ctrl.size, count=ctrl.size)
-            wp.capture_launch(self._graph)
-            yield (step + 1) / (rows * steps)
+            with _within_memory():
+                rows = np.broadcast_to(schedule, (len(schedule), *self.data.ctrl.shape))
+                self._schedule = wp.array(np.ascontiguousarray(rows, np.float32).ravel())
+
+    def step(self, first: int, last: int, worlds: Flags) -> None:
+        ctrl = self.data.ctrl
+        with _within_memory():
+            for step in range(first, last):
+                if self._schedule is not None and step % self._period == 0:
+                    wp.copy(ctrl, self._schedule, src_offset=step // self._period * ctrl.size, count=ctrl.size)
+                wp.capture_launch(self._graph)
+            wp.synchronize()
 
     def trouble(self) -> tuple[Flags, Flags]:
-        overflow = self._data.overflow.numpy()
+        overflow = self.data.overflow.numpy() & ~int(_HARMLESS)
         full = overflow & int(_FULL) > 0
-        return full, ~full & (overflow & int(_Overflow.BADQACC) > 0)
+        return full, ~full & (overflow > 0)
+
+
+@contextlib.contextmanager
+def _within_memory() -> Generator[None, None, None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if not any(words in str(error) for words in ("allocate", "out of memory")):
+            raise
+        raise Refused("MuJoCo Warp's device is out of memory. Run fewer worlds, or use the solver mujoco.") from error
+
+
+def _rows(model: Any, contacts: int) -> int:
+    """For that many of the largest contacts, with every equality, limit and dry friction acting at once."""
+    dimensions = int(max(model.geom_condim.max(initial=1), model.pair_dim.max(initial=1)))
+    if model.opt.cone == mujoco.mjtCone.mjCONE_PYRAMIDAL:
+        dimensions = max(1, 2 * (dimensions - 1))
+    limits = np.count_nonzero(model.jnt_limited) + np.count_nonzero(model.tendon_limited)
+    frictions = np.count_nonzero(model.dof_frictionloss) + np.count_nonzero(model.tendon_frictionloss)
+    return int(contacts * dimensions + 6 * model.neq + 2 * limits + frictions)
 
 
 def _put_model(host: Any, count: int, fields: Fields) -> Any:

@@ -9,6 +9,7 @@
 What waits is a generator of progress messages, and does nothing until it is iterated. `finish` ignores them.
 """
 
+import math
 import time
 from collections.abc import Callable, Generator
 from concurrent import futures
@@ -19,6 +20,7 @@ import numpy as np
 
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, Refused
+from scenewright.physics.plausibility import Watch
 from scenewright.physics.stepping import CSolver, Fields, Flags, Solver, varied
 
 MAX_WORLDS = 2048
@@ -30,6 +32,7 @@ DIVERGED = (
 )
 CROWDED = "Too many things touch at once for the solver's memory. Move fewer objects, or spread them out."
 _PROGRESS_SECONDS = 0.5
+_CHECK_SECONDS, _MOST_CHECKS = 0.1, 16  # How often states are kept within one `advance`, to be judged at its end.
 _GROWTH = 2  # A chunk leaves memory for this many times the contacts that it starts with room for.
 
 _Result = TypeVar("_Result")
@@ -45,10 +48,13 @@ class Worlds:
     def __init__(self, kind: type[Solver], model: Any, qpos: Floats, fields: Fields, contacts: int) -> None:
         self._kind, self._model, self._fields = kind, model, fields
         self.count, self.contacts = len(qpos), contacts
+        self.seconds = 0.0  # spent on stepping
         self.crowded, self.diverged = np.zeros(self.count, bool), np.zeros(self.count, bool)
         sizes = {"qvel": model.nv, "act": model.na, "ctrl": model.nu}
         self._state: dict[str, Floats] = {name: np.zeros((self.count, size)) for name, size in sizes.items() if size}
         self._state["qpos"] = qpos
+        self._watch, self._watched = Watch(model, fields), 0  # steps since a state was set
+        self._stride = 4  # steps between chances to report progress
         self._load()
 
     @property
@@ -73,6 +79,7 @@ class Worlds:
             if given is not None and name in self._state:
                 self._state[name] = _rows(name, given, self._state[name].shape)
                 self._solver.write(name, self._state[name])
+                self._watched = self._watched if name == "ctrl" else 0
 
     def advance(self, steps: int, schedule: Floats | None = None) -> Waiting[None]:
         """Takes that many steps, or that many for each of a schedule's controls, (T, N, nu) or (T, 1, nu).
@@ -83,27 +90,55 @@ class Worlds:
             _check_schedule(schedule, self.count, self._model.nu)
             if not schedule.size:
                 steps, schedule = steps * len(schedule), None
-        reported = time.monotonic()
+        total = steps * (1 if schedule is None else len(schedule))
+        if not self._watched:
+            self._watch.begin(self.qpos, self.qvel)
         while True:
-            for share in self._solver.run(steps, schedule, self.trusted):
-                if time.monotonic() - reported > _PROGRESS_SECONDS:
-                    yield f"Stepping {self.count:,} world{'s' * (self.count > 1)}: {share:.0%}"
-                    reported = time.monotonic()
+            self._solver.plan(schedule, steps)
+            checks = yield from self._roll(total)
             full, failed = self._solver.trouble()
             more = min(2 * self.contacts, MOST_CONTACTS)
-            if not (full & self.trusted & ~failed).any() or more == self.contacts:
+            if not (full & self.trusted).any() or more == self.contacts:
                 break
             if self._kind.capacity(self._model, more, MEMORY) < self.count:
                 break
             self.contacts = more
             yield from _patiently(self._load, f"Making room for {more:,} contacts")
-        state = {name: self._solver.read(name) for name in self._state}
-        self.crowded = self.crowded | (full & self.trusted & ~failed)
-        self.diverged = self.diverged | (self.trusted & (failed | ~np.isfinite(state["qpos"]).all(axis=1)))
+        state = {name: self._solver.keep(name)() for name in self._state}
+        for step, qpos, qvel in [*checks, (total, lambda: state["qpos"], lambda: state["qvel"])]:
+            failed |= self._watch.is_absurd(qpos(), qvel(), (self._watched + step) * self._model.opt.timestep)
+        self._watched += total
+        self.crowded = self.crowded | (self.trusted & full)
+        self.diverged = self.diverged | (self.trusted & failed)
         if (spoilt := ~self.trusted).any():
             for name, values in state.items():
                 values[spoilt] = self._state[name][spoilt]
         self._state = state
+
+    def insist(self) -> None:
+        """Raises `Refused` unless every world is trusted."""
+        if not self.trusted.all():
+            raise Refused(CROWDED if self.crowded.any() else DIVERGED)
+
+    def _roll(self, total: int) -> Waiting[list[tuple[int, Callable[[], Floats], Callable[[], Floats]]]]:
+        """Steps through the plan with nothing read back. Gives the states that were kept on the way."""
+        solver, trusted, checks = self._solver, self.trusted, []
+        every = max(math.ceil(_CHECK_SECONDS / self._model.opt.timestep), math.ceil(total / _MOST_CHECKS))
+        done, silence = 0, 0.0
+        while done < total:
+            until, began = min(total, done + self._stride, (done // every + 1) * every), time.perf_counter()
+            solver.step(done, until, trusted)
+            taken = time.perf_counter() - began
+            self._stride = min(
+                4 * self._stride, math.ceil((until - done) * _PROGRESS_SECONDS / (taken + 1e-6)), 1 << 20
+            )
+            self.seconds, silence, done = self.seconds + taken, silence + taken, until
+            if done % every == 0 and done < total:
+                checks.append((done, solver.keep("qpos"), solver.keep("qvel")))
+            if silence > _PROGRESS_SECONDS:
+                yield f"Stepping {self.count:,} world{'s' * (self.count > 1)}: {done / total:.0%}"
+                silence = 0.0
+        return checks
 
     def _load(self) -> None:
         self.__dict__.pop("_solver", None)  # The old buffers go before the new ones come.
@@ -123,8 +158,7 @@ class Stepper:
         worlds = self.worlds
         worlds.set(qvel=qvel, ctrl=ctrl)
         finish(worlds.advance(steps))
-        if not worlds.trusted[0]:
-            raise Refused(CROWDED if worlds.crowded[0] else DIVERGED)
+        worlds.insist()
         return worlds.qpos[0].copy(), worlds.qvel[0].copy()
 
 
