@@ -10,7 +10,7 @@ import numpy as np
 from scenewright.assets.form import Shape
 from scenewright.assets.library import AssetLibrary
 from scenewright.assets.posing import posed
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Floats, Vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import quat_to_matrix
 from scenewright.core.units import points_from_metres, points_to_metres, quats_from_right_handed, quats_to_right_handed
@@ -18,12 +18,14 @@ from scenewright.physics import contacts, overlaps
 from scenewright.physics.bodies import Body, Solid, World
 from scenewright.physics.frames import FRAME_RATE
 from scenewright.physics.linkage import Linkage, attach_robot, build_furniture
-from scenewright.physics.script import Kick
+from scenewright.physics.script import Guide, Kick
 from scenewright.physics.shapes import Convex, place
 
 _MOST_REFINEMENT = 10
 _MASS_RANGE = (1e-4, 1e7)
+_FASTEST_PUSH = 0.6  # m/s, which also bounds the force of a push that is blocked
 _TOUCHING = 0.001
+_ROBOTS_REACH = 100.0
 _GEOM_TYPES = {
     "box": mujoco.mjtGeom.mjGEOM_BOX,
     "sphere": mujoco.mjtGeom.mjGEOM_SPHERE,
@@ -47,11 +49,10 @@ class SceneModel:
     `spare_bodies` more follow the world's own, and neither move nor touch anything.
     """
 
-    def __init__(self, world: World, library: AssetLibrary, spare_bodies: int = 0) -> None:
+    def __init__(self, world: World, library: AssetLibrary, spare_bodies: int = 0, origin: Vec3 | None = None) -> None:
         self.world, self._library = world, library
-        self.origin = np.median(
-            [body.location for body in world.bodies] + [each.location for each in world.jointed], 0
-        ).round()
+        places = [body.location for body in world.bodies] + [each.location for each in world.jointed]
+        self.origin = np.median(places, axis=0).round() if origin is None else np.array(origin)
         self.spec = _new_spec(world.gravity)
         self.linkages: dict[str, Linkage] = {}
         self.geoms: dict[str, list[Any]] = {}  # by actor, but not a robot's; each has its `id` in `mj`
@@ -79,9 +80,10 @@ class SceneModel:
         mujoco.mj_kinematics(self.mj, data)
         self.lowest = self._lowest_point(data)
         self._choose_step(world, data)
+        self._keep_awake_near_robots()
         self.ctrl: Floats = np.zeros(self.mj.nu)
         self.wedged: list[int] = []
-        if not self.linkages:
+        if world.bodies and not self.linkages:
             untangled, self.wedged = overlaps.untangle(self.mj)
             self.start: Floats = overlaps.ease_apart(self.mj, untangled)
             return
@@ -112,6 +114,11 @@ class SceneModel:
 
     def kicked(self, qpos: Floats, qvel: Floats, kick: Kick) -> Floats:
         """`qvel` just after a kick. A jointed body is taken to be rigid for that instant."""
+        qvel = qvel.copy()
+        if kick.joints and (linkage := self.linkages.get(kick.id)):
+            qvel[linkage.dofs] += kick.joints * linkage.units
+        if all(body.id != kick.id for body in self.world.bodies):
+            return qvel
         mj, data, index = self.mj, self._scratch, [body.id for body in self.world.bodies].index(kick.id)
         body, dofs = self.body_ids[index], self.free_dofs[index]
         data.qpos[:] = qpos
@@ -128,9 +135,24 @@ class SceneModel:
         arm = np.zeros(3) if kick.point is None else points_to_metres(kick.point - self.origin) - centre
         spin = np.linalg.solve(inertia, np.cross(arm, impulse)) + np.radians(kick.spin) * (-1, 1, -1)
         velocity = impulse / mj.body_subtreemass[body] + points_to_metres(kick.velocity)
-        qvel = qvel.copy()
         # A free joint's velocity is its pivot's, and its spin is about the body's own axes.
         qvel[dofs] += [*velocity + np.cross(spin, data.xpos[body] - centre), *spin @ data.xmat[body].reshape(3, 3)]
+        return qvel
+
+    def steered(self, qpos: Floats, qvel: Floats, guide: Guide, now: float, seconds: float) -> Floats:
+        """`qvel` at which a guided body is on its path again after that many seconds."""
+        index = [body.id for body in self.world.bodies].index(guide.id)
+        quats = guide.quats * np.sign(guide.quats @ guide.quats[0])[:, None]
+        goal = np.array(
+            [np.interp(now + seconds, guide.times, column) for column in np.hstack([guide.locations, quats]).T]
+        )
+        here, turn, qvel = qpos[self.free_qpos[index]], np.zeros(3), qvel.copy()
+        mujoco.mju_subQuat(turn, quats_to_right_handed(goal[3:] / np.linalg.norm(goal[3:])), here[3:])
+        wanted = np.array([*points_to_metres(goal[:3] - self.origin) - here[:3], *turn]) / seconds
+        if guide.is_pushed:
+            wanted[:2] *= min(1, _FASTEST_PUSH / max(float(np.linalg.norm(wanted[:2])), 1e-9))
+            wanted[2], wanted[3:] = min(qvel[self.free_dofs[index, 2]], 0), wanted[3:].clip(-1, 1)
+        qvel[self.free_dofs[index]] = wanted
         return qvel
 
     @cached_property
@@ -180,7 +202,7 @@ class SceneModel:
             safe_speeds.append(contact.safe_speed)
             self.geoms.setdefault(solid.id, []).append(geom)
 
-        jointed = (self.spec, holder, f"linkage{len(self.linkages)}/", asset, solid.joints, location, linear)
+        jointed = (self.spec, holder, f"{solid.id}/", asset, solid.joints, location, linear)
         if not solid.is_jointed:
             for shape in posed(asset, solid.joints).colliders:
                 add_shape(holder, shape)
@@ -233,6 +255,13 @@ class SceneModel:
             self.mj.body_inertia[ids] *= factor
         mujoco.mj_setConst(self.mj, mujoco.MjData(self.mj))
 
+    def _keep_awake_near_robots(self) -> None:
+        """What a gripper holds still could fall asleep as it is let go, and then hang where it is."""
+        robots = [solid.location for solid in self.world.jointed if self._library.mesh(solid.mesh).mjcf]
+        for body, tree in zip(self.world.bodies, self.mj.body_treeid[self.body_ids], strict=True):
+            if any(math.dist(body.location, robot) < _ROBOTS_REACH for robot in robots):
+                self.mj.tree_sleep_policy[tree] = mujoco.mjtSleepPolicy.mjSLEEP_AUTO_NEVER
+
     def _lowest_point(self, data: Any) -> float:
         upwards = data.geom_xmat[:, 6:]
         centres, halves = self.mj.geom_aabb[:, :3], self.mj.geom_aabb[:, 3:]
@@ -242,6 +271,7 @@ class SceneModel:
         """Takes finer steps, and stiffer contacts with them, if something thin could fall fast enough to tunnel."""
         heights = data.xipos[self.body_ids, 2] - self.lowest
         speeds = np.sqrt(2 * abs(world.gravity) / 100 * heights.clip(0)) * [body.gravity for body in world.bodies]
+        speeds = np.hypot(speeds, world.fastest / 100)
         refinement = float(np.clip((speeds / self._safe_speeds).max(initial=0), 1, _MOST_REFINEMENT))
         steps = math.ceil(refinement * round(1 / (FRAME_RATE * contacts.COARSEST_STEP)))
         self.mj.opt.timestep = world.timestep or 1 / (FRAME_RATE * steps)
