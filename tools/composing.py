@@ -1,6 +1,5 @@
 """The tool that makes a new kind of thing from parts."""
 
-import re
 from typing import Annotated
 
 import numpy as np
@@ -8,7 +7,8 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from scenewright.assets.form import Slot
-from scenewright.assets.names import kind_named
+from scenewright.assets.names import own_name
+from scenewright.assets.posing import at_rest
 from scenewright.core.errors import InvalidInput, ScenewrightError, did_you_mean, quoted
 from scenewright.core.rotations import Rotator as Angles
 from scenewright.core.words import folded
@@ -74,11 +74,7 @@ _CAP = {"shape": "ball", "size": 24, "height": 10, "color": "red", "on": "stem"}
 def compose(context: Context, args: Compose) -> Outcome:
     """Makes a new asset from parts, for what the catalogue lacks, and adds it as one thing that faces +X.
     The asset is kept: add makes more of it."""
-    name = "_".join(re.findall(r"[^\W_]+", folded(args.name)))[:60]
-    if not name:
-        raise InvalidInput(f"The name {quoted(args.name)} has no letter or digit. Give it some.")
-    if kind := kind_named(name):
-        raise InvalidInput(f"{quoted(args.name)} is the catalogue's {kind}. Add that, or choose another name.")
+    name = own_name(args.name)
     pieces: list[Piece] = []
     named: dict[str, Piece] = {}
     for number, part in enumerate(args.parts):
@@ -101,7 +97,7 @@ def _piece(context: Context, part: Part, name: str) -> Piece:
     blueprint, library = blueprint_of(context, part.shape, looks, Goal(context.view)), context.draft.library
     if not blueprint.prototype.mesh:
         raise InvalidInput(f"A {blueprint.prototype.label} has no shape, and cannot be a part.")
-    asset = library.mesh(blueprint.source)
+    asset = at_rest(library.mesh(blueprint.source))
     main = Slot(material=library.build_material(blueprint.material)) if blueprint.material else asset.slots[0]
     slots = (replace(main, color=blueprint.color or main.color), *asset.slots[1:])
     rotation = part.rotation.values() if part.rotation else _POINTING[part.pointing]

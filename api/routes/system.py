@@ -44,10 +44,10 @@ def list_assets(service: TheService) -> documents.Catalogue:
         documents.AssetKind(name=k.name, synonyms=list(k.synonyms[1:]), category=k.category, description=k.description)
         for k in KINDS.values()
     ]
-    own = service.workspace.library.own()
+    library = service.workspace.library
     kinds += [
-        documents.AssetKind(name=name, synonyms=[], category="yours", description="Composed from parts.")
-        for name in own
+        documents.AssetKind(name=name, synonyms=[], category="yours", description=library.description(name))
+        for name in library.own()
     ]
     return documents.Catalogue(assets=kinds, materials=list(MATERIALS))
 

@@ -52,25 +52,26 @@ def save(folder: Path, value: Asset | Material) -> str:
     return digest
 
 
-class _Names(msgspec.Struct):
+class Names(msgspec.Struct):
     format: int
-    assets: dict[str, str]
+    assets: dict[str, str]  # pinned paths
+    descriptions: dict[str, str] = {}
 
 
-def save_names(folder: Path, assets: dict[str, str]) -> None:
-    write_atomically(folder / "names.json", msgspec.json.encode(_Names(FORMAT_VERSION, assets)))
+def save_names(folder: Path, names: Names) -> None:
+    write_atomically(folder / "names.json", msgspec.json.encode(names))
 
 
-def load_names(folder: Path) -> dict[str, str]:
+def load_names(folder: Path) -> Names:
     if not (path := folder / "names.json").exists():
-        return {}
+        return Names(FORMAT_VERSION, {})
     try:
-        names = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8), type=_Names)
+        names = msgspec.json.decode(path.read_bytes().removeprefix(codecs.BOM_UTF8), type=Names)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Unavailable(f"{path} is damaged ({error}). Restore it from a backup, or delete it.") from None
     if names.format > FORMAT_VERSION:
         raise Unavailable(f"{path} was written by a newer Scenewright. Upgrade to open it.")
-    return names.assets
+    return names
 
 
 def holds(folder: Path, digest: str) -> bool:

@@ -57,7 +57,7 @@ class AssetLibrary:
         self.material = functools.lru_cache(maxsize=256)(self._load_material)
         self._built: dict[str, str] = {}
         self._finer: dict[str, str] = {}
-        self._own: dict[str, str] | None = None
+        self._own: files.Names | None = None
         self._building = threading.RLock()
 
     def build(self, name: str, /, **params: object) -> str:
@@ -75,17 +75,26 @@ class AssetLibrary:
         return self.once(f"material {name}", lambda: self.add_material(RECIPES[name].bake()))
 
     def own(self) -> dict[str, str]:
-        """The pinned path of each asset that users have made, by name."""
+        """The pinned path of each asset that users have made or imported, by name."""
+        return self._names().assets
+
+    def description(self, name: str) -> str:
+        """Of one of those."""
+        return self._names().descriptions.get(name) or "Composed from parts."
+
+    def keep(self, assets: Mapping[str, str], description: str = "") -> None:
+        """Makes pinned meshes known by these names, in every scene."""
+        with self._building:
+            descriptions = self._names().descriptions | dict.fromkeys(assets, description)
+            names = files.Names(files.FORMAT_VERSION, self.own() | dict(assets), descriptions)
+            files.save_names(self.folder, names)
+            self._own = names
+
+    def _names(self) -> files.Names:
         with self._building:
             if self._own is None:
                 self._own = files.load_names(self.folder)
             return self._own
-
-    def keep(self, assets: Mapping[str, str]) -> None:
-        """Makes pinned meshes known by these names, in every scene."""
-        with self._building:
-            files.save_names(self.folder, own := self.own() | dict(assets))
-            self._own = own
 
     def pin_mesh(self, path: str) -> str:
         """The pinned path for a catalogue path, a pinned path or one of Unreal's basic shapes."""

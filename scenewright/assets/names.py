@@ -3,6 +3,7 @@
 import contextlib
 import difflib
 import functools
+import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from scenewright.assets.materials import MATERIALS
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, near_matches, quoted
 from scenewright.core.meaning import meaning
-from scenewright.core.words import is_slip_of, joined, listed, plural, singular, stems, tokens
+from scenewright.core.words import folded, is_slip_of, joined, listed, plural, singular, stems, tokens
 
 _FILLER = {"a", "an", "the", "some", "another", "new", "more", "one", "of", "made", "coloured", "colored"}
 _IDLE = {"something", "thing", "somewhere", "to", "for", "on", "in", "with", "and", "that", "it", "up", "my"}
@@ -101,6 +102,16 @@ def require_kind(words: str, mount: Mount | None = None) -> Wanted:
     near = list(dict.fromkeys([*near_matches("_".join(said), KINDS, 1, cutoff=0.75), *search_kinds(words, 3)]))[:3]
     hint = f"Did you mean {listed(map(repr, near), 'or')}?" if near else "Search the catalogue, or compose it."
     raise NotFound(f"There is no asset named {quoted(words)}. {hint}", near=near)
+
+
+def own_name(words: str) -> str:
+    """What an asset that a user makes or imports is known by. It may not hide one of the catalogue's."""
+    name = "_".join(re.findall(r"[^\W_]+", folded(words)))[:60]
+    if not name:
+        raise InvalidInput(f"The name {quoted(words)} has no letter or digit. Give it some.")
+    if kind := kind_named(name):
+        raise InvalidInput(f"{quoted(words)} is the catalogue's {kind}. Add that, or choose another name.")
+    return name
 
 
 def own_kind(words: str, names: Collection[str]) -> Wanted | None:
