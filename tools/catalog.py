@@ -17,6 +17,7 @@ from tools.lighting import light
 from tools.motion import drop, pour, settle, simulate
 from tools.objects import add, paint, remove
 from tools.organising import group, hide, lock, rename, ungroup
+from tools.parity import parity
 from tools.poses import move, resize, turn
 from tools.properties import set_physics
 from tools.reflected import call_api, describe_api, search_api
@@ -25,6 +26,8 @@ from tools.repeating import repeat
 from tools.robots import pick_and_place
 from tools.spacing import align, distribute
 from tools.viewing import look, see
+from tools.whatif.applying import apply_outcome
+from tools.whatif.asking import what_if
 
 _FAMILIES = (
     (describe, find_assets, would_fit, check, see),
@@ -33,8 +36,9 @@ _FAMILIES = (
     (compose, generate),
     (rename, group, ungroup, hide, lock),
     (light, look, drop, simulate),
-    (settle, pour, throw, push, topple, set_physics),
+    (settle, pour, throw, push, topple, set_physics, parity),
     (pick_and_place,),
+    (what_if, apply_outcome),
     (undo, redo, repeat, checkpoint, restore, level),
     (search_api, describe_api, call_api),
 )

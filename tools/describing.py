@@ -11,6 +11,7 @@ from pydantic import Field
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.materials import MATERIALS
 from scenewright.assets.names import search_kinds
+from scenewright.assets.posing import at_rest
 from scenewright.core.errors import quoted
 from scenewright.core.words import listed, stems
 from scenewright.placement.items import size_in_words, size_of
@@ -21,6 +22,7 @@ from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.whereabouts import color_word, gap_between, holder_of, is_inside, material_of, whereabouts
 from tools.arguments import Count, Things
 from tools.context import Context
+from tools.joint_words import joint_facts, joints_in_words, open_parts
 from tools.narration import counted, length_in_words
 from tools.registry import Example, Outcome, tool
 from tools.spawning import CLASSES
@@ -93,6 +95,7 @@ def overview(geometry: Geometry) -> str:
     for actor in actors if len(actors) <= _MOST_LINES else ():
         look = [color_word(geometry, actor), size_in_words(geometry, actor)] if geometry.asset(actor) else []
         notes = [*look, whereabouts(geometry, actor), *_states(actor)]
+        notes += [f"{listed(parts[:4])} open"] if (parts := open_parts(geometry, actor)) else []
         lines.append(f"{actor.id} {_short(actor.label)!r}: {', '.join(filter(None, notes)) or actor.class_name}")
     text = "\n".join(["Sizes are width × depth × height.", *lines])
     if len(lines) < len(actors) or len(text.encode()) > _OVERVIEW_BYTES:
@@ -135,6 +138,7 @@ def _details(geometry: Geometry, actor: Actor) -> dict[str, Any]:
             f"{patch.name}: {2 * patch.half[1]:.0f} × {2 * patch.half[0]:.0f} cm at Z {patch.level:.0f}"
             for patch in patches_of(geometry, actor)
         ],
+        "joints": joint_facts(geometry, actor),
         "holds": [each.id for each in _held(geometry, actor)[:100]],
         "lights": [
             {"on": each.visible, "intensity": each.intensity, "kelvin": each.temperature} for each in actor.lights
@@ -164,6 +168,7 @@ def _portrait(geometry: Geometry, actor: Actor) -> str:
             sentences.append(f"It holds: {tally(held)}.")
         elif patches_of(geometry, actor):
             sentences.append("Nothing is on it.")
+        sentences += filter(None, [joints_in_words(geometry, actor)])
     else:
         sentences.append(f"The {actor.label} is a {actor.class_name}.")
     sentences += [f"Its light is {'on' if each.visible else 'off'}." for each in actor.lights[:1]]
@@ -202,9 +207,9 @@ def find_assets(context: Context, args: FindAssets) -> Outcome:
     names = [*(name for name in own if words & set(stems(name))), *search_kinds(args.query, args.limit)][: args.limit]
     for name in names:
         depth, width, height = (
-            np.ptp(library.mesh(own.get(name) or library.build(name)).bounds, axis=0).round(1).tolist()
+            np.ptp(at_rest(library.mesh(own.get(name) or library.build(name))).bounds, axis=0).round(1).tolist()
         )
-        description = "Composed from parts." if name in own else KINDS[name].description
+        description = library.description(name) if name in own else KINDS[name].description
         assets.append({"name": name, "description": description, "width": width, "depth": depth, "height": height})
     found = listed(name.replace("_", " ") for name in names) if names else ""
     return Outcome({"assets": assets}, says=f"Found {found}." if found else f"No asset fits {quoted(args.query)}.")

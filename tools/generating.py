@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 from pydantic import BeforeValidator, Field, ValidationError, WithJsonSchema
 
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput, did_you_mean, quoted
@@ -86,7 +87,7 @@ def _hour_in(value: object) -> float | None:
 
 def _site(geometry: Geometry, plan: Plan) -> tuple[Floats, bool]:
     """Where the plan's origin goes, and whether that is to one side because the scene's origin is taken."""
-    own = np.array([bounds_of(geometry.library.mesh(each.mesh), each.transform) for each in plan.actors])
+    own = np.array([bounds_of(at_rest(geometry.library.mesh(each.mesh)), each.transform) for each in plan.actors])
     box = np.array([own[:, 0].min(0), own[:, 1].max(0)])
     boxes = [
         (geometry.role(actor), bounds) for actor in geometry.snapshot if (bounds := geometry.bounds(actor)) is not None

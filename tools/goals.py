@@ -19,7 +19,7 @@ from scenewright.placement.shelves import SHELF, shelves_among
 from scenewright.scene.records import Actor
 from tools.arguments import Where
 from tools.context import Context
-from tools.targets import grouped
+from tools.targets import grouped, owners_of_part
 
 _HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
 _INWARDS = ("it", "them", "in", "inwards", "inward", "each other", "the centre", "the center", "the middle")
@@ -48,6 +48,13 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
     return goals
 
 
+def one_goal(context: Context, anchor: str | None, moving: Sequence[Actor] = ()) -> Goal:
+    goal, *others = goals_of(context, Where(anchor=anchor), moving)
+    if others:
+        raise context.resolver.ambiguity(anchor or "", [each.anchors[0] for each in (goal, *others)])
+    return goal
+
+
 def _goals(context: Context, where: Where, moving: Sequence[Actor]) -> list[Goal]:
     facing = point_named(context, where.facing) if where.facing and not _faces_inwards(context, where) else None
     surface = where.surface and folded(where.surface)
@@ -61,6 +68,10 @@ def _goals(context: Context, where: Where, moving: Sequence[Actor]) -> list[Goal
         return [
             dataclasses.replace(goal, relation="on" if is_upon else where.relation, anchors=shelf[:1], surface=shelf[1])
         ]
+    if isinstance(where.anchor, str) and (drawer := _drawer_named(context, where.anchor)):
+        is_within = where.relation in ("in", None)
+        surface, relation = (drawer[1], "in") if is_within else (goal.surface, where.relation)
+        return [dataclasses.replace(goal, relation=relation, anchors=drawer[:1], surface=surface)]
     if isinstance(where.anchor, str) and (regional := _in_region(context, goal, where.anchor, moving)):
         return [regional]
     if isinstance(where.anchor, str) and where.relation != "between":
@@ -146,6 +157,16 @@ def _shelf_named(context: Context, words: str) -> tuple[Actor, str] | None:
     if len(owners) > 1:
         raise context.resolver.ambiguity(words, owners)
     return (owners[0], said[0]) if owners else None
+
+
+def _drawer_named(context: Context, words: str) -> tuple[Actor, str] | None:
+    """For "the top drawer of the dresser": the piece of furniture, and the drawer's words."""
+    if "drawer" not in folded(words) or not (found := owners_of_part(context, words)):
+        return None
+    owners, part = found
+    if len(owners) > 1:
+        raise context.resolver.ambiguity(words, owners)
+    return owners[0], part
 
 
 def with_relation(context: Context, goal: Goal, item: Item) -> Goal:

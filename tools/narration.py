@@ -17,6 +17,7 @@ from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.snapshot import Diff, creation_order
 from scenewright.scene.tracing import trace
 from scenewright.scene.whereabouts import color_word, gap_between, holder_of, material_of, whereabouts
+from tools.joint_words import joint_changes
 
 _MOST_LOCATED = 60  # beyond this many things, nobody reads where each one is
 _MOST_PRECISE = 12
@@ -168,6 +169,7 @@ def _place(geometry: Geometry, actor: Actor, precisely: bool, peers: Sequence[Ac
 def _changes(before: Geometry, after: Geometry, old: Actor, new: Actor, detailed: bool, alone: bool) -> list[str]:
     """A sentence for each kind of change, with `_NAME` for the actor, so that like ones can be joined."""
     sentences = _pose_changes(before, after, old, new, detailed, alone)
+    sentences += joint_changes(before, after, old, new, _NAME)
     if old.label != new.label:
         sentences.append(f"Renamed “{old.label}” to “{new.label}”.")
     if old.hidden != new.hidden:

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from scenewright.assets.catalogue.architecture import FITTINGS, WALL_THICKNESS, Opening, pierced_wall
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.placement.hanging import is_set_in_wall
@@ -77,7 +78,7 @@ def _box_in(geometry: Geometry, wall: Actor, actor: Actor) -> Floats:
     """A box (2, 3) around an actor in the space of a wall's mesh."""
     asset = geometry.asset(actor)
     assert asset
-    low, high = np.array(asset.bounds)
+    low, high = np.array(at_rest(asset).bounds)
     inverse = np.linalg.inv(wall.transform.linear())
     center = inverse @ (actor.transform.apply((low + high) / 2) - wall.transform.location)
     half = np.abs(inverse @ actor.transform.linear()) @ (high - low) / 2

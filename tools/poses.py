@@ -10,6 +10,7 @@ import numpy as np
 from msgspec.structs import replace
 from pydantic import Field, model_validator
 
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import InvalidInput, Refused, ScenewrightError
 from scenewright.core.rotations import look_along, rotator_to_matrix
@@ -152,7 +153,7 @@ def _shift(context: Context, items: list[Item], args: Move) -> None:
     ):
         args = args.model_copy(update={"distance": length})
     sign = -1 if (args.distance or 0) < 0 else 1
-    ways = {item.actor.id: [sign * way for way in _ways(context, item, args.direction, goal)] for item in items}
+    ways = {item.actor.id: [sign * way for way in ways_of(context, item, args.direction, goal)] for item in items}
     # Those in front go first, to make room for the others.
     for first in sorted(items, key=lambda item: -float(ways[item.actor.id][0] @ item.actor.transform.location)):
         context.cancel.check()
@@ -172,7 +173,7 @@ def _shift(context: Context, items: list[Item], args: Move) -> None:
             raise failure
 
 
-def _ways(context: Context, item: Item, direction: Direction | Vector | None, goal: Floats | None) -> list[Floats]:
+def ways_of(context: Context, item: Item, direction: Direction | Vector | None, goal: Floats | None) -> list[Floats]:
     """The direction as a unit vector; for the viewer's directions, then also the nearest of the room's own."""
     if direction in ("up", "down"):
         return [np.array([0.0, 0.0, 1.0 if direction == "up" else -1.0])]
@@ -295,7 +296,7 @@ def resize(context: Context, args: Resize) -> Outcome:
         asset, scale = context.geometry.asset(actor), np.array(actor.transform.scale)
         if asset is None:
             raise Refused(f"The {actor.label} has no size to change.")
-        sizes = np.maximum(np.ptp(asset.bounds, axis=0), 1e-6) * np.abs(scale)
+        sizes = np.maximum(np.ptp(at_rest(asset).bounds, axis=0), 1e-6) * np.abs(scale)
         names = _dimensions(context, actor)
         longer = max((each for each in names if each != "height"), key=lambda each: sizes[names.index(each)])
         along = longer if args.along == "length" else args.along

@@ -11,6 +11,7 @@ from pydantic import Field
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
 from scenewright.assets.names import Wanted, described, is_color, kind_named, own_kind, require_kind
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Vec3, vec3
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import InvalidInput
@@ -90,7 +91,7 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
         mesh = "" if not args.length else library.build(wanted.kind)
     color, material = color or (parse_color(wanted.color) if wanted.color else None), material or wanted.material
     if args.length:
-        depth, width, _ = np.ptp(library.mesh(mesh).bounds, axis=0)
+        depth, width, _ = np.ptp(at_rest(library.mesh(mesh)).bounds, axis=0)
         sizes.setdefault("depth" if depth > width else "width", args.length)
     sizes = fitted_sizes(context.geometry, wanted.kind, goal) | sizes if is_placed else sizes
     if wanted.kind in _FRAMED and len(sizes) == 1 and "depth" not in sizes:
@@ -108,7 +109,7 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
         mesh = library.build(wanted.kind, **params)
         sizes = {name: size for name, size in sizes.items() if name not in params}
     built = library.mesh(mesh)
-    extents = np.ptp(built.bounds, axis=0)
+    extents = np.ptp(at_rest(built).bounds, axis=0)
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
     rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))

@@ -1,11 +1,14 @@
 """The things that a target names, as the items that then move."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from scenewright.core.errors import NotFound
 from scenewright.core.words import folded, stems
 from scenewright.placement.items import Item
+from scenewright.placement.parts import joint_names, parts_named, readings
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from tools.context import Context
@@ -44,6 +47,33 @@ def named_whole(context: Context, target: str | Sequence[str]) -> list[Actor]:
     boxes = np.array([geometry.box(each) for each in named])
     column = np.array([boxes[:, 0].min(0), boxes[:, 1].max(0) + np.array([0, 0, _STOREY])])
     return [each for each in geometry.meshes_near(column) if geometry.role(each) != "ground"]
+
+
+def owners_of_part(context: Context, words: str) -> tuple[list[Actor], str] | None:
+    """If the words name a door, drawer or lid of something: whose it is, and the words for the part."""
+    geometry = context.geometry
+
+    def having(actors: Iterable[Actor], part: str) -> list[Actor]:
+        return [each for each in actors if parts_named(joint_names(geometry, each), part)[0]]
+
+    labels = {folded(each.label) for each in geometry.snapshot}
+    for owner, part in readings(words) if folded(words).removeprefix("the ") not in labels else ():
+        if owner:
+            with contextlib.suppress(NotFound):
+                named = context.resolver.fitting(owner)
+                if owners := having(named, part):
+                    return (having(context.actors(owner), part) if owners[1:] else owners), part
+        elif not any(geometry.sort(each) in stems(part) for each in geometry.snapshot) or "drawer" in part:
+            owners = having(geometry.snapshot, part)
+            if set(stems(part)) & {"all", "every", "each"}:
+                return (owners, part) if owners else None
+            opened = [each.id for each in owners if each.mesh and each.mesh.joints]
+            for preferred in (context.viewpoint.selection, context.draft.subjects, opened):
+                owners = [each for each in owners if each.id in preferred] or owners
+            if owners[1:]:
+                raise context.resolver.ambiguity(words, owners)
+            return (owners, part) if owners else None
+    return None
 
 
 def is_room(geometry: Geometry, actors: Sequence[Actor]) -> bool:

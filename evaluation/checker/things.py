@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from scenewright.assets.form import Asset, Shape
 from scenewright.assets.library import AssetLibrary, name_in
+from scenewright.assets.posing import posed
 from scenewright.core.arrays import Floats, Vec3
 from scenewright.core.errors import InvalidInput, did_you_mean, quoted
 from scenewright.scene.records import Actor
@@ -135,7 +136,10 @@ class Scene:
     def __init__(self, snapshot: Snapshot, library: AssetLibrary) -> None:
         self.snapshot, self.library = snapshot, library
         self.things = {
-            actor.id: _thing(actor, library.mesh(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None)
+            actor.id: _thing(
+                actor,
+                posed(library.mesh(actor.mesh.mesh), actor.mesh.joints) if actor.mesh and actor.mesh.mesh else None,
+            )
             for actor in snapshot
         }
         self.eye = np.array(snapshot.view.location)

@@ -113,6 +113,7 @@ class Joint(Struct, frozen=True, kw_only=True):
     proxy: tuple[int, ...] = ()
     surfaces: tuple[int, ...] = ()
     rest: float = 0.0  # its value in a new actor
+    stiff: bool = False  # it holds its link's weight at any angle, as a laptop's hinge does
     servo: str = ""  # the actuator of `Asset.mjcf` whose control is this joint's target, in radians or metres
 
 

@@ -16,7 +16,9 @@ from scenewright.core.units import points_to_metres
 _MIRROR = np.diag([1.0, -1.0, 1.0])
 _JOINT_TYPES = {"hinge": mujoco.mjtJoint.mjJNT_HINGE, "slide": mujoco.mjtJoint.mjJNT_SLIDE}
 # Of a door's or a drawer's own weight: enough to stay where it is left, and to come to a stop.
-_JOINT_FRICTION, _JOINT_DAMPING = 0.05, 0.5
+_JOINT_FRICTION, _JOINT_DAMPING = 0.05, 0.25
+_STIFF_FRICTION = 1.5
+_NO_CREEP = 0.9999  # the impedance of a joint's friction; at MuJoCo's default, a light lid sinks by degrees a second
 
 
 @dataclass
@@ -40,14 +42,16 @@ class Linkage:
         )
         servos = [each.servo if self.asset.mjcf else "" for each in self.asset.joints]
         self.servos = np.array([mj.actuator(self.prefix + name).id if name else -1 for name in servos], int)
-        for joint, body in zip(joints, self.bodies[1:], strict=False):
+        for own, joint, body in zip(self.asset.joints, joints, self.bodies[1:], strict=False):
             arm = (
-                max(float(np.linalg.norm(mj.body_ipos[body.id] - joint.pos)), 0.02)
+                max(float(np.linalg.norm(np.cross(mj.body_ipos[body.id] - joint.pos, joint.axis))), 0.02)
                 if joint.type[0] == _JOINT_TYPES["hinge"]
                 else 1.0
             )
             weight = mj.body_subtreemass[body.id] * 9.81 * arm
-            joint.frictionloss[0], joint.damping[0] = _JOINT_FRICTION * weight, _JOINT_DAMPING * weight * arm
+            friction = _STIFF_FRICTION if own.stiff else _JOINT_FRICTION
+            joint.frictionloss[0], joint.damping[0] = friction * weight, _JOINT_DAMPING * weight * arm
+            mj.dof_solimp[joint.dofadr[0], :2] = _NO_CREEP
 
     def values(self, qpos: Floats) -> Floats:
         """(..., J) in our units, from (..., nq)."""

@@ -141,7 +141,7 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
     """New poses for what a change has left without support, or sunk into what it stands on."""
     disturbed: dict[str, None] = {}
     for old, new in diff.actors.values():
-        if old and (new is None or new.transform != old.transform) and before.role(old) in ("object", "covering"):
+        if old and (new is None or _pose(new) != _pose(old)) and before.role(old) in ("object", "covering"):
             for other in before.meshes_near(before.box(old), CLIMB / 2):
                 if (
                     other is not old
@@ -171,6 +171,10 @@ def aftermath(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
         if result and result.actor != actor:
             yield result
             after = after.including(result.actors)
+
+
+def _pose(actor: Actor) -> tuple[Transform, tuple[float, ...]]:
+    return actor.transform, actor.mesh.joints if actor.mesh else ()
 
 
 def _set_straight(before: Geometry, after: Geometry, actor: Actor, is_sunk: bool) -> Item | None:

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from scenewright.assets.form import Asset
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import Rotator, matrix_to_rotator, normalize_degrees, rotator_to_matrix
@@ -34,12 +35,12 @@ def level_axes(yaw: float) -> Floats:
     return np.asarray(rotator_to_matrix((0.0, yaw, 0.0)).T.round(12))
 
 
-def box_along(geometry: Geometry, actor: Actor, axes: Floats) -> Floats:
-    """A box (2, 3) around an actor's meshes, measured along `axes`."""
+def box_along(geometry: Geometry, actor: Actor, axes: Floats, *, as_new: bool = False) -> Floats:
+    """A box (2, 3) around an actor's meshes, measured along `axes`; `as_new`, with its joints at rest."""
     asset = geometry.asset(actor)
     is_square = actor.transform.rotation[::2] == (0, 0) or geometry.is_foreign(actor) or geometry.has_terrain
     if asset and actor.mesh and actor.mesh.instances is None and is_square:
-        low, high = np.array(asset.bounds)
+        low, high = np.array((at_rest(asset) if as_new else asset).bounds)
         linear, center = axes @ actor.transform.linear(), axes @ actor.transform.apply((low + high) / 2)
     else:
         low, high = geometry.box(actor)
@@ -49,8 +50,8 @@ def box_along(geometry: Geometry, actor: Actor, axes: Floats) -> Floats:
 
 
 def size_of(geometry: Geometry, actor: Actor) -> Floats:
-    """Depth, width and height, along the way that an actor faces."""
-    return np.asarray(np.ptp(box_along(geometry, actor, level_axes(geometry.facing(actor))), axis=0))
+    """Depth, width and height, along the way that an actor faces. An open door or drawer adds nothing."""
+    return np.asarray(np.ptp(box_along(geometry, actor, level_axes(geometry.facing(actor)), as_new=True), axis=0))
 
 
 def asset_name(asset: Asset) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from scenewright.core.words import folded
+from scenewright.placement.parts import parts_named
 from scenewright.placement.patches import Patch
 from scenewright.scene.references.qualifiers import ORDINALS
 
@@ -20,6 +21,10 @@ def surfaces_named(patches: Sequence[Patch], words: str) -> list[Patch]:
     text = folded(words).removeprefix("the ")
     if exact := [patch for patch in patches if text in (patch.name, patch.name.rstrip("0123456789 "))]:
         return exact
+    drawers = sorted((patch for patch in patches if "drawer" in patch.name), key=lambda patch: round(patch.level))
+    if "drawer" in text and drawers:
+        names, _ = parts_named([patch.name for patch in drawers], text)
+        return [patch for patch in patches if patch.name in names]
     shelves = shelves_among(patches)
     if not (said := SHELF.fullmatch(text)):
         return [patch for patch in patches if patch.inside] if text in ("inside", "interior") else []

@@ -2,7 +2,7 @@
 
 from scenewright.assets.form import Asset
 from scenewright.assets.library import AssetLibrary
-from scenewright.assets.posing import recorded
+from scenewright.assets.posing import rest_values
 from scenewright.scene.records import (
     Actor,
     AnyComponent,
@@ -28,6 +28,7 @@ ROOT_COMPONENTS: dict[str, AnyComponent] = {
     "SkyLight": LightComponent(name="SkyLightComponent0", kind="sky", intensity=4_000.0),
     "ExponentialHeightFog": FogComponent(name="HeightFogComponent0"),
     "CameraActor": CameraComponent(name="CameraComponent"),
+    "WorldSettings": MeshComponent(name="Root"),
 }
 
 
@@ -46,7 +47,7 @@ def mesh_actor(
 ) -> Actor:
     """An actor that shows the pinned `mesh`, with a light component for each of the asset's emitters."""
     asset = library.mesh(mesh)
-    rest = recorded([joint.rest for joint in asset.joints])
+    rest = rest_values(asset)
     root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility, joints=rest)
     components: tuple[AnyComponent, ...] = (root, *_lights_of(asset))
     return Actor(id=actor_id, label=label, class_name="StaticMeshActor", transform=transform, components=components)

@@ -137,7 +137,7 @@ def bounds_of(asset: Asset, transform: Transform) -> Floats:
 
 
 @functools.lru_cache(maxsize=4096)
-def _rests_on(upper: Body, lower: Body, slack: float) -> bool:
+def rests_on(upper: Body, lower: Body, slack: float) -> bool:
     """Cached by identity, which `body_of` keeps from one revision to the next."""
     return any(
         hit.enter > -2 * slack and hit.normal[2] > 0.04 for hit in upper.contacts(lower, DOWN, -2 * slack, slack)
@@ -375,8 +375,8 @@ class Geometry:
             return []
         slack = _BY_EYE if self.is_foreign(actor) else REST
         near = self.obstacles(swept(body.box(), DOWN, -2 * slack, slack), {actor.id})
-        found = [(other, its) for other, its in near if _rests_on(body, its, slack)]
-        return [other for other, its in found if _rests_on(body, its, REST)] or [other for other, _ in found]
+        found = [(other, its) for other, its in near if rests_on(body, its, slack)]
+        return [other for other, its in found if rests_on(body, its, REST)] or [other for other, _ in found]
 
     def carried_by(self, actor: Actor) -> list[Actor]:
         """What rests on an actor, directly or on top of such things, and on nothing else."""

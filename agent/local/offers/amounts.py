@@ -11,6 +11,7 @@ from agent.local.passage import Passage
 from agent.local.phrases import Phrase
 from agent.local.quantities import Quantity
 from scenewright.assets.catalogue import KINDS
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats
 from scenewright.placement.items import size_of
 from tools.registry import Tool
@@ -92,7 +93,7 @@ def _longest_side(passage: Passage, phrases: list[Phrase]) -> str:
 
 def _usual_sizes(passage: Passage, kind: str | None) -> dict[str, float]:
     library = passage.context.draft.library
-    return _named(np.ptp(library.mesh(library.build(kind)).bounds, axis=0)) if kind and kind in KINDS else {}
+    return _named(np.ptp(at_rest(library.mesh(library.build(kind))).bounds, axis=0)) if kind and kind in KINDS else {}
 
 
 def _named(sizes: Floats) -> dict[str, float]:

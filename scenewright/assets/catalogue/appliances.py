@@ -1,4 +1,4 @@
-"""Kitchen and laundry machines. The large ones are hollow behind their closed doors."""
+"""Kitchen and laundry machines. The large ones are hollow behind their doors."""
 
 from typing import Annotated
 
@@ -9,6 +9,7 @@ from scenewright.assets.kit import (
     curve,
     dial,
     disc,
+    dropping,
     frame,
     glazed,
     hoop,
@@ -22,6 +23,8 @@ from scenewright.assets.kit import (
     rod,
     shelves,
     slab,
+    sliding,
+    swinging,
     tube,
     vessel,
 )
@@ -46,13 +49,20 @@ def _display(kit: Kit, x: float, y: float, z: float, width: float = 9) -> None:
 def stove(kit: Kit) -> None:
     """A cooker with four burners, and an oven behind a glass door."""
     door, pane = glazed(26, 59, (20, 74), 8)
-    body = carcass((-31, 26), 60, (17, 76), 3) + box((-31, 28), 60, (76, 88.6)) + box((-31, 28), 60, (4, 17))
-    kit.add("plastic", body, door, box((-31, -27), 60, (88.6, 100), 0.8), color=_ENAMEL)
+    body = (
+        carcass((-31, 26), 60, (17, 76), 3)
+        + box((-31, 28), 60, (76, 88.6))
+        + carcass((-31, 26), 60, (4, 17), lid=False)
+    )
+    kit.add("plastic", body, box((-31, -27), 60, (88.6, 100), 0.8), color=_ENAMEL)
     hob = box((-27, 28), 59, (88.6, 89.3), 0.2).shaped_like(box((-27, 28), 59, (88.6, 90)))
-    kit.add("steel", hob, pull(28, (-23, 70), (23, 70), 0.9), pull(28, (-12, 12), (12, 12)))
+    kit.add("steel", hob)
     kit.add("plastic", box((-29, 24), 56, 4, 0), plaque(-28, 54, (20, 73)), color=_BLACK)
     kit.add("plastic", *(dial(28, y, 82.5, 2.1, 2.2) for y in (-22, -13, 0, 13, 22)), color=_BLACK)
-    kit.add("glass", pane, color="#59616a")
+    with dropping(kit, "door", 28, 20):
+        kit.add("plastic", door, color=_ENAMEL)
+        kit.add("steel", pull(28, (-23, 70), (23, 70), 0.9))
+        kit.add("glass", pane, color="#59616a")
     _display(kit, -27, 0, 95, 13)
     for number, (x, y, radius) in enumerate(
         ((14, 14.5, 10.5), (14, -14.5, 8.5), (-13, 14.5, 8.5), (-13, -14.5, 10.5)), 1
@@ -62,6 +72,9 @@ def stove(kit: Kit) -> None:
         kit.surface(f"burner {number}", (x - 13.4, x + 13.4), (y - 13.4, y + 13.4), 90, round=True)
     kit.surface("top", (-26.5, 27.5), 58, 90)
     shelves(kit, "steel", (-27.8, 25), 54, (20, 40), first=2)
+    with sliding(kit, "drawer", "plastic", (-28, 26), 55, (6, 15), _BLACK):
+        kit.add("plastic", box((26, 28), 60, (4, 17)), color=_ENAMEL)
+        kit.add("steel", pull(28, (-12, 12), (12, 12)))
 
 
 @kind("refrigerator, fridge freezer, freezer, icebox", mass=75, front=True, mount="floor")
@@ -69,16 +82,20 @@ def fridge(kit: Kit, width: Annotated[float, 55, 95] = 70) -> None:
     """A tall fridge with a window in its door, above a freezer drawer."""
     y = width / 2
     door, pane = glazed(29, width, (62, 180), 9)
-    kit.add("steel", carcass((-33, 29), width, (58, 180), 3), door, box((-33, 28.6), width, (4, 58)))
-    kit.add("steel", box((29, 31), width, (5, 61), 0.6))
-    kit.add("glass", pane)
-    kit.add("black_metal", pull(31, (y - 4.5, 85), (y - 4.5, 150), 1), pull(31, (8 - y, 53), (y - 8, 53), 1))
+    kit.add("steel", carcass((-33, 29), width, (58, 180), 3), carcass((-33, 28.6), width, (4, 58), 3, lid=False))
+    with swinging(kit, "door", 31, (-y, y), 115):
+        kit.add("steel", door)
+        kit.add("glass", pane)
+        kit.add("black_metal", pull(31, (y - 4.5, 85), (y - 4.5, 150), 1))
+        _display(kit, 31, 0, 175.5)
     kit.add("plastic", box((-31, 27), width - 4, 4, 0), color=_BLACK)
     lining = box((-30, 28), (y - 3.2, y - 3), (61, 177), 0).pair() + plaque(-30, width - 6, (61, 177))
     kit.add("plastic", lining.trim())
-    _display(kit, 31, 0, 175.5)
     shelves(kit, "plastic", (-29.8, 27), width - 6.4, (61, 92, 120, 145), first=3)
     kit.surface("top", (-32, 28), width - 1, 180)
+    with sliding(kit, "freezer drawer", "plastic", (-28, 29), width - 8, (9, 48)):
+        kit.add("steel", box((29, 31), width, (5, 61), 0.6))
+        kit.add("black_metal", pull(31, (8 - y, 53), (y - 8, 53), 1))
 
 
 @kind("microwave oven", mass=13, front=True)
@@ -86,10 +103,12 @@ def microwave(kit: Kit) -> None:
     """A microwave oven with a glass door."""
     door, pane = glazed(17, (-14, 27), (1.2, 31), 3.6)
     kit.add("steel", carcass((-20, 17), (-14, 27), (1.2, 31), 1.5), box((-20, 19), (-27, -14.2), (1.2, 31)))
-    kit.add("plastic", door, disc(1.5, 1.2).at(15, 22).four(), color=_BLACK)
+    kit.add("plastic", disc(1.5, 1.2).at(15, 22).four(), color=_BLACK)
     kit.add("plastic", *(dial(19, -20.6, z, 2.7, 1.2) for z in (8, 16.5)), color=_BLACK)
-    kit.add("glass", pane, color="#8b949b")
-    kit.add("chrome", pull(19, (-12, 5), (-12, 27)))
+    with swinging(kit, "door", 19, (27, -14), 100):
+        kit.add("plastic", door, color=_BLACK)
+        kit.add("glass", pane, color="#8b949b")
+        kit.add("chrome", pull(19, (-12, 5), (-12, 27)))
     kit.add("plastic", disc(14, (2.7, 2.9), 0).at(0, 6.5).trim(), plaque(-18.5, (-12.5, 25.5), (2.7, 29.5)))
     _display(kit, 19, -20.6, 25.5)
     kit.surface("top", (-19.5, 16.5), (-13.5, 26.5), 31)
@@ -99,12 +118,15 @@ def microwave(kit: Kit) -> None:
 @kind("dishwashing machine", mass=42, front=True, mount="floor")
 def dishwasher(kit: Kit) -> None:
     """A steel dishwasher with two racks, as high as a counter."""
-    kit.add("steel", carcass((-31, 26), 60, (10, 87)), box((26, 28.5), 59.4, (10.3, 75), 0.6))
-    kit.add("plastic", box((26, 28.5), 59.4, (75.4, 86.6), 0.5), box((-31, 22), 60, 10, 0), color="#3a3d42")
+    kit.add("steel", carcass((-31, 26), 60, (10, 87)))
+    kit.add("plastic", box((-31, 22), 60, 10, 0), color="#3a3d42")
     kit.add("plastic", box((-31, 29), 60, (87, 90), 0.5), color=_ENAMEL)
     buttons = [dial(28.5, y, 81, 1, 0.3) for y in (12, 16, 20, 24)]
-    kit.add("chrome", pull(28.5, (-22, 68), (22, 68), 0.9), dial(28.5, -21, 81, 2.6, 1.5), *buttons)
-    _display(kit, 28.5, -3, 81, 12)
+    with dropping(kit, "door", 28.5, 10.3):
+        kit.add("steel", box((26, 28.5), 59.4, (10.3, 75), 0.6))
+        kit.add("plastic", box((26, 28.5), 59.4, (75.4, 86.6), 0.5), color="#3a3d42")
+        kit.add("chrome", pull(28.5, (-22, 68), (22, 68), 0.9), dial(28.5, -21, 81, 2.6, 1.5), *buttons)
+        _display(kit, 28.5, -3, 81, 12)
     kit.surface("top", (-30, 28), 58, 90)
     shelves(kit, "steel", (-29.2, 25), 56.4, (11.8, 52), first=2)
 
@@ -116,16 +138,20 @@ def washing_machine(kit: Kit) -> None:
     kit.add(
         "plastic",
         carcass((-29, 27), 60, (1.5, 85), 2),
-        front.as_box(),
+        front,
         box((27, 29.6), 60, (72.3, 85), 0.6),
         color=_ENAMEL,
     )
     kit.add("steel", box((-27, 27), 56, (3.5, 26), 0), plaque(-27, 56, (26, 83)))
-    rim = lathe([(23.6, 0), (23.6, 1.5), (22, 3), (19, 3)], sides=36)
-    seal = lathe([(19, 3), (16, 1.5), (16, -2.2)], sides=36).trim()
-    kit.add("chrome", rim.turned(-90).at(29, 0, 42).as_hull(), dial(29.6, 0, 78.5, 3.4, 2))
-    kit.add("rubber", seal.turned(-90).at(29, 0, 42), disc(2, 1.5).at(24, 25).four())
-    kit.add("glass", dial(30, 0, 42, 16.6, 0.2), color="#7d95a6")
+    rim = lathe([(16, 0.2), (23.6, 0.2), (23.6, 1.5), (22, 3), (19, 3)], sides=36)
+    seal = lathe([(19, 3), (16, 1.5), (16, 0.2)], sides=36).trim()
+    gasket = lathe([(23.5, 0), (23.5, 0.1), (16, 0.1), (16, -2.2)], sides=36).trim()
+    kit.add("chrome", dial(29.6, 0, 78.5, 3.4, 2))
+    kit.add("rubber", gasket.turned(-90).at(29, 0, 42), disc(2, 1.5).at(24, 25).four())
+    with swinging(kit, "door", 30.5, (23.6, -23.6), 120):
+        kit.add("chrome", rim.turned(-90).at(29, 0, 42).as_hull())
+        kit.add("rubber", seal.turned(-90).at(29, 0, 42))
+        kit.add("glass", dial(30, 0, 42, 16.6, 0.2), color="#7d95a6")
     kit.add("plastic", box((29.6, 30), (10, 27), (75, 82), 0.2).trim(), color="#d3d5d6")
     _display(kit, 29.6, -17, 78.5, 14)
     kit.surface("top", (-28.5, 26.5), 59, 85)

@@ -2,10 +2,11 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated, NamedTuple
 
 from scenewright.assets.form import Asset
-from scenewright.assets.kit import Kit, box, frame, join, kind, rod
+from scenewright.assets.kit import Kit, box, frame, join, kind, rod, swinging
 
 WALL_THICKNESS = 12.0
 FITTINGS = ("door", "window")  # the kinds that are set into a wall
@@ -94,7 +95,7 @@ def window(kit: Kit, width: Annotated[float, 40, 400] = 160, height: Annotated[f
 
 @kind("doorway, entrance", mass=28, front=True, mount="wall")
 def door(kit: Kit, width: Annotated[float, 60, 140] = 92, height: Annotated[float, 180, 260] = 205) -> None:
-    """A closed, panelled door that fills a wall's opening of the same size."""
+    """A panelled door that fills a wall's opening of the same size, and opens to the front."""
     half = width / 2
     casing = box(WALL_THICKNESS, (half - 5, half), height).pair() + box(
         WALL_THICKNESS, width - 10, (height - 5, height)
@@ -103,7 +104,11 @@ def door(kit: Kit, width: Annotated[float, 60, 140] = 92, height: Annotated[floa
     rails = [box(4.4, width - 34, rise, 0.8) for rise in ((0.5, 22), (86, 102), (height - 18, height - 5.3))]
     panels = [box(3.4, (8.5, half - 21), rise, 1.1).pair() for rise in ((26, 82), (106, height - 22))]
     board = box(1.2, width - 10, height - 5, bevel=0)
-    kit.add("plastic", join([casing, stiles, *rails, *panels, board]).as_box(), color=_JOINERY)
+    kit.add("plastic", casing, color=_JOINERY)
+    clear_of_rugs = box(4.4, width - 10.6, (2.5, height - 5.3)).colliders
+    leaf = replace(join([stiles, *rails, *panels, board]).as_box(), colliders=clear_of_rugs)
     rose = rod((-2.8, half - 10, 96), (2.8, half - 10, 96), 2.6)
     levers = [rod((x, half - 9, 96), (x, half - 22, 96), 0.8) for x in (-5, 5)]
-    kit.add("brass", join([rod((-5, half - 10, 96), (5, half - 10, 96), 1.0), rose, *levers]).trim())
+    with swinging(kit, "door", 2.2, (5.3 - half, half)):
+        kit.add("plastic", leaf, color=_JOINERY)
+        kit.add("brass", join([rod((-5, half - 10, 96), (5, half - 10, 96), 1.0), rose, *levers]).trim())

@@ -12,6 +12,7 @@ from scenewright.assets.kit import (
     curve,
     dial,
     disc,
+    double_doors,
     frame,
     kind,
     leg,
@@ -23,6 +24,7 @@ from scenewright.assets.kit import (
     sheet,
     shelves,
     slab,
+    swinging,
     tap,
     tray,
     tube,
@@ -35,17 +37,22 @@ _WHITE = "#f7f7f5"
 def toilet(kit: Kit) -> None:
     """A close-coupled toilet with its lid down."""
     foot = oblong([(0, 0), (12.5, 0), (12.5, 1.5), (11, 6), (11, 22), (0, 22)], 50, 25).at(-4)
-    bowl = oblong([(0, 15), *curve((8, 15), (17, 21), (18, 39), steps=6), (17, 40), (0, 40)], 48, 36).at(10)
+    outside, hollow = curve((8, 15), (17, 21), (18, 39), steps=6), curve((12.5, 40), (12, 29), (5, 26), steps=4)
+    bowl = oblong([(0, 15), *outside, (17, 40), *hollow, (0, 26)], 48, 36)
+    bowl = bowl.shaped_like(basin([(8, 0), (17, 14), (18, 25)], 48, 36, wall=5, floor=11).at(z=15)).at(10)
     tank = oblong([(0, 38), (3, 38), (4, 40), (5, 76), (0, 76)], 19, 42).at(-24)
-    neck = box((-32, -4), 24, (20, 39.8), 2)
+    neck = box((-32, -8.5), 24, (20, 39.8), 2)
     kit.add("ceramic", foot, bowl, neck, tank, slab(21, 45, (76, 79), 5, 0.8).at(-24), color=_WHITE)
-    for low, high in ((40.3, 42), (42.3, 44.2)):
-        lid = [(0, low), (17.8, low), (18.5, low + 0.6), (18.5, high - 0.6), (17.6, high), (0, high)]
-        kit.add("ceramic", oblong(lid, 46, 37).at(11.5), color=_WHITE)
+    seat = [(11.5, 40.3), (17.8, 40.3), (18.5, 40.9), (18.5, 41.4), (17.6, 42), (12.3, 42), (11.5, 41.2), (11.5, 40.3)]
+    kit.add("ceramic", oblong(seat, 46, 37).at(11.5).trim(), color=_WHITE)
+    kit.add("ceramic", slab(21, 9, (26, 26.3), 4.4, 0).at(10).trim(), color="#a9cfdc")
     hinges = rod((-11.5, 5, 42), (-11.5, 10, 42), 1.4).pair()
     kit.add("chrome", hinges.trim(), dial(-14.8, 14, 70, 1.6, 1.6), box((-13.6, -12.8), (7, 14), (69.3, 70.7)).trim())
     kit.surface("tank", (-33, -15), 41, 79)
-    kit.surface("seat", (-8, 31), 31, 44.2, round=True)
+    lid = [(0, 42.3), (17.8, 42.3), (18.5, 42.9), (18.5, 43.6), (17.6, 44.2), (0, 44.2)]
+    with kit.hinge("lid", (-10.6, 0, 43), (0, -1, 0), (0, 92)):
+        kit.add("ceramic", oblong(lid, 46, 37).at(11.5), color=_WHITE)
+        kit.surface("seat", (-8, 31), 31, 44.2, round=True)
 
 
 @kind("bath, tub, bath tub, soaking tub", mass=60, front=True, mount="floor")
@@ -68,15 +75,11 @@ def sink(kit: Kit, width: Annotated[float, 70, 160] = 90) -> None:
     y = width / 2
     kit.add("ceramic", basin(curve((7, 0), (9.4, 1), (10, 13), steps=4), 38, 52, 1.4, 1.5).at(4.5, 0, 74), color=_WHITE)
     legs = leg((19, y - 5, 0), (19, y - 5, 16), 1.5, 2.2).four()
-    kit.add(
-        "oak",
-        carcass((-25, 21.5), width - 2, (16, 71), lid=False),
-        panelled(21.5, (0.2, y - 1), (16, 70.7)).pair(),
-        legs,
-    )
+    kit.add("oak", carcass((-25, 21.5), width - 2, (16, 71), lid=False), legs)
     kit.add("marble", box(50, width, (71, 74), 0.5))
     kit.add("chrome", tap(30, 14).at(-19.5, 0, 74), disc(2.2, (75.5, 75.7), 0).trim())
-    kit.add("black_metal", pull(23.5, (3, 52), (3, 65)).pair())
+    door = panelled(21.5, (0.2, y - 1), (16, 70.7))
+    double_doors(kit, 23.5, y - 1, ("oak", door), ("black_metal", pull(23.5, (3, 52), (3, 65))))
     kit.surface("basin", (-9, 18), 41, 75.5, inside=True)
     for span in ((26.5, y - 1), (1 - y, -26.5)):
         kit.surface("top", 48, span, 74)
@@ -90,8 +93,14 @@ def shower(kit: Kit, width: Annotated[float, 75, 150] = 90) -> None:
     kit.add("tiles", box((-45, -42), width, (7, 205), 0), color="#9dbfc0")
     kit.add("ceramic", box(88, width - 2, 4, 0), tray(90, width, 7, 4, 0.8), color=_WHITE)
     flank = frame(1.8, 84, (7, 200), 1.8).as_box().turned(yaw=90).at(0, y - 2).pair()
-    kit.add("black_metal", flank, frame((42, 43.8), (0, y - 1), (7, 200), 1.8).as_box().pair())
-    kit.add("glass", plaque(42.9, width - 4, (8, 199)), plaque(0, 82, (8, 199)).turned(yaw=90).at(0, y - 2).pair())
+    kit.add("black_metal", flank)
+    door, pane = frame((42, 43.8), (0, y - 1), (7, 200), 1.8).as_box(), plaque(42.9, (1, y - 2), (8, 199))
+    kit.add("black_metal", door.mirrored())
+    with swinging(kit, "door", 43.8, (y - 1, 0)):
+        kit.add("black_metal", door)
+        kit.add("glass", pane)
+        kit.add("chrome", pull(43.8, (5, 95), (5, 120)))
+    kit.add("glass", pane.mirrored(), plaque(0, 82, (8, 199)).turned(yaw=90).at(0, y - 2).pair())
     riser = tube(
         [
             (-39, 0, 105),
@@ -103,9 +112,7 @@ def shower(kit: Kit, width: Annotated[float, 75, 150] = 90) -> None:
         1.1,
     )
     mixer = rod((-39.5, -13, 105), (-39.5, 13, 105), 2.4)
-    kit.add(
-        "chrome", riser, mixer, disc(11, (192, 194)).at(-10), disc(4, (4, 4.2), 0).trim(), pull(43.8, (5, 95), (5, 120))
-    )
+    kit.add("chrome", riser, mixer, disc(11, (192, 194)).at(-10), disc(4, (4, 4.2), 0).trim())
     kit.surface("tray", 80, width - 10, 4, inside=True)
 
 
@@ -143,9 +150,10 @@ def toilet_paper_holder(kit: Kit) -> None:
 @kind("bathroom cabinet, mirror cabinet, medicine cupboard", mass=9, front=True, mount="wall")
 def medicine_cabinet(kit: Kit) -> None:
     """A shallow cabinet with a mirrored door and open shelves beside it."""
-    door = box((7.5, 9), (-32, 8), 62)
-    kit.add("plastic", carcass((-9, 7.5), 64, (0, 62)), box((-7.2, 7.5), (6.4, 8), (1.8, 60.2), 0), door, color=_WHITE)
-    kit.add("chrome", plaque(9, (-30.5, 6.5), (1.5, 60.5)))
+    kit.add("plastic", carcass((-9, 7.5), 64, (0, 62)), box((-7.2, 7.5), (6.4, 8), (1.8, 60.2), 0), color=_WHITE)
+    with swinging(kit, "door", 9, (-32, 8), 110):
+        kit.add("plastic", box((7.5, 9), (-32, 8), 62), color=_WHITE)
+        kit.add("chrome", plaque(9, (-30.5, 6.5), (1.5, 60.5)))
     kit.add("plastic", box((-7.2, 7), (-30.2, 6.4), (30.8, 32), 0), color=_WHITE)
     shelves(kit, "oak", (-7.2, 7.4), (8, 30.2), (1.8, 32))
     for number, z in enumerate((1.8, 32), 1):

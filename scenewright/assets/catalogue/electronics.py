@@ -33,17 +33,18 @@ def monitor(kit: Kit, width: Annotated[float, 40, 90] = 56) -> None:
 @kind("notebook computer, laptop computer", mass=1.4, uniform=True, front=True)
 def laptop(kit: Kit, width: Annotated[float, 26, 40] = 32) -> None:
     """An open laptop."""
-    lid = box(0.6, 32, 21.5, 0.25).turned(pitch=16).at(-10.4, 0, 1.2).as_hull()
-    kit.add("steel", (box(22, 32, 1.3, 0.4) + lid).scaled(width / 32))
+    unit = width / 32
+    kit.add("steel", box(22, 32, 1.3, 0.4).scaled(unit))
     rows = (box(1.6, 1.75, (1.3, 1.42), 0).at(x, y) for x in range(-8, 0, 2) for y in range(-13, 14, 2))
     keys = join(
         [*rows, box(1.6, 12, (1.3, 1.42), 0), *(box(1.6, 3.5, (1.3, 1.42), 0).at(y=y).pair() for y in (8.1, 12.1))]
     )
-    bezel = box((0.3, 0.35), 31.2, (0.6, 21.1), 0).turned(pitch=16).at(-10.4, 0, 1.2)
-    kit.add("plastic", (keys + bezel).scaled(width / 32).trim(), color=_BEZEL)
-    screen = box((0.35, 0.42), 29.6, (1.8, 20.3), 0).turned(pitch=16).at(-10.4, 0, 1.2)
-    kit.add("plastic", screen.scaled(width / 32).trim(), color="#3f6f9e", roughness=0.15)
-    kit.add("plastic", box((2.6, 9.6), 11, (1.3, 1.35), 0).scaled(width / 32).trim(), color="#a9abae")
+    kit.add("plastic", keys.scaled(unit).trim(), color=_BEZEL)
+    with kit.hinge("lid", (-10.6 * unit, 0, 1.5 * unit), (0, -1, 0), (0, 135), rest=106, stiff=True):
+        kit.add("steel", box((-10.8, 10.7), 32, (1.55, 2.15), 0.25).scaled(unit))
+        kit.add("plastic", box((-10.2, 10.3), 31.2, (1.5, 1.55), 0).scaled(unit).trim(), color=_BEZEL)
+        kit.add("plastic", box((-9, 9.5), 29.6, (1.43, 1.5), 0).scaled(unit).trim(), color="#3f6f9e", roughness=0.15)
+    kit.add("plastic", box((2.6, 9.6), 11, (1.3, 1.35), 0).scaled(unit).trim(), color="#a9abae")
 
 
 @kind("smartphone, mobile phone, cell phone, mobile, telephone", mass=0.18)

@@ -1,11 +1,14 @@
 """Kitchen furniture. Units share one height and depth, so that they line up in a run."""
 
 import itertools
+import math
+from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
 
 from scenewright.assets.kit import (
+    RIGHTWARDS,
     Kit,
     basin,
     box,
@@ -22,9 +25,12 @@ from scenewright.assets.kit import (
     plaque,
     prism,
     pull,
+    ranked,
     rod,
     shelves,
     slab,
+    sliding,
+    swinging,
     tap,
     tray,
     tube,
@@ -39,16 +45,37 @@ def _bays(width: float) -> list[tuple[float, float]]:
     return [(left + 0.25, right - 0.25) for left, right in itertools.pairwise(edges)]
 
 
+def _named_bays(noun: str, width: float) -> list[tuple[str, tuple[float, float]]]:
+    """From the left."""
+    bays = _bays(width)
+    return list(zip(ranked(noun, len(bays), RIGHTWARDS), reversed(bays), strict=True))
+
+
+def _doors(width: float) -> Iterator[tuple[str, tuple[float, float], tuple[float, float]]]:
+    """Each door's name, its span, and that span from its hinges. They meet in pairs."""
+    doors = _named_bays("door", width)
+    for index, (name, bay) in enumerate(doors):
+        yield name, bay, bay if (len(doors) - index) % 2 else (bay[1], bay[0])
+
+
+def _near_edge(swing: tuple[float, float], inset: float) -> float:
+    return swing[1] + math.copysign(inset, swing[0] - swing[1])
+
+
 def _base_unit(kit: Kit, width: float) -> None:
-    """All that is beneath a worktop: a hollow unit on a plinth, with a drawer front above each door."""
-    fronts, handles = [], []
-    for index, (left, right) in enumerate(_bays(width)):
-        fronts += [panelled(26, (left, right), (10.3, 69.5)), box((26, 28), (left, right), (70, 85.7))]
-        middle, edge = (left + right) / 2, left + 2.8 if index % 2 else right - 2.8
-        handles += [pull(28, (middle - 7, 78), (middle + 7, 78)), pull(28, (edge, 51), (edge, 65))]
-    kit.add("plastic", carcass((-31, 26), width, (10, 86), lid=False), join(fronts).as_box(), color=_PAINT)
+    """A hollow unit on a plinth, with doors."""
+    kit.add("plastic", carcass((-31, 26), width, (10, 86), lid=False), color=_PAINT)
     kit.add("plastic", box((-31, 21), width, 10, 0), color="#3d4541")
-    kit.add("brass", join(handles).trim())
+    for name, bay, swing in _doors(width):
+        edge = _near_edge(swing, 2.8)
+        with swinging(kit, name, 28, swing):
+            kit.add("plastic", panelled(26, bay, (10.3, 69.5)), color=_PAINT)
+            kit.add("brass", pull(28, (edge, 51), (edge, 65)).trim())
+
+
+def _drawer_front(kit: Kit, bay: tuple[float, float]) -> None:
+    kit.add("plastic", box((26, 28), bay, (70, 85.7)), color=_PAINT)
+    kit.add("brass", pull(28, (sum(bay) / 2 - 7, 78), (sum(bay) / 2 + 7, 78)).trim())
 
 
 @kind(
@@ -63,12 +90,17 @@ def counter(kit: Kit, width: Annotated[float, 30, 300] = 120) -> None:
     kit.add("marble", box(62, width, (86, 90), 0.5))
     kit.surface("top", 60.5, width - 1.5, 90)
     shelves(kit, "pine", (-29.2, 25.5), width - 3.6, (11.8, 48), first=2)
+    for name, (left, right) in _named_bays("drawer", width):
+        with sliding(kit, name, "pine", (-26, 26), (left + 2, right - 2), (71, 83)):
+            _drawer_front(kit, (left, right))
 
 
 @kind("sink unit, kitchen basin", mass=50, front=True, mount="floor")
 def kitchen_sink(kit: Kit, width: Annotated[float, 80, 200] = 100) -> None:
     """A counter unit with a steel basin and a mixer tap."""
     _base_unit(kit, width)
+    for bay in _bays(width):  # The basin is behind them, so these do not open.
+        _drawer_front(kit, bay)
     around = box(62, (28.4, width / 2), (86, 90), 0).pair() + join(
         box(x, 56.8, (86, 90), 0) for x in ((-31, -18.4), (22.4, 31))
     )
@@ -86,25 +118,29 @@ def kitchen_sink(kit: Kit, width: Annotated[float, 80, 200] = 100) -> None:
 def kitchen_island(kit: Kit, width: Annotated[float, 100, 280] = 160) -> None:
     """An island with open shelves, and a wooden top that overhangs at the back for stools."""
     inner = width - 8
-    drawers = [box((40, 42), (left, right), (70, 84)) for left, right in _bays(inner - 5)]
-    body = carcass((-20, 42), inner, (8, 86), 2.4) + box((-17.6, 40), inner - 4.8, (68, 83.6), 0)
+    body = carcass((-20, 42), inner, (8, 86), 2.4) + box((-17.6, 40), inner - 4.8, (68, 69.8), 0)
     back = join(panelled(20, bay, (8, 86), 7) for bay in _bays(inner)).as_box().turned(yaw=180)
-    kit.add("plastic", body, back, join(drawers).as_box(), box((-18, 37), inner - 4, 8, 0), color="#3b5166")
+    kit.add("plastic", body, back, box((-18, 37), inner - 4, 8, 0), color="#3b5166")
     kit.add("oak", slab(90, width, (86, 90), 2.5, 0.5))
-    kit.add("brass", *(pull(42, (sum(bay) / 2 - 8, 77), (sum(bay) / 2 + 8, 77)).trim() for bay in _bays(inner - 5)))
     kit.surface("top", 87, width - 3, 90)
     shelves(kit, "oak", (-17.6, 41), inner - 4.8, (10.4, 40), first=2)
+    for name, (left, right) in _named_bays("drawer", inner - 5):
+        middle = (left + right) / 2
+        with sliding(kit, name, "pine", (-12, 40), (left + 1, right - 1), (70.5, 81.5)):
+            kit.add("plastic", box((40, 42), (left, right), (70, 83.5)), color="#3b5166")
+            kit.add("brass", pull(42, (middle - 8, 77), (middle + 8, 77)).trim())
 
 
 @kind("wall cupboard, upper cabinet, wall unit, overhead cabinet, hanging cabinet", mass=18, front=True, mount="wall")
 def wall_cabinet(kit: Kit, width: Annotated[float, 30, 240] = 90) -> None:
     """A kitchen cupboard with glass doors, for the wall."""
     kit.add("plastic", carcass((-18, 15), width, (0, 70)), color=_PAINT)
-    for index, (left, right) in enumerate(_bays(width)):
-        door, pane = glazed(15, (left, right), (0.2, 69.8), 5)
-        kit.add("plastic", door, color=_PAINT)
-        kit.add("glass", pane)
-        kit.add("brass", dial(17, left + 2.5 if index % 2 else right - 2.5, 10, 1.2, 1.1))
+    for name, bay, swing in _doors(width):
+        door, pane = glazed(15, bay, (0.2, 69.8), 5)
+        with swinging(kit, name, 17, swing):
+            kit.add("plastic", door, color=_PAINT)
+            kit.add("glass", pane)
+            kit.add("brass", dial(17, _near_edge(swing, 2.5), 10, 1.2, 1.1))
     kit.add("pine", plaque(-16.2, width - 3.6, (1.8, 68.2)))
     shelves(kit, "pine", (-16.2, 14.5), width - 3.6, (1.8, 37))
     kit.surface("top", (-17.5, 14.5), width - 1, 70)

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from scenewright.assets.kit import (
+    UPWARDS,
     Kit,
     Solid,
     add_as_one,
@@ -21,7 +22,9 @@ from scenewright.assets.kit import (
     lathe,
     pad,
     patch,
+    ranked,
     slab,
+    sliding,
     snug,
     tube,
     wire,
@@ -48,7 +51,7 @@ def office_chair(kit: Kit) -> None:
 
 @kind("file cabinet, filing drawer", mass=32, front=True, mount="floor")
 def filing_cabinet(kit: Kit, drawers: Annotated[int, 2, 4] = 3) -> None:
-    """A steel cabinet of deep drawers, which are shut."""
+    """A steel cabinet of deep drawers."""
     top, floors = 6 + 32.0 * drawers, [4 + 32.0 * index for index in range(drawers)]
     kit.add(
         "plastic",
@@ -58,11 +61,11 @@ def filing_cabinet(kit: Kit, drawers: Annotated[int, 2, 4] = 3) -> None:
     )
     kit.add("plastic", box(55, 39, 2), color=_DARK)
     kit.surface("top", 56, 40, top)
-    for number, z in enumerate(floors, 1):
-        kit.add("plastic", box((29, 30.4), 39, (z + 0.5, z + 31.3), 0.5), color="#7d8f8c")
-        kit.add("steel", box((30.4, 32.4), 15, (z + 17, z + 18.6), 0.5), patch((30.4, 30.6), 9, (z + 22, z + 27)))
-        kit.add("paper", patch((30.6, 30.7), 7.6, (z + 22.7, z + 26.3)))
-        kit.surface(f"drawer {number}", 52, 36, z, inside=True)
+    for name, z in zip(ranked("drawer", drawers, UPWARDS), floors, strict=True):
+        with sliding(kit, name, "steel", (-26.5, 29), 37.4, (z + 0.7, z + 24)):
+            kit.add("plastic", box((29, 30.4), 39, (z + 0.5, z + 31.3), 0.5), color="#7d8f8c")
+            kit.add("steel", box((30.4, 32.4), 15, (z + 17, z + 18.6), 0.5), patch((30.4, 30.6), 9, (z + 22, z + 27)))
+            kit.add("paper", patch((30.6, 30.7), 7.6, (z + 22.7, z + 26.3)))
 
 
 @kind("laser printer, inkjet printer, scanner, photocopier, copier", mass=7, front=True)

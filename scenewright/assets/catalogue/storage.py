@@ -6,11 +6,12 @@ from typing import Annotated
 import numpy as np
 
 from scenewright.assets.kit import (
+    UPWARDS,
     Kit,
     box,
     carcass,
     dial,
-    frame,
+    double_doors,
     glazed,
     hoop,
     join,
@@ -18,9 +19,12 @@ from scenewright.assets.kit import (
     leg,
     panelled,
     plaque,
+    ranked,
     rod,
     shelves,
+    sliding,
     sphere,
+    swinging,
 )
 
 _PALE_SPINE = "#e8e0cf"
@@ -111,10 +115,10 @@ def cabinet(
     """A sideboard with two glass doors."""
     x, y = depth / 2, width / 2
     door, pane = glazed(x - 2.8, (0.2, y - 2.4), (14.4, height - 2.4), 4)
-    kit.add("oak", carcass(depth, width, (12, height), 2.2), door.pair())
+    kit.add("oak", carcass(depth, width, (12, height), 2.2))
     _on_legs(kit, "oak", width, depth, 12)
-    kit.add("glass", pane.pair())
-    kit.add("brass", sphere(1.1).at(x - 0.1, 2.3, height / 2 + 12).trim().pair())
+    knob = sphere(1.1).at(x - 0.1, 2.3, height / 2 + 12).trim()
+    double_doors(kit, x - 0.8, y - 2.4, ("oak", door), ("glass", pane), ("brass", knob))
     kit.surface("top", depth - 1, width - 1, height)
     levels = np.linspace(14.2, height - 1, max(1, int((height - 15) / 28)), endpoint=False).tolist()
     # One bay has shelves, and the other is left open for tall things.
@@ -136,11 +140,10 @@ def _chest(kit: Kit, width: float, depth: float, z: tuple[float, float]) -> None
     _on_legs(kit, "walnut", width, depth, z[0])
 
 
-def _closed_drawer(kit: Kit, name: str, width: float, depth: float, z: tuple[float, float]) -> None:
+def _drawer(kit: Kit, name: str, width: float, depth: float, z: tuple[float, float]) -> None:
     x = depth / 2
-    kit.add("walnut", box((2 - x, x - 2), width - 4, (z[0], z[0] + 0.6), 0))
-    _drawer_front(kit, x - 0.5, width, z)
-    kit.surface(name, (2.5 - x, x - 2.5), width - 5, z[0] + 0.6, inside=True)
+    with sliding(kit, name, "pine", (2.2 - x, x - 2), width - 5.2, (z[0] + 0.5, z[1] - 3)):
+        _drawer_front(kit, x - 0.5, width, z)
 
 
 @kind("chest of drawers, commode, bureau", mass=40, front=True, mount="floor")
@@ -154,8 +157,9 @@ def dresser(
     _chest(kit, width, depth, (12, height))
     kit.surface("top", depth - 1, width - 1, height)
     levels = np.linspace(14, height - 2, round((height - 16) / 23) + 1).tolist()
-    for number, z in reversed(list(enumerate(itertools.pairwise(levels), 1))):
-        _closed_drawer(kit, f"drawer {number}", width, depth, z)
+    names = ranked("drawer", len(levels) - 1, UPWARDS)
+    for name, z in reversed(list(zip(names, itertools.pairwise(levels), strict=True))):
+        _drawer(kit, name, width, depth, z)
 
 
 @kind("bedside table, night stand, night table, bedstand, bedside cabinet", mass=11, front=True, mount="floor")
@@ -164,29 +168,32 @@ def nightstand(kit: Kit, width: Annotated[float, 35, 65] = 46, height: Annotated
     _chest(kit, width, 40, (13, height))
     kit.surface("top", 39, width - 1, height)
     shelves(kit, "walnut", (-18, 19.5), width - 4, (15,))
-    _closed_drawer(kit, "drawer", width, 40, (height - 15, height - 2))
+    _drawer(kit, "drawer", width, 40, (height - 15, height - 2))
 
 
 @kind("drawer unit, open drawer", mass=16, front=True, mount="floor")
 def drawer(kit: Kit) -> None:
     """A small chest with its top drawer pulled open."""
-    case = box((-32, 12), 56, (10, 44), 0) + carcass((-32, 14), 56, (44, 66), 2) + frame((12, 14), 56, (10, 44), 2)
+    case = carcass((-32, 14), 56, (10, 66), 2) + box((-30, 14), 52, (42, 46))
     kit.add("walnut", case, leg((19, 23, 0), (17, 20, 10), 1.4, 2.3).four().at(-9))
-    _drawer_front(kit, 13.5, 56, (12, 42))
-    sides = box((2, 44.5), (24, 25.2), (46.5, 60), 0.2).pair() + box((2, 3.2), 48, (47.5, 60), 0)
-    kit.add("pine", sides, box((2, 44.5), 48, (46.5, 47.5), 0))
-    _drawer_front(kit, 46, 56, (46, 64))
-    kit.surface("inside", (14.5, 44), 47, 47.5, inside=True)
+    sides = box((-30, 12), (24, 25.2), (46.5, 60), 0.2).pair() + box((-30, -28.8), 48, (47.5, 60), 0)
+    with kit.slide("top drawer", 46.5, 32.5, rest=32.5):
+        kit.add("pine", sides, box((-30, 12), 48, (46.5, 47.5), 0))
+        _drawer_front(kit, 13.5, 56, (46, 64))
+        kit.surface("top drawer", (-18, 11.5), 47, 47.5, inside=True)
     kit.surface("top", (-31.5, 13.5), 55, 66)
+    with sliding(kit, "bottom drawer", "pine", (-29.8, 12), 50.8, (12.5, 38)):
+        _drawer_front(kit, 13.5, 56, (12, 42))
 
 
 @kind("closet, armoire", mass=80, front=True, mount="floor")
 def wardrobe(kit: Kit, width: Annotated[float, 70, 220] = 110, height: Annotated[float, 160, 240] = 200) -> None:
     """A tall wardrobe with two panelled doors."""
-    doors = panelled(26.6, (0.2, width / 2 - 2.4), (16.4, height - 2.4), 8).pair()
-    kit.add("oak", carcass(58, width, (14, height), 2.2), doors)
+    door = panelled(26.6, (0.2, width / 2 - 2.4), (16.4, height - 2.4), 8)
+    kit.add("oak", carcass(58, width, (14, height), 2.2))
     _on_legs(kit, "oak", width, 58, 14, radius=3.6)
-    kit.add("black_metal", box((28.6, 30), (3.5, 4.7), (92, 116)).trim().pair())
+    handle = box((28.6, 30), (3.5, 4.7), (92, 116)).trim()
+    double_doors(kit, 28.6, width / 2 - 2.4, ("oak", door), ("black_metal", handle))
     kit.surface("top", 57, width - 1, height)
     shelves(kit, "oak", (-26.8, 26), width - 4.4, (16.2, 70, height - 45), first=2)
 
@@ -196,12 +203,15 @@ def safe(kit: Kit) -> None:
     """A steel safe with a combination dial."""
     hinges = join(rod((21.4, -17.8, z), (21.4, -17.8, z + 6), 1) for z in (11, 41))
     door = box((18, 21.6), 35.4, (6.3, 51.7), 0.6)
-    kit.add("plastic", carcass(42, 44, (2, 56), 4), door, box((14, 19), (15, 20), 2, 0).four(), color="#34463f")
+    kit.add("plastic", carcass(42, 44, (2, 56), 4), box((14, 19), (15, 20), 2, 0).four(), color="#34463f")
     spokes = rod((0, 0, 0), (6, 0, 0), 0.5) + sphere(0.9).at(6)
     wheel = (spokes.ring(3) + hoop(3.6, 0.4)).turned(-90).at(24, 0, 21).as_box()
-    kit.add("brass", hinges.trim(), wheel, dial(21.6, 0, 21, 1.4, 3), dial(21.6, 0, 38, 5.2, 0.6))
-    kit.add("black_metal", dial(22.2, 0, 38, 3.6, 1.6))
-    kit.add("brass", plaque(23.8, 0.5, (38.5, 41)), plaque(21.6, 12, (46.5, 49)))
+    kit.add("brass", hinges.trim())
+    with swinging(kit, "door", 21.6, (-17.7, 17.7), 110):
+        kit.add("plastic", door, color="#34463f")
+        kit.add("brass", wheel, dial(21.6, 0, 21, 1.4, 3), dial(21.6, 0, 38, 5.2, 0.6))
+        kit.add("black_metal", dial(22.2, 0, 38, 3.6, 1.6))
+        kit.add("brass", plaque(23.8, 0.5, (38.5, 41)), plaque(21.6, 12, (46.5, 49)))
     kit.surface("top", 41, 43, 56)
     shelves(kit, "black_metal", (-17, 17.5), 36, (6, 34))
 
@@ -225,8 +235,12 @@ def tv_stand(
     slats = join(
         box((x - 1.6, x - 0.4), 2, inside, 0).at(y=at) for at in np.linspace(bay + 1, y - 1.2, int((y - bay) / 3.2))
     )
-    cupboards = (box((-x, x - 1.6), (bay, y - 0.2), inside, 0) + slats).as_box().pair()
-    kit.add("walnut", boards, cupboards, box((-x, 1 - x), 2 * bay, inside, 0))
+    sides = join(box((1 - x, x - 2.6), side, inside, 0) for side in ((bay, bay + 1.6), (y - 1.8, y - 0.2)))
+    kit.add("walnut", boards, sides.pair(), box((-x, 1 - x), width - 0.4, inside, 0))
+    door = (box((x - 2.6, x - 1.6), (bay, y - 0.2), inside, 0) + slats).as_box()
+    double_doors(kit, x - 0.4, y - 0.2, ("walnut", door))
     _on_legs(kit, "walnut", width, depth, 16)
     kit.surface("top", depth - 1.5, width - 1.5, height)
     kit.surface("shelf", (2 - x, x - 1), 2 * bay - 1, inside[0], inside=True)
+    for span in ((bay + 2, y - 2.2), (2.2 - y, -bay - 2)):
+        kit.surface("cupboard", (2 - x, x - 3), span, inside[0], inside=True)

@@ -145,8 +145,12 @@ def dumpster(kit: Kit) -> None:
     ribs = join(box((50, 52.5), 6, (18, 112), 1).at(y=y) for y in (-60, -20, 20, 60)).ring(2).trim()
     walls = box(100, 170, (16, 20)) + tray(100, 170, (20, 112), 3) + tray(107, 177, (112, 119), 6.5, 1)
     kit.add("plastic", walls, ribs, box(60, (85, 92), (72, 84), 1).pair(), color="#2f6b4a")
-    lid = box(4, (1, 86), 96, 1.2) + join(box((-3.5, 3.5), 5, (8, 88), 1).at(y=y).trim() for y in (16, 43, 70))
+    lid = box(4, (1, 86), 104, 1.2) + join(box((-3.5, 3.5), 5, (8, 96), 1).at(y=y).trim() for y in (16, 43, 70))
     wheels = snug(disc(8, (-3, 3), 1, 16).turned(roll=90).at(40, 72, 8), 0.7).four()
-    kit.add("rubber", snug(lid.turned(pitch=8)).at(-52, 0, 118).pair(), wheels)
+    kit.add("rubber", wheels)
+    shut = lid.turned(pitch=-90).at(-52, 0, 121.5).as_box()
+    for name, half in (("left lid", shut), ("right lid", shut.mirrored())):
+        with kit.hinge(name, (-51.5, 0, 120.5), (0, -1, 0), (0, 98), rest=98):
+            kit.add("rubber", half)
     kit.add("paper", patch((50, 50.4), 26, (62, 84)))
     kit.surface("inside", 90, 160, 20, inside=True)

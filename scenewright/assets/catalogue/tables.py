@@ -2,7 +2,21 @@
 
 from typing import Annotated
 
-from scenewright.assets.kit import Kit, box, curve, disc, kind, lathe, leg, slab, sphere, tray
+from scenewright.assets.kit import (
+    RIGHTWARDS,
+    Kit,
+    box,
+    curve,
+    disc,
+    kind,
+    lathe,
+    leg,
+    ranked,
+    slab,
+    sliding,
+    sphere,
+    tray,
+)
 
 
 @kind("table, kitchen table, dinner table", mass=32, mount="floor")
@@ -65,9 +79,12 @@ def desk(
     """A writing desk with two shallow drawers."""
     x, y, under = depth / 2, width / 2, height - 11
     legs = leg((x - 4, y - 4, 0), (x - 8, y - 8, under), 1.4, 2.4).four()
-    case = tray(depth - 4, width - 6, (under, height - 2.5), 1.5) + box(depth - 7, width - 9, (under, under + 0.8), 0)
+    rise, inner = (under, height - 2.5), (3.5 - x, x - 2)
+    sides = box(depth - 4, (y - 4.9, y - 3), rise).pair() + box(inner, 0.8, (under + 0.8, rise[1]), 0)
+    case = sides + box((2 - x, 3.5 - x), width - 9.8, rise) + box(inner, width - 9.8, (under, under + 0.8), 0)
     kit.add("oak", box(depth, width, (height - 2.5, height), 0.6), case, legs)
-    kit.add("plastic", box((x - 2.2, x - 1.2), (0.5, y - 5), (under + 1, height - 3.3)).trim().pair(), color="#efece4")
-    kit.add("brass", sphere(1.0).at(x - 0.9, y / 2 - 2, height - 6.6).trim().pair())
     kit.surface("top", depth - 2, width - 2, height)
-    kit.surface("drawer", depth - 8, width - 10, under + 0.8, inside=True)
+    for name, span in zip(ranked("drawer", 2, RIGHTWARDS), ((0.5, y - 5), (5 - y, -0.5)), strict=True):
+        with sliding(kit, name, "pine", (4 - x, x - 2.2), (span[0] + 0.2, span[1] - 0.2), (under + 1, height - 4)):
+            kit.add("plastic", box((x - 2.2, x - 1.2), span, (under + 1, height - 2.8)), color="#efece4")
+            kit.add("brass", sphere(1.0).at(x - 0.9, sum(span) / 2, height - 6.6).trim())

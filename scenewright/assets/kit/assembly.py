@@ -1,4 +1,4 @@
-"""Collects solids, surfaces and lights into an asset."""
+"""Collects solids, surfaces, lights and joints into an asset."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -39,14 +39,25 @@ class Kit:
             self._finishes.append(finish)
         self._solids.setdefault((self._finishes.index(finish), glows, self._link), []).extend(solids)
 
-    @contextlib.contextmanager
     def hinge(
-        self, name: str, origin: Vec3, axis: Vec3, limits: tuple[float, float], rest: float = 0.0
-    ) -> Iterator[None]:
+        self, name: str, origin: Vec3, axis: Vec3, limits: tuple[float, float], rest: float = 0.0, stiff: bool = False
+    ) -> contextlib.AbstractContextManager[None]:
         """What is added within this block swings. A block within another hangs from that one's link."""
-        parent, self._link = self._link, len(self._joints)
         joint = Joint(name=name, kind="hinge", parts=(), colliders=(), origin=origin, axis=axis, limits=limits)
-        self._joints.append(structs.replace(joint, parent=parent, rest=rest))
+        return self._jointed(structs.replace(joint, rest=rest, stiff=stiff))
+
+    def slide(self, name: str, z: float, travel: float, rest: float = 0.0) -> contextlib.AbstractContextManager[None]:
+        """What is added within this block, at about the height `z`, pulls out along +X."""
+        origin, limits = (0, 0, z), (0, travel)
+        joint = Joint(name=name, kind="slide", parts=(), colliders=(), origin=origin, axis=(1, 0, 0), limits=limits)
+        return self._jointed(structs.replace(joint, rest=rest))
+
+    @contextlib.contextmanager
+    def _jointed(self, joint: Joint) -> Iterator[None]:
+        parent, self._link = self._link, len(self._joints)
+        low, high, rest = map(float, (*joint.limits, joint.rest))  # A whole number would be stored differently.
+        placed = {"origin": vec3(joint.origin), "axis": vec3(joint.axis)}
+        self._joints.append(structs.replace(joint, **placed, limits=(low, high), rest=rest, parent=parent))
         yield
         self._link = parent
 
@@ -55,6 +66,9 @@ class Kit:
         (back, front), (left, right) = ends(x), ends(y)
         center, size = vec3(((back + front) / 2, (left + right) / 2, z)), (float(front - back), float(right - left))
         self._surfaces.append(Surface(name=name, center=center, size=size, round=round, inside=inside))
+        if self._link is not None:
+            joint = self._joints[self._link]
+            self._joints[self._link] = structs.replace(joint, surfaces=(*joint.surfaces, len(self._surfaces) - 1))
 
     def light(self, location: Vec3, lumens: float, *, kelvin: float = 2900.0, aim: Vec3 | None = None) -> None:
         """A bulb's light: all round, or a spot if given a rotator to `aim` along."""

@@ -49,9 +49,12 @@ class Solid:
         solid = Solid(self.positions * scale, unit(self.normals / scale), self.uvs, self.triangles)
         return solid.as_hull() if self.colliders else solid
 
+    def mirrored(self) -> "Solid":
+        """Its mirror image on the other side of Y = 0."""
+        return self._transformed(np.diag([1.0, -1.0, 1.0]), np.zeros(3))
+
     def pair(self) -> "Solid":
-        """This and its mirror image on the other side of Y = 0."""
-        return self + self._transformed(np.diag([1.0, -1.0, 1.0]), np.zeros(3))
+        return self + self.mirrored()
 
     def four(self) -> "Solid":
         """This in all four quadrants, as legs are."""

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from scenewright.assets.posing import recorded
+from scenewright.assets.posing import rest_values
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import quat_to_rotator, rotator_to_quat
@@ -116,8 +116,7 @@ class StaticMeshComponent(PrimitiveComponent):
             return False
         self.require_not_static("its mesh cannot be changed")
         asset = self.world.library.mesh(path) if path else None
-        rest = recorded([joint.rest for joint in asset.joints]) if asset else ()
-        self.update(mesh=path, slots=asset.slots if asset else (), joints=rest)
+        self.update(mesh=path, slots=asset.slots if asset else (), joints=rest_values(asset) if asset else ())
         return True
 
     @pure

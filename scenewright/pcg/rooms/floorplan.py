@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.library import AssetLibrary
+from scenewright.assets.posing import at_rest
 from scenewright.pcg.rooms.palettes import Palette
 from scenewright.pcg.rooms.pieces import Box, Piece, Spot, Thing
 from scenewright.pcg.rooms.walking import CELL, walkable
@@ -63,7 +64,7 @@ class Floorplan:
     ) -> Thing:
         limits = KINDS[kind].limits
         mesh = self.library.build(kind, **{k: min(max(v, limits[k][0]), limits[k][1]) for k, v in sizes.items()})
-        return Thing(mesh, self.library.mesh(mesh), label or kind.replace("_", " "), color, material)
+        return Thing(mesh, at_rest(self.library.mesh(mesh)), label or kind.replace("_", " "), color, material)
 
     def wooden(self, kind: str, label: str = "", **sizes: float) -> Thing:
         return self.thing(kind, None, self.palette.wood, label, **sizes)
