@@ -25,6 +25,7 @@ from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import Diff, Snapshot
 
 Phase = Literal["begin", "end"]
+JointValues = Mapping[str, Sequence[float]]  # by actor id, one for each of its asset's joints
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,8 @@ class Engine(ABC):
         """Replaces an instanced mesh's instances with (N, 10) rows of location, quaternion XYZW and scale."""
 
     @abstractmethod
-    def write_joints(self, values: Mapping[str, Sequence[float]]) -> None:
-        """Sets all the joints of some actors, by id. A simulation's values may pass a limit, so none is checked."""
+    def write_joints(self, values: JointValues) -> None:
+        """Sets all the joints of some actors. A simulation's values may pass a limit, so none is checked."""
 
     @abstractmethod
     def read_pixels(
@@ -267,15 +268,20 @@ class Engine(ABC):
         now = self.snapshot()
         return [now.get(actor_id) for actor_id in ids]
 
-    def write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats) -> None:
-        """Teleports actors to (N, 3) locations and (N, 4) quaternions XYZW."""
+    def write_poses(
+        self, ids: Sequence[str], locations: Floats, quats: Floats, joints: JointValues | None = None
+    ) -> None:
+        """Teleports actors to (N, 3) locations and (N, 4) quaternions XYZW, and writes `joints` in the same request."""
         if np.shape(locations) != (len(ids), 3) or np.shape(quats) != (len(ids), 4):
             raise InvalidInput(f"Poses for {len(ids)} actors need arrays of ({len(ids)}, 3) and ({len(ids)}, 4).")
         if not (np.linalg.norm(quats, axis=-1) > 1e-6).all():
             raise InvalidInput("A quaternion is all zeros or not finite. No rotation is (0, 0, 0, 1).")
-        self._write_poses(ids, locations, quats)
+        with self.transaction():
+            self._write_poses(ids, locations, quats, joints or {})
 
-    def _write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats) -> None:
+    def _write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats, joints: JointValues) -> None:
+        if joints:
+            self.write_joints(joints)
         self.send(
             [
                 invoke(

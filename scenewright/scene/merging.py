@@ -53,6 +53,14 @@ def snapped(read: Actor, known: Actor | None) -> Actor:
     return actor
 
 
+def posed_like(actor: Actor, other: Actor) -> Actor:
+    """With all that motion changes taken from another record of it."""
+    root, *rest = actor.components
+    if actor.mesh and other.mesh and actor.mesh.mesh == other.mesh.mesh:
+        root = replace(actor.mesh, joints=other.mesh.joints)
+    return replace(actor, transform=other.transform, components=(root, *rest))
+
+
 def unmet(before: Actor | None, wanted: Actor | None, read: Actor | None) -> Iterator[str]:
     """In words, each thing that was to change and is not as wanted. A setting need only have moved: engines clamp."""
 

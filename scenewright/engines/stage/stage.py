@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from scenewright.assets.library import MESHES, AssetLibrary
@@ -12,7 +12,7 @@ from scenewright.assets.posing import recorded
 from scenewright.core.arrays import Floats, Pixels
 from scenewright.core.errors import InvalidInput, NotFound, Unavailable, did_you_mean, near_matches, quoted
 from scenewright.engines.checking import Target
-from scenewright.engines.engine import Capabilities, Engine, Spawn
+from scenewright.engines.engine import Capabilities, Engine, JointValues, Spawn
 from scenewright.engines.stage import joints, libraries, lights  # noqa: F401 - importing reflects their classes
 from scenewright.engines.stage.components import actor_object, component_object
 from scenewright.engines.stage.materials import DYNAMIC_PREFIX, Material, MaterialInstanceDynamic, StaticMesh
@@ -92,7 +92,7 @@ class Stage(Engine):
             raise InvalidInput("write_instances changes the scene, and `end` only reads. Put it in `begin`.")
         root.write(instances)
 
-    def write_joints(self, values: Mapping[str, Sequence[float]]) -> None:
+    def write_joints(self, values: JointValues) -> None:
         if self._phase == "end":
             raise InvalidInput("write_joints changes the scene, and `end` only reads. Put it in `begin`.")
         with self.transaction():

@@ -11,6 +11,7 @@ import json
 from collections.abc import Callable, Collection, Generator, Sequence
 from typing import Any, Literal
 
+import numpy as np
 from msgspec.structs import replace
 
 from scenewright.assets.library import MATERIALS, MESHES
@@ -18,6 +19,7 @@ from scenewright.core.arrays import Floats, Pixels, vec3
 from scenewright.core.errors import InvalidInput, NeedsConsent, NotFound, Refused, quoted
 from scenewright.core.rotations import quat_to_rotator
 from scenewright.engines.checking import CallChecker, Target
+from scenewright.engines.engine import JointValues
 from scenewright.engines.stage.reflect import Object, build_catalog
 from scenewright.engines.stage.stage import Stage
 from scenewright.engines.unreal.addresses import Addresses, with_object_name
@@ -116,11 +118,15 @@ class LevelEngine(Stage):
         if self._at_once and self._phase is None:
             self.reveal()
 
-    def _write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats) -> None:
+    def write_joints(self, values: JointValues) -> None:
+        self.write_poses([], np.empty((0, 3)), np.empty((0, 4)), values)
+
+    def _write_poses(self, ids: Sequence[str], locations: Floats, quats: Floats, joints: JointValues) -> None:
         if self._phase == "end":
             raise InvalidInput("write_poses changes the scene, and `end` only reads. Put it in `begin`.")
         with self._level.turn(), self.transaction() as journal:
             self.reveal()
+            super().write_joints(joints)
             for actor_id, location, quat in zip(ids, locations, quats, strict=True):
                 super().identify(actor_id)
                 actor = self.snapshot()[actor_id]

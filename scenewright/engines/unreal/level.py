@@ -25,9 +25,9 @@ from scenewright.engines.unreal.recovery import account, taken_back
 from scenewright.engines.unreal.rounds import required, returned
 from scenewright.engines.unreal.spawning import destroying
 from scenewright.engines.unreal.surveying import Surveyor
-from scenewright.engines.unreal.writing import hiding, movable, root_pose
+from scenewright.engines.unreal.writing import hiding, jointing, movable, root_pose
 from scenewright.reflection.structs import rotator, vector
-from scenewright.scene.merging import rebased, unmet
+from scenewright.scene.merging import posed_like, rebased, unmet
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Diff, Snapshot
 
@@ -109,7 +109,7 @@ class Level:
             moving = self.ledger.intent.moving if self.ledger.intent else ()
             ours = {
                 key: (
-                    replace(after, transform=now[key].transform) if after and key in moving and key in now else after,
+                    posed_like(after, now[key]) if after and key in moving and key in now else after,
                     before,
                 )
                 for key, (before, after) in self.shown.actors.items()
@@ -140,7 +140,7 @@ class Level:
 
     def keep(self, owner: object, diff: Diff, title: str) -> Kept:
         """Makes a change for good. Until `save_ledger` is called, a crash still takes it back."""
-        with self.turn(), self.link.frame():
+        with self.turn():
             notes = self.show(owner, diff, title)
             with self._guarded(title):
                 self._resume_physics()
@@ -164,7 +164,7 @@ class Level:
                 self.owner = object()
 
     def glide(self, owner: object, actors: Mapping[str, Actor], moved: Sequence[str]) -> None:
-        """One frame of motion, in one request and unchecked. `actors` also has what is attached to the `moved`."""
+        """One frame of motion, in one request and unchecked. `actors` has all that changed, `moved` or not."""
         with self.turn(), self._guarded("the simulation"):
             intent = self.ledger.intent = self.ledger.intent or Intent("the simulation")
             seen, ops = self.mirror.seen, []
@@ -179,12 +179,16 @@ class Level:
                 place = {"NewLocation": vector(pose.location), "NewRotation": rotator(pose.rotation)}
                 path = self.ledger.bindings[actor_id].path
                 ops.append(call(path, "K2_SetActorLocationAndRotation", **place, bSweep=False, bTeleport=True))
+            for actor_id, actor in actors.items():
+                ops += jointing(self.ledger.bindings[actor_id], seen[actor_id].record, actor, self.library)
             self.owner, self._glided = owner, time.monotonic()
             self.link.post(ops)
             for actor_id, actor in actors.items():
                 each = seen[actor_id]
                 each.root_pose = root_pose(each, actor.transform)
-                each.record = replace(each.record, transform=actor.transform)
+                each.record = posed_like(each.record, actor)
+                if (binding := self.ledger.bindings[actor_id]).proxy:
+                    binding.proxy = posed_like(binding.proxy, actor)
             self.mirror.snapshot = self.mirror.snapshot.changed({each: seen[each].record for each in actors})
             self.shown = Diff.between(self.truth, self.mirror.snapshot, {*actors, *self.shown.actors})
 

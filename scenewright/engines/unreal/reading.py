@@ -208,9 +208,11 @@ class Reader:
         tags = value(answers[path, "tags"], known.tags if known else ())
         hidden = bool(value(answers[path, "hidden"], known and known.hidden)), bool(returned(answers[path, "veiled"]))
         folder = returned(answers[path, "folder"], known.folder if known else "")
+        label = returned(answers[path, "label"])
+        label = None if label == name_of(path) and not self._editor else label  # A game with nowhere to keep one.
         record = Actor(
             id=actor_id,
-            label=returned(answers[path, "label"]) or (known.label if known else name_of(path)),
+            label=label or (known.label if known else name_of(path)),
             class_name=name_of(binding.class_path),
             transform=pose,
             components=(MeshComponent(name=name_of(root)),),
@@ -241,7 +243,8 @@ class Reader:
         built: list[AnyComponent] = []
         if meshes or not (root in others or seen.record.class_name.endswith("CameraActor")) or not others:
             shaped, meshes = self._shape(seen, binding, meshes, answers, known)
-            blank = replace(shaped, name=name_of(root) if root not in others else "Meshes")
+            name = name_of(root) if root not in others else "Meshes"
+            blank = replace(shaped, name=name, friction=binding.friction, bounce=binding.bounce)
             built.append(self._filled(seen, blank, meshes, root, answers, known))
         for path, other in others.items():
             own_pose = _pose(answers[path, "pose"]) if built else None
@@ -327,8 +330,12 @@ class Reader:
     def _proxy(self, seen: Seen, binding: Binding, answers: "_Answers", known: Actor | None) -> list[AnyComponent]:
         made = binding.proxy
         assert made and made.mesh and made.mesh.mesh
-        shapes = proxies.parts_of(self._project.library.mesh(made.mesh.mesh))
-        shown = proxies.pose_shown(shapes, [_pose(answers[part, "pose"]) for part in binding.parts], seen.root_pose)
+        asset, poses = (
+            self._project.library.mesh(made.mesh.mesh),
+            [_pose(answers[part, "pose"]) for part in binding.parts],
+        )
+        shapes = proxies.parts_of(asset, joints := proxies.joints_shown(asset, poses, seen.root_pose, made.mesh.joints))
+        shown = proxies.pose_shown(shapes, poses, seen.root_pose)
         binding.touched |= shown is not seen.root_pose
         seen.record = replace(seen.record, transform=shown or seen.root_pose)
         surfaces = [f"{part}.StaticMeshComponent0" for part in binding.parts]
@@ -341,7 +348,11 @@ class Reader:
             )
             slots[index] = next((each for each in worn if each != slots[index]), slots[index])
         root = next(iter(seen.components))
-        built = [self._filled(seen, replace(made.mesh, slots=tuple(slots)), [root, *surfaces], root, answers, known)]
+        built = [
+            self._filled(
+                seen, replace(made.mesh, slots=tuple(slots), joints=joints), [root, *surfaces], root, answers, known
+            )
+        ]
         for light in made.lights:
             path = component_path(binding, light.name)
             built.append(self._filled(seen, light, [path], path, answers, known))

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from scenewright.core.words import listed
 from scenewright.engines.unreal.ledger import Intent, Ledger
 from scenewright.engines.unreal.mirror import Mirror
-from scenewright.scene.merging import alike, rebased
+from scenewright.scene.merging import alike, posed_like, rebased
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Diff, Snapshot
 
@@ -37,7 +37,7 @@ def taken_back(intent: Intent, truth: Snapshot, mirror: Mirror, ledger: Ledger) 
                 fixes[key] = replace(actor, hidden=before.hidden, collision=before.collision)
     for key in intent.moving:
         if (actor := fixes.get(key, target.get(key))) and (before := truth.get(key)):
-            fixes[key] = replace(actor, transform=before.transform)
+            fixes[key] = posed_like(actor, before)
     return Diff.between(now, rebased(Diff.between(target, target.changed(fixes), fixes), target).apply_to(target))
 
 

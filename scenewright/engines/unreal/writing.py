@@ -46,6 +46,14 @@ def root_pose(seen: Seen, pose: Transform) -> Transform:
     return compose(pose, relative_to(seen.record.transform, seen.root_pose))
 
 
+def jointing(binding: Binding, old: Actor, new: Actor, library: AssetLibrary) -> list[Op]:
+    """Takes the basic shapes of one of our assets to where its joints now have them, once it is in its new pose."""
+    if not (binding.proxy and old.mesh and new.mesh and new.mesh.mesh and old.mesh.joints != new.mesh.joints):
+        return []
+    parts = proxies.rejointed(library.mesh(new.mesh.mesh), old.mesh.joints, new.mesh.joints)
+    return [placing(binding.parts[index], proxies.pose_of(part, new.transform)) for index, part in parts.items()]
+
+
 def hiding(actor: str, hidden: tuple[bool, bool], editor: bool) -> list[Op]:
     """Hiding in game does not hide in the editor's viewport."""
     ops = [call(actor, "SetActorHiddenInGame", bNewHidden=hidden[0])]
@@ -93,13 +101,16 @@ class Change:
         if binding.proxy and (self._is_rebuilt or not seen or seen.record.transform.scale != pose.scale):
             yield placing(binding.path, pose)
             yield from self._layout(binding.proxy)
-        elif self._differs("transform") and not is_carried:
+            return
+        if self._differs("transform") and not is_carried:
             yield placing(binding.path, root_pose(seen, pose) if seen else pose)
+        if self._old:
+            yield from jointing(binding, self._old, self._new, self._library)
 
     def _layout(self, made: Actor) -> Iterator[Op]:
-        assert made.mesh and made.mesh.mesh
+        assert made.mesh and made.mesh.mesh and self._new.mesh
         binding, pose = self._binding, self._new.transform
-        shapes = proxies.parts_of(self._library.mesh(made.mesh.mesh))
+        shapes = proxies.parts_of(self._library.mesh(made.mesh.mesh), self._new.mesh.joints)
         places = {path: proxies.pose_of(shape, pose) for path, shape in zip(binding.parts, shapes, strict=False)}
         places |= {binding.lights[each.name]: compose(pose, each.relative) for each in made.lights}
         if self._is_rebuilt:
@@ -172,6 +183,7 @@ class Change:
         asset = self._library.mesh(new.mesh) if new.mesh else None
         source, was = (self._library.mesh(each.mesh).source if each and each.mesh else "" for each in (new, old))
         is_swapped = source != was
+        self._binding.friction, self._binding.bounce = new.friction, new.bounce
         if is_swapped:
             if self._new.class_name != "StaticMeshActor":
                 raise Refused(
