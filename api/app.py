@@ -16,11 +16,12 @@ from starlette.types import Receive, Scope, Send
 
 from api import documents, problems, stream
 from api.guard import Guard
-from api.routes import edits, history, scenes, system
+from api.routes import control, edits, exports, history, playback, scenes, system, whatif
 from api.service import Service
 from tools.catalog import TOOLS
 
 WEB = Path(__file__).resolve().parents[1] / "web"
+ROUTERS = tuple(each.router for each in (edits, scenes, history, playback, whatif, control, exports, system, stream))
 _SLOW_THREADS = 64
 
 
@@ -71,7 +72,7 @@ def create_app(service: Service) -> FastAPI:
     app.state.service, app.state.slow_lane = service, CapacityLimiter(_SLOW_THREADS)
     problems.install(app)
     app.add_middleware(Guard, settings=service.settings)
-    for router in (edits.router, scenes.router, history.router, system.router, stream.router):
+    for router in ROUTERS:
         app.include_router(router)
     app.router.routes.append(Route("/mcp", _Mcp()))
     # Windows takes these from its registry, where they are often wrong, and browsers then refuse the page.

@@ -62,6 +62,18 @@ class Revision(BaseModel):
     title: str
     time: float
     undone: bool = Field(description="An edit that has been taken back.")
+    has_motion: bool = Field(description="Physics led to it, and its frames are kept.")
+
+
+class Playback(BaseModel):
+    state: Literal["idle", "running", "paused"]
+    time: float = Field(description="How many seconds the running physics has come, or the last one lasted.")
+    revision: int | None = Field(description="While idle, the latest revision, if it has motion.")
+
+
+class PlaybackControl(Strict):
+    action: Literal["pause", "resume", "step"]
+    frames: int = Field(1, ge=1, le=18_000, description="How many of 1/30 s a step lets pass.")
 
 
 class Checkpoint(BaseModel):

@@ -45,13 +45,27 @@ class Cancel(Strict):
     type: Literal["cancel"]
 
 
+class Control(documents.PlaybackControl):
+    """Holds the scene's running physics, for everyone, or lets it go on."""
+
+    type: Literal["playback"]
+
+
+class Scrub(Strict):
+    """Shows this viewer one instant of a revision's motion, or of the running one. A null `time` ends that."""
+
+    type: Literal["scrub"]
+    time: float | None = Field(ge=0)
+    revision: int | None = Field(None, ge=0, le=2**53)
+
+
 class Ack(Strict):
     """Says that one frame was shown. With `?ack=true`, at most two frames are ever on their way."""
 
     type: Literal["ack"]
 
 
-Incoming = Annotated[Camera | Say | Pick | Select | Cancel | Ack, Field(discriminator="type")]
+Incoming = Annotated[Camera | Say | Pick | Select | Cancel | Control | Scrub | Ack, Field(discriminator="type")]
 INCOMING: TypeAdapter[Incoming] = TypeAdapter(Incoming)
 
 
@@ -130,6 +144,13 @@ class EngineEvent(BaseModel):
     engine: documents.EngineStatus
 
 
+class PlaybackEvent(BaseModel):
+    """While physics runs, and when there comes to be, or ceases to be, motion to look back through."""
+
+    type: Literal["playback"] = "playback"
+    playback: documents.Playback
+
+
 class PickedEvent(BaseModel):
     type: Literal["picked"] = "picked"
     actor: str | None
@@ -152,6 +173,7 @@ Outgoing = Annotated[
     | CheckpointsEvent
     | ModelEvent
     | EngineEvent
+    | PlaybackEvent
     | PickedEvent
     | ErrorEvent,
     Field(discriminator="type"),
@@ -164,6 +186,7 @@ class FrameHeader(BaseModel):
     height: int
     refined: bool = Field(description="False for a quick frame, which may be smaller and is refined at rest.")
     live: bool = Field(description="Shows work in progress on top of `revision`, such as falling objects.")
+    time: float | None = Field(None, description="The instant of a motion that this viewer has scrubbed to.")
     view: View
 
 

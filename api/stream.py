@@ -18,7 +18,7 @@ from api import documents, messages
 from api.channel import Channel
 from api.routes import SlowLane, TheService
 from api.service import Service
-from api.views import scene_document
+from api.views import playback_document, scene_document
 from scenewright.core.arrays import vec3
 from scenewright.core.errors import NotFound, ScenewrightError
 from scenewright.scene import records
@@ -34,7 +34,7 @@ _FRAMES_IN_FLIGHT = 2
 _MOST_EVENTS = 500  # a viewer who is further behind gets the whole scene instead
 _MOST_REQUESTS = 8
 _REST_SECONDS = 0.25
-_POLL_SECONDS = 0.4
+_POLL_SECONDS, _PLAYBACK_SECONDS = 0.4, 0.1
 _log = logging.getLogger(__name__)
 # Requests outlive their socket: a page that reloads finds its answer in the conversation.
 _requests: set["asyncio.Task[Any]"] = set()
@@ -59,6 +59,7 @@ class _Picture(NamedTuple):
     size: tuple[int, int]
     highlight: tuple[str, ...]
     trouble: str  # which decides who draws it
+    time: float | None  # of the motion, while scrubbing
 
 
 class _Viewer:
@@ -69,6 +70,7 @@ class _Viewer:
         self._loop = asyncio.get_running_loop()
         self._camera = messages.Camera(type="camera")
         self._selection: list[str] = []
+        self._scrubbed: tuple[Snapshot, float] | None = None
         self._events: collections.deque[BaseModel] = collections.deque()
         self._behind, self._asking = True, 0
         self._has_events, self._stale, self._greeted = asyncio.Event(), asyncio.Event(), asyncio.Event()
@@ -93,7 +95,13 @@ class _Viewer:
 
     async def serve(self) -> None:
         with self._channel.watched_by(self):
-            jobs = (self._receive(), self._send_events(), self._send_frames(), self._watch_service())
+            jobs = (
+                self._receive(),
+                self._send_events(),
+                self._send_frames(),
+                self._watch_service(),
+                self._watch_playback(),
+            )
             tasks = [asyncio.create_task(job) for job in jobs]
             try:
                 await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -129,6 +137,28 @@ class _Viewer:
                 engine_told = engine
             await asyncio.sleep(_POLL_SECONDS)
 
+    async def _watch_playback(self) -> None:
+        session, told = self._channel.session, documents.Playback(state="idle", time=0, revision=None)
+        seen, revision = None, session.head.revision
+        while True:
+            if revision != (revision := session.head.revision) and self._scrubbed:  # An edit is there to be seen.
+                self._scrubbed = None
+                self._stale.set()
+            running = session.playback.running
+            if (now := (session.playback.state, running and running.duration, revision)) != seen:
+                seen, playback = now, await run_sync(playback_document, session)
+                if playback != told:
+                    self._queue(messages.PlaybackEvent(playback=(told := playback)))
+            await asyncio.sleep(_PLAYBACK_SECONDS)
+
+    def _scrub(self, to: messages.Scrub) -> tuple[Snapshot, float] | None:
+        session = self._channel.session
+        if to.time is None:
+            return None
+        running = session.playback.running if to.revision is None else None
+        motion = running or session.past.motion(session.head.revision if to.revision is None else to.revision)
+        return motion.at(to.time), min(to.time, motion.duration)
+
     async def _send_frames(self) -> None:
         await self._greeted.wait()
         shown: _Picture | None = None
@@ -162,11 +192,12 @@ class _Viewer:
         preview, head = session.preview, session.head
         snapshot = head.snapshot if preview is None else preview
         view = camera.view.record() if camera.view else snapshot.view
+        snapshot, time = self._scrubbed or (snapshot, None)
         size, selection = (camera.width, camera.height), tuple(self._selection)
-        return _Picture(snapshot, head.revision, preview is not None, view, size, selection, session.trouble)
+        return _Picture(snapshot, head.revision, preview is not None, view, size, selection, session.trouble, time)
 
     def _draw(self, picture: _Picture, refined: bool) -> bytes:
-        engine, jpeg = self._channel.session.engine(picture.snapshot), io.BytesIO()
+        engine, jpeg = self._channel.session.engine(picture.snapshot, is_past=picture.time is not None), io.BytesIO()
         pixels = engine.read_pixels(picture.view, *picture.size, quick=not refined, highlight=picture.highlight)
         Image.fromarray(pixels).save(jpeg, "JPEG", quality=93 if refined else 85, subsampling=0)
         header = messages.FrameHeader(
@@ -175,6 +206,7 @@ class _Viewer:
             height=pixels.shape[0],
             refined=refined,
             live=picture.live,
+            time=picture.time,
             view=View.of(picture.view),
         )
         return messages.pack_frame(header, jpeg.getvalue())
@@ -185,6 +217,8 @@ class _Viewer:
                 await self._handle(messages.INCOMING.validate_json(packet.get("text") or packet.get("bytes") or ""))
             except ValidationError as error:
                 self._queue(messages.ErrorEvent(detail=f"That message was not understood. {explained(error.errors())}"))
+            except ScenewrightError as error:
+                self._queue(messages.ErrorEvent(detail=str(error)))
 
     async def _handle(self, message: messages.Incoming) -> None:
         match message:
@@ -199,6 +233,11 @@ class _Viewer:
                     self._credit.release()
             case messages.Cancel():
                 self._channel.cancel()
+            case messages.Control():
+                self._channel.session.playback.control(message.action, message.frames)
+            case messages.Scrub():
+                self._scrubbed = await run_sync(self._scrub, message)
+                self._stale.set()
             case messages.Pick():
                 self._queue(await run_sync(self._pick, self._picture(), message))
             case messages.Say() if self._asking >= _MOST_REQUESTS:

@@ -1,8 +1,11 @@
 """Records as the documents that routes and the stream give out."""
 
+import contextlib
+
 from api import documents
 from scenewright.core.arrays import vec3
 from scenewright.core.colors import to_hex
+from scenewright.core.errors import ScenewrightError
 from scenewright.scene import records
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.whereabouts import material_of
@@ -82,6 +85,16 @@ def scene_document(session: Session, head: Head, offset: int = 0, limit: int | N
         can_undo=bool(head.history.done),
         can_redo=bool(head.history.undone),
     )
+
+
+def playback_document(session: Session) -> documents.Playback:
+    playback, revision = session.playback, session.head.revision
+    if running := playback.running:
+        return documents.Playback(state=playback.state, time=running.duration, revision=None)
+    with contextlib.suppress(ScenewrightError):
+        if session.past.has_motion(revision):
+            return documents.Playback(state="idle", time=session.past.motion(revision).duration, revision=revision)
+    return documents.Playback(state="idle", time=0, revision=None)
 
 
 def turn_document(row: TurnRow) -> documents.Turn:

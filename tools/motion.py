@@ -1,58 +1,70 @@
-"""Tools that run physics. Each frame of it reaches the scene as reflected calls."""
+"""Tools that let things fall."""
 
-import contextlib
 import dataclasses
-import time
-from collections.abc import Collection
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from scenewright.core.errors import Refused
-from scenewright.core.words import listed
-from scenewright.physics.simulator import MAX_SECONDS, MotionFrame, Solver
+from scenewright.physics import actions
+from scenewright.physics.bodies import EARTH
+from scenewright.physics.script import Script
+from scenewright.physics.simulator import MAX_SECONDS
 from scenewright.placement.adjust import shifted
 from scenewright.placement.dropping import release_poses
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of
-from scenewright.reflection.calls import invoke
 from scenewright.scene.geometry import DOWN
-from tools.arguments import Color, Count, Material, Size, Things, Where, exactly_one
+from scenewright.scene.whereabouts import is_inside
+from tools.arguments import Color, Count, Material, Size, Things, exactly_one
 from tools.context import Context
-from tools.editing import path_of, set_poses, settling
-from tools.goals import goals_of, planned
+from tools.editing import set_poses, settling
+from tools.forces import require_free
+from tools.goals import one_goal, planned
+from tools.playing import LONGEST_FALL, SolverChoice, play
+from tools.quantities import Gravity, Seed
 from tools.registry import Example, Outcome, tool
 from tools.spawning import NewThings, blueprint_of, new_items, spawn
 from tools.values import Number, Strict, Words
 
-_DROP_HEIGHT = 45.0
-_LONGEST_DROP = 12.0
-_NEARBY = 5.0
-_LONGEST_SHOW = 12.0  # seconds of motion that viewers see at its own speed
+_DROP_HEIGHT, _POURING_HEIGHT = 45.0, 8.0
+_LONGEST_SETTLING = 30.0
 
 
-class Simulate(Strict):
-    seconds: Annotated[Number, Field(gt=0, le=MAX_SECONDS)] = 3.0
-    solver: Solver = Field("auto", description="auto takes MuJoCo Warp on CUDA, and else MuJoCo's C engine.")
+class Settle(Strict):
     target: Things | None = Field(None, description="If given, nothing else moves.")
+    solver: SolverChoice = "auto"
+
+
+class Simulate(Settle):
+    seconds: Annotated[Number, Field(gt=0, le=MAX_SECONDS)] = 3.0
+    gravity: Gravity | None = None
+    paused: bool = Field(False, description="Starts held, to be stepped through on the page.")
 
 
 @tool(Example("run the physics for 4 seconds", {"seconds": 4}), slow=True)
 def simulate(context: Context, args: Simulate) -> Outcome:
-    """Lets gravity and collisions act for a time."""
+    """Lets gravity and collisions act for a time. A gravity that is given holds for this run alone."""
     moving = [actor.id for actor in context.actors(args.target)] if args.target else None
-    if moving is None and (level := context.engine.level):  # Nothing of the user's falls over unasked.
-        made = {*level.made(), *context.draft.issued}
-        moving = [
-            each.id for each in context.draft.snapshot if each.id in made and each.components[0].mobility == "Movable"
-        ]
-        if not moving:
-            raise Refused("In your level only what you name is moved by physics, or else what was added here. Name it.")
-    last, rough = _play(context, args.seconds, args.solver, moving, until_rest=False)
-    ending = "Nothing moved" if not last.ids else "All is at rest" if last.at_rest else "Some things were still moving"
-    return _outcome(context, last, rough, {}, last.ids, f"{ending} after {last.time:g} s of physics.")
+    gravity = None if args.gravity is None else args.gravity * EARTH
+    played = play(context, args.seconds, solver=args.solver, moving=moving, gravity=gravity, paused=args.paused)
+    last = played.last
+    ending = "All is at rest" if last.at_rest else "Some things were still moving"
+    return played.outcome(
+        context, f"{ending if last.ids or last.joints else 'Nothing moved'} after {last.time:g} s of physics."
+    )
+
+
+@tool(Example("let everything come to rest", {}), slow=True)
+def settle(context: Context, args: Settle) -> Outcome:
+    """Runs physics until nothing moves any more."""
+    moving = [actor.id for actor in context.actors(args.target)] if args.target else None
+    played = play(context, _LONGEST_SETTLING, solver=args.solver, moving=moving, until_rest=True)
+    return played.outcome(
+        context, played.ending if played.last.ids or played.last.joints else "All was at rest already."
+    )
 
 
 class Drop(Strict):
@@ -63,7 +75,8 @@ class Drop(Strict):
     material: Material | None = None
     anchor: Words | None = Field(None, description="What to drop them onto or into.")
     height: Size | None = Field(None, description="How far they fall.")
-    solver: Solver = "auto"
+    seed: Seed = 0
+    solver: SolverChoice = "auto"
 
     @model_validator(mode="after")
     def _one_kind(self) -> "Drop":
@@ -74,12 +87,18 @@ class Drop(Strict):
 @tool(Example("let six oranges fall into the crate", {"asset": "oranges", "count": 6, "anchor": "crate"}), slow=True)
 def drop(context: Context, args: Drop) -> Outcome:
     """Lets things fall onto or into an anchor, and runs physics until they settle. Nothing else is disturbed."""
+    ids = hold_up(context, args)
+    played = play(context, LONGEST_FALL, solver=args.solver, moving=ids, until_rest=True)
+    last = played.last
+    fell = f"{'It' if len(ids) == 1 else 'They'} fell, and {'settled in' if last.at_rest else 'had not settled after'}"
+    return played.outcome(context, f"{fell} {last.time:.1f} s." if last.ids else "Nothing fell.", ids, ids=list(ids))
+
+
+def hold_up(context: Context, args: Drop) -> tuple[str, ...]:
+    """Puts the things where they are let go, and gives their ids."""
     geometry, height = context.geometry, args.height or _DROP_HEIGHT
     actors = context.actors(args.target or [])
-    goal, *others = goals_of(context, Where(anchor=args.anchor), actors)
-    if others:
-        raise context.resolver.ambiguity(args.anchor or "", [each.anchors[0] for each in (goal, *others)])
-    goal = _onto(context, goal)
+    goal = _onto(context, one_goal(context, args.anchor, actors))
     if args.asset:
         things = NewThings(count=args.count, color=args.color, material=args.material)
         blueprint = blueprint_of(context, args.asset, things, goal)
@@ -89,7 +108,7 @@ def drop(context: Context, args: Drop) -> Outcome:
     if weightless := next((item for item in items if geometry.role(item.actor) not in ("object", "covering")), None):
         raise Refused(f"The {weightless.actor.label} is not something that can fall.")
     if args.asset or args.anchor:
-        items = planned(context, release_poses(geometry, items, goal, height), len(items))
+        items = planned(context, release_poses(geometry, items, goal, height, args.seed), len(items))
     elif args.height:
         items = [shifted(geometry, item, -DOWN, args.height) for item in items]
     if args.asset:
@@ -100,10 +119,7 @@ def drop(context: Context, args: Drop) -> Outcome:
             set_poses(
                 context, [item.standing(item.actor.transform.location, item.actor.transform.rotation) for item in items]
             )
-    last, rough = _play(context, _LONGEST_DROP, args.solver, ids, until_rest=True)
-    fell = f"{'It' if len(ids) == 1 else 'They'} fell, and {'settled in' if last.at_rest else 'had not settled after'}"
-    ending = f"{fell} {last.time:.1f} s." if last.ids else "Nothing fell."
-    return _outcome(context, last, rough, {"ids": list(ids)}, ids, ending)
+    return ids
 
 
 def _onto(context: Context, goal: Goal) -> Goal:
@@ -114,65 +130,47 @@ def _onto(context: Context, goal: Goal) -> Goal:
     return dataclasses.replace(goal, relation="on", surface=top)
 
 
-def _play(
-    context: Context, seconds: float, solver: Solver, moving: Collection[str] | None, until_rest: bool
-) -> tuple[MotionFrame, list[str]]:
-    """Gives the last frame, and the ids of what was near with no more than its box for a shape, or not even that."""
-    if not (context.engine.level and moving):
-        return _streamed(context, seconds, solver, moving, until_rest), []
-    actors = [context.draft.snapshot[each] for each in moving]
-    context.survey(actors)
-    fixed = {path_of(each): each.components[0].mobility for each in actors if each.components[0].mobility != "Movable"}
-    context.engine.submit([invoke(path, "SetMobility", NewMobility="Movable") for path in fixed])
-    last = _streamed(context, seconds, solver, moving, until_rest)
-    context.engine.submit([invoke(path, "SetMobility", NewMobility=mobility) for path, mobility in fixed.items()])
-    geometry = context.geometry
-    boxes = np.array([geometry.box(each) for actor in actors for each in (actor, geometry.snapshot[actor.id])])
-    swept = np.array([boxes[:, 0].min(0) - _NEARBY, boxes[:, 1].max(0) + _NEARBY])
-    solid = (each for each in geometry.meshes_near(swept) if each.collision and each.mesh and each.mesh.collision)
-    boxed = [each.id for each in solid if (asset := geometry.asset(each)) and asset.shape_from == "bounds"]
-    return last, [*boxed, *context.engine.unshaped(swept)]
+class Pour(Strict):
+    target: Words | None = Field(None, description="A container: it is lifted, tipped out and put back.")
+    asset: Words | None = Field(None, description="In place of a container: what to make and pour.")
+    count: Count = 12
+    color: Color | None = None
+    material: Material | None = None
+    anchor: Words | None = Field(None, description="What to pour into or onto.")
+    seed: Seed = 0
+    solver: SolverChoice = "auto"
+
+    @model_validator(mode="after")
+    def _one_source(self) -> "Pour":
+        exactly_one(self, "asset", "target")
+        return self
 
 
-def _streamed(
-    context: Context, seconds: float, solver: Solver, moving: Collection[str] | None, until_rest: bool
-) -> MotionFrame:
-    context.show()
-    frames = context.simulator.run(
-        context.draft.snapshot,
-        seconds,
-        solver=solver,
-        moving=moving,
-        until_rest=until_rest,
-        cancel=context.cancel,
-        on_progress=lambda text: context.progress(text, None),
+@tool(Example("tip the bowl out into the crate", {"target": "bowl", "anchor": "crate"}), slow=True)
+def pour(context: Context, args: Pour) -> Outcome:
+    """Empties a container into or onto an anchor, or pours new small things there. There are no liquids."""
+    if args.target is None:
+        return drop.function(context, Drop(**args.model_dump(), height=_POURING_HEIGHT))
+    vessel = context.resolver.one(args.target)
+    goal, geometry = one_goal(context, args.anchor, [vessel]), context.geometry
+    require_free(context, vessel, "tipped out")
+    load = geometry.carried_by(vessel)
+    contents = {
+        each.id
+        for each in (*load, *geometry.meshes_near(geometry.box(vessel), 0))
+        if each in load or is_inside(geometry, each, vessel)
+    }
+    if not (contents := contents - {vessel.id}):
+        raise Refused(f"The {vessel.label} is empty, so there is nothing to pour. Put something in it first.")
+    aim = (
+        np.array(goal.near) if goal.near else actions.aim_point(geometry, goal.anchors[0])[0] if goal.anchors else None
     )
-    last, started, told = None, None, -1.0
-    with contextlib.closing(frame for frame in frames) as each_frame:
-        for frame in each_frame:
-            started = started or time.monotonic()
-            if frame.time - told >= max(0.5, seconds / 50):
-                context.progress("Running physics", None if until_rest else frame.time / seconds)
-                told = frame.time
-            if frame.ids and (frame.time == seconds or not (last and last.at_rest and frame.at_rest)):
-                context.engine.write_poses(frame.ids, frame.locations, frame.quats)
-                if (context.show() or context.engine.level) and frame.time < _LONGEST_SHOW:
-                    context.cancel.sleep(frame.time - (time.monotonic() - started))
-            last = frame
-    assert last
-    return last
-
-
-def _outcome(
-    context: Context,
-    last: MotionFrame,
-    rough: list[str],
-    result: dict[str, object],
-    subjects: tuple[str, ...],
-    says: str,
-) -> Outcome:
-    result |= {"seconds": last.time, "solver": last.solver, "at_rest": last.at_rest, "moved": list(last.ids)}
-    if rough:
-        labels = listed(context.draft.snapshot[each].label for each in rough[:4])
-        says += f" This is approximate: the true shape of {labels} is not known."
-    return Outcome(result | ({"approximate": rough} if rough else {}), subjects, says)
+    way = np.zeros(3) if aim is None else (aim - geometry.box(vessel).mean(0)) * [1, 1, 0]
+    way = way / length if (length := np.linalg.norm(way)) > 1 else actions.along(context.view.rotation[1] + 90)
+    guide = actions.pouring(geometry, vessel, aim, way, {vessel.id, *contents})
+    moving, script = [vessel.id, *contents], Script(guides=(guide,))
+    played = play(
+        context, script.duration + LONGEST_FALL, solver=args.solver, moving=moving, script=script, until_rest=True
+    )
+    set_poses(context, [Item(context.geometry, vessel)])  # It is back to within rounding.
+    return played.outcome(context, f"Tipped the {vessel.label} out, and put it back. {played.ending}", sorted(contents))

@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from anyio import CapacityLimiter
-from fastapi import Depends, Query
+from fastapi import Depends, Path, Query
 from starlette.requests import HTTPConnection
 
 from api.service import Service
@@ -11,6 +11,7 @@ from scenewright.render.renderer import MAX_SIDE, MIN_SIDE
 
 PNG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/png": {}}}}
 Limit = Annotated[int, Query(ge=1, le=10_000)]
+RevisionNumber = Annotated[int, Path(ge=0, le=2**53)]
 _Side = Annotated[int | None, Query(ge=MIN_SIDE, le=MAX_SIDE)]
 
 

@@ -1,19 +1,18 @@
 """What a scene has been and may become: revisions, checkpoints, previews and scripts."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
 from anyio.to_thread import run_sync
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
 from api import documents, scripts
-from api.routes import PNG, Limit, PictureSize, SlowLane, TheService
+from api.routes import PNG, Limit, PictureSize, RevisionNumber, SlowLane, TheService
 from api.views import actor_document
 from scenewright.scene.geometry import Geometry
 from tools.run import changes_of
 
 router = APIRouter(prefix="/v1", tags=["history"])
-_Number = Annotated[int, Path(ge=0, le=2**53)]
 
 
 @router.get("/scenes/{id}/history")
@@ -29,6 +28,7 @@ def get_history(service: TheService, id: str, limit: Limit = 100) -> list[docume
             title=row.title,
             time=row.time,
             undone=row.kind == "edit" and row.number not in standing,
+            has_motion=session.past.has_motion(row.number),
         )
         for row in rows
     ]
@@ -41,7 +41,7 @@ def list_checkpoints(service: TheService, id: str) -> list[documents.Checkpoint]
 
 
 @router.get("/scenes/{id}/revisions/{number}")
-def get_revision(service: TheService, id: str, number: _Number) -> documents.Comparison:
+def get_revision(service: TheService, id: str, number: RevisionNumber) -> documents.Comparison:
     """The actors that a revision changed, before and after it."""
     session = service.channel(id).session
     diff, geometry = session.past.diff(number), Geometry(session.head.snapshot, session.library)
@@ -61,7 +61,12 @@ def get_revision(service: TheService, id: str, number: _Number) -> documents.Com
 
 @router.get("/scenes/{id}/revisions/{number}/{side}.png", response_class=Response, responses=PNG)
 async def get_revision_picture(
-    service: TheService, lane: SlowLane, id: str, number: _Number, side: Literal["before", "after"], size: PictureSize
+    service: TheService,
+    lane: SlowLane,
+    id: str,
+    number: RevisionNumber,
+    side: Literal["before", "after"],
+    size: PictureSize,
 ) -> Response:
     """Both are from the view that the revision saved, unless moving that was all that it did."""
 

@@ -48,7 +48,7 @@ def _parse_text(original: str) -> float:
         if unit is not None and unit not in CENTIMETRES_PER_UNIT:
             hint = did_you_mean(unit, CENTIMETRES_PER_UNIT, "Use mm, cm, m, km, in, ft or yd.")
             raise InvalidInput(f"{quoted(original)} has the unknown unit {quoted(unit)}.{hint}")
-        terms.append((_parse_number(number, original), CENTIMETRES_PER_UNIT.get(unit or "")))
+        terms.append((parse_number(number, original), CENTIMETRES_PER_UNIT.get(unit or "")))
         position = match.end()
     sizes = [size for _, size in terms]
     # Several terms make sense only as "5 ft 3 in" does: each with its unit, largest first.
@@ -57,7 +57,7 @@ def _parse_text(original: str) -> float:
     return sign * math.fsum(number * (size or 1.0) for number, size in terms)
 
 
-def _parse_number(number: str, original: str) -> float:
+def parse_number(number: str, original: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):
         raise InvalidInput(
             f"{quoted(original)} is ambiguous: the comma could mark thousands or decimals. "

@@ -1,5 +1,6 @@
 """Decides which actors of a scene move and which are obstacles. Nothing here loads a solver."""
 
+import math
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import NotFound, Refused, quoted
 from scenewright.core.rotations import rotator_to_quat
+from scenewright.physics.script import Script
 from scenewright.scene.geometry import Geometry, placements
-from scenewright.scene.records import Actor
+from scenewright.scene.records import GRAVITY_SETTING, Actor
 from scenewright.scene.snapshot import Snapshot
 
 EARTH = 981.0  # cm/s²
@@ -56,6 +58,7 @@ class World(Struct, frozen=True, eq=False):
     obstacles: tuple[Solid, ...]
     gravity: float = EARTH
     timestep: float | None = None  # seconds; by default as fine as the scene needs
+    fastest: float = 0.0  # cm/s at which anything is set moving
 
     @property
     def jointed(self) -> list[Solid]:
@@ -92,8 +95,20 @@ class _Placed(NamedTuple):
     locations: Floats
 
 
-def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | None = None) -> World:
-    """Sorts a scene into bodies and obstacles. Given `moving`, no other actor becomes a body, or moves a joint."""
+def gather(
+    snapshot: Snapshot,
+    library: AssetLibrary,
+    moving: Collection[str] | None = None,
+    script: Script | None = None,
+    *,
+    whole: bool = False,
+) -> World:
+    """Sorts a scene into bodies and obstacles. Given `moving`, no other actor becomes a body, or moves a joint.
+
+    The world has the scene's gravity, and suits the `script`. A `whole` one has every joint, even if nothing moves.
+    """
+    script = script or Script()
+    swung = {kick.id for kick in script.kicks if kick.joints}
     for actor_id in moving or ():
         if actor_id not in snapshot:
             raise NotFound(f"No actor has the id {quoted(actor_id)}. Describe the scene to see its ids.")
@@ -110,9 +125,9 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
         if asset.joints
         and not (snapshot[actor_id].locked or _is_instanced(snapshot[actor_id]))
         # Doors and drawers are many, and slow a run, so they move only when they are named.
-        and (actor_id in moving if moving is not None else asset.mjcf)
+        and (actor_id in moving if moving is not None else asset.mjcf or whole or actor_id in swung)
     }
-    if not (roots or jointed):
+    if not (roots or jointed or whole):
         return World((), ())
     placed = {actor_id: _placed(snapshot[actor_id], library) for actor_id in assets}
     families = [
@@ -121,7 +136,7 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
     ]
     fixed = list(placed.values())
     moving_shapes = sum(map(_shape_count, families))
-    if moving_shapes + _shape_count(fixed) > MAX_SHAPES:
+    if moving_shapes + _shape_count(fixed) > MAX_SHAPES and not whole:
         starts = np.array([root.transform.location for root in (*roots, *map(snapshot.__getitem__, jointed))])
         fixed = [_near(each, starts) for each in fixed]
     if (shapes := moving_shapes + _shape_count(fixed)) > MAX_SHAPES:
@@ -129,7 +144,41 @@ def gather(snapshot: Snapshot, library: AssetLibrary, moving: Collection[str] | 
             f"The moving objects and their surroundings have {shapes:,} collision shapes, and physics takes at most "
             f"{MAX_SHAPES:,}. Turn off collision on small or scattered things."
         )
-    return World(tuple(_body(*pair, jointed) for pair in zip(roots, families, strict=True)), _solids(fixed, jointed))
+    guided = {guide.id for guide in script.guides if not guide.is_pushed}
+    bodies = (_body(*pair, jointed) for pair in zip(roots, families, strict=True))
+    fastest = max((math.hypot(*kick.velocity) for kick in script.kicks), default=0.0)
+    return World(
+        tuple(_in_hand(body) if body.id in guided else body for body in bodies),
+        _solids(fixed, jointed),
+        gravity_of(snapshot),
+        fastest=fastest,
+    )
+
+
+def gravity_of(snapshot: Snapshot) -> float:
+    """Downwards, in cm/s²."""
+    settings = (dict(actor.settings) for actor in snapshot.unordered() if actor.class_name == "WorldSettings")
+    return next((-float(each[GRAVITY_SETTING]) + 0.0 for each in settings if GRAVITY_SETTING in each), EARTH)
+
+
+def is_free(geometry: Geometry, actor: Actor) -> bool:
+    """Whether physics would move it, were it named and Movable."""
+    if not (actor.mesh and _colliding_asset(actor, geometry.library)):
+        return False
+    actor = replace(actor, components=(replace(actor.mesh, mobility="Movable"),))
+    near = {
+        each.id: asset
+        for each in (actor, *geometry.with_role("wall", "ceiling"))
+        if (asset := _colliding_asset(each, geometry.library))
+    }
+    return actor in _free_actors(geometry.including([actor]), near, {actor.id})
+
+
+def _in_hand(body: Body) -> Body:
+    """Weightless, and too heavy for what it carries to push it off its path."""
+    return replace(
+        body, gravity=False, solids=tuple(replace(solid, mass=200 * max(solid.mass, 1)) for solid in body.solids)
+    )
 
 
 def _colliding_asset(actor: Actor, library: AssetLibrary) -> Asset | None:

@@ -27,6 +27,15 @@ class MotionFrame(Struct, frozen=True, eq=False):
     joints: dict[str, tuple[float, ...]] = {}  # the values of every actor that has moved a joint so far
 
 
+class LiveState(Struct, frozen=True, eq=False):
+    """All that moves, whether or not it has moved yet."""
+
+    frame: MotionFrame
+    ids: tuple[str, ...]
+    bodies: Floats  # (N, 13): location, quaternion XYZW, the pivot's cm/s, and degrees a second about the world's axes
+    joints: dict[str, Floats]  # (2, J): values, and their rates
+
+
 class Tracker:
     """Turns the poses of all bodies, given in order of time, into frames."""
 

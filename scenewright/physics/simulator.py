@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
-from scenewright.physics.bodies import EARTH, MAX_BODIES, World, gather
+from scenewright.core.workers import Worker
+from scenewright.physics.bodies import MAX_BODIES, World, gather
 from scenewright.physics.frames import FRAME_RATE, MotionFrame, stillness
 from scenewright.physics.pool import WorkerPool
 from scenewright.physics.script import Script
@@ -43,7 +44,7 @@ class Simulator:
         moving: Collection[str] | None = None,
         until_rest: bool = False,
         script: Script | None = None,
-        gravity: float = EARTH,
+        gravity: float | None = None,
         timestep: float | None = None,
         cancel: CancelToken | None = None,
         on_progress: Callable[[str], None] | None = None,
@@ -60,7 +61,8 @@ class Simulator:
         if solver not in get_args(Solver):
             hint = did_you_mean(str(solver), get_args(Solver), "Use auto, warp or mujoco.")
             raise InvalidInput(f"There is no solver {quoted(solver)}.{hint}")
-        world = replace(gather(snapshot, self._library, moving), gravity=gravity, timestep=timestep)
+        world = gather(snapshot, self._library, moving, script)
+        world = replace(world, gravity=world.gravity if gravity is None else gravity, timestep=timestep)
         return self._frames(
             world, seconds, script or Script(), solver, until_rest, cancel or CancelToken(), on_progress
         )
@@ -68,6 +70,12 @@ class Simulator:
     def task(self, solver: Solver, name: str, *args: object, cancel: CancelToken) -> Generator[Any, None, None]:
         """What `SolverHost.task` yields in a solver's process. By convention, text is a progress message."""
         return self._streamed(self._choose(cancel) if solver == "auto" else solver, cancel, "task", name, *args)
+
+    @contextlib.contextmanager
+    def process(self, solver: Solver, cancel: CancelToken) -> Generator[Worker, None, None]:
+        """A `SolverHost` to oneself, for calls that build on one another."""
+        with self._pools[self._choose(cancel) if solver == "auto" else solver].lease() as worker:
+            yield worker
 
     def close(self) -> None:
         """Stops every solver process. Runs in flight fail; a later run starts afresh."""

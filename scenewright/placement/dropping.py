@@ -19,7 +19,9 @@ from scenewright.scene.geometry import DOWN, Geometry
 _MOST_LAYERS = 60
 
 
-def release_poses(geometry: Geometry, items: Sequence[Item], goal: Goal, height: float) -> Iterator[Item]:
+def release_poses(
+    geometry: Geometry, items: Sequence[Item], goal: Goal, height: float, seed: int = 0
+) -> Iterator[Item]:
     """Each item `height` above a free place to land or, when there are no more, in a layer above the others."""
     check_goal(items, goal)
     landings: list[Item] = []
@@ -30,12 +32,14 @@ def release_poses(geometry: Geometry, items: Sequence[Item], goal: Goal, height:
             raise
     geometry = geometry.without(actor.id for item in items if not item.new for actor in item.actors)
     places = [np.array(landing.actor.transform.location) for landing in landings] or [_top(geometry, goal)]
-    chance = random.Random(len(geometry.snapshot))
+    chance = random.Random(len(geometry.snapshot) + (seed << 20))
     for index, item in enumerate(items):
         if index < len(landings):
             landing = landings[index]
             # At slightly different heights, so that they do not land as one.
-            rise, _ = free_distance(geometry, landing, -DOWN, height * (1 + 0.12 * (index % 4)))
+            rise, _ = free_distance(
+                geometry, landing, -DOWN, height * (1 + 0.12 * (chance.uniform(0, 3) if seed else index % 4))
+            )
             released = _raised(landing, np.array(landing.actor.transform.location) - DOWN * max(rise - 0.5, 0))
         else:
             released = _in_a_layer(geometry, item, places[index % len(places)] - DOWN * height, chance)

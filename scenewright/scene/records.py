@@ -14,6 +14,7 @@ Mobility: TypeAlias = Literal["Static", "Stationary", "Movable"]
 LightKind: TypeAlias = Literal["point", "spot", "rect", "directional", "sky"]
 LightUnits: TypeAlias = Literal["Unitless", "Candelas", "Lumens"]
 LOCKED_TAG = "Locked"
+GRAVITY_SETTING = ".GlobalGravityZ"  # of a WorldSettings actor
 ZERO: Vec3 = (0.0, 0.0, 0.0)
 ONE: Vec3 = (1.0, 1.0, 1.0)
 
@@ -120,7 +121,7 @@ class Actor(Struct, frozen=True, kw_only=True):
     collision: bool = True
     tags: tuple[str, ...] = ()
     folder: str = ""
-    # On Unreal, other values that differ from what they were before we first set them: ("Component.Name", JSON).
+    # Other values that differ from what they were before we first set them: ("Component.Name", JSON).
     settings: tuple[tuple[str, str], ...] = ()
 
     @property

@@ -13,6 +13,7 @@ from scenewright.scene.merging import rebased
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.history import History
 from scenewright.session.past import Past
+from scenewright.session.playback import Playback, Trajectory
 from scenewright.store.database import Kind
 from scenewright.store.requests import ToolCall
 
@@ -37,6 +38,8 @@ class Draft:
         issued: list[str],
         library: AssetLibrary,
         past: Past,
+        playback: Playback,
+        make_stage: Callable[[Snapshot], Engine],
     ) -> None:
         self.base, self.engine, self.library, self.past = base, engine, library, past
         self.first_subjects = self.subjects = subjects  # what "it" refers to: at the start, and now
@@ -46,6 +49,8 @@ class Draft:
         self.checkpoints: dict[str, Snapshot] = {}
         self.afterwards: list[Callable[[], str]] = []  # what is done once this is committed, each telling of it
         self.trouble = ""  # why the scene's own engine is not this draft's
+        self.playback, self._make_stage = playback, make_stage
+        self.trajectory: Trajectory | None = None  # of the last physics that it ran
         self.history = base.history
         self._transaction = ExitStack()
         self._journal = self._transaction.enter_context(engine.transaction())
@@ -61,6 +66,11 @@ class Draft:
         if self._geometry.snapshot is not self.snapshot:
             self._geometry = Geometry(self.snapshot, self.library)
         return self._geometry
+
+    def fork(self, snapshot: Snapshot) -> "Draft":
+        """A draft on Stage that can never be committed, and of which nothing reaches the scene's own engine."""
+        base, engine = Head(self.base.revision, snapshot, self.history), self._make_stage(snapshot)
+        return Draft(base, self.subjects, engine, [], self.library, self.past, Playback(), self._make_stage)
 
     def require_engine(self) -> None:
         if self.trouble:

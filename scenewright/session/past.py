@@ -1,11 +1,15 @@
 """What a scene has been, as the store remembers it."""
 
+import contextlib
+import functools
 from collections.abc import Iterator
+from pathlib import Path
 
 from scenewright.core.errors import NotFound, did_you_mean, quoted
 from scenewright.core.words import folded
 from scenewright.scene.merging import rebased
 from scenewright.scene.snapshot import Diff, Snapshot
+from scenewright.session.playback import Trajectory
 from scenewright.store.database import CheckpointRow, Store
 from scenewright.store.requests import Request
 
@@ -13,6 +17,23 @@ from scenewright.store.requests import Request
 class Past:
     def __init__(self, store: Store, scene_id: str) -> None:
         self._store, self._scene = store, scene_id
+        self.data_folder, self.scene_id = store.folder, scene_id
+        self.motion = functools.lru_cache(maxsize=2)(self._motion)
+
+    def _motion_file(self, revision: int) -> Path:
+        return self._store.folder / "motion" / f"{self._scene}-{revision}.npz"
+
+    def has_motion(self, revision: int) -> bool:
+        return self._motion_file(revision).exists()
+
+    def keep_motion(self, revision: int, trajectory: Trajectory | None, final: Snapshot) -> None:
+        """Without one, removes what a commit of this number left when it failed. The scene does not depend on it."""
+        with contextlib.suppress(OSError):
+            path = self._motion_file(revision)
+            trajectory.save(path, final) if trajectory else path.unlink(missing_ok=True)
+
+    def _motion(self, revision: int) -> Trajectory:
+        return Trajectory.load(self._motion_file(revision), self.snapshot(revision))
 
     def diff(self, revision: int) -> Diff:
         return self._store.diffs(self._scene, self._checked(revision), revision)[0]

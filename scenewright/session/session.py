@@ -1,5 +1,6 @@
 """One open scene: hands out drafts, commits them, and tells listeners."""
 
+import itertools
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -16,6 +17,7 @@ from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.draft import Draft, Head
 from scenewright.session.history import History
 from scenewright.session.past import Past
+from scenewright.session.playback import Playback
 from scenewright.store.database import RevisionRow, Store, TurnRow
 from scenewright.store.requests import Request
 
@@ -50,6 +52,7 @@ class Session:
         # Held to commit. Work that takes milliseconds may hold it throughout, and then never meets a conflict.
         self.lock = threading.RLock()
         self.listeners: list[Callable[[Commit | None], None]] = []
+        self.playback = Playback()
         self.trouble = ""  # why it cannot be edited now
         self.viewers = 0  # how many are watching, for whom motion is played at its own speed
         self._make_engine = make_engine
@@ -84,7 +87,11 @@ class Session:
             issued.append(next(reused, None) or self._new_id())
             return issued[-1]
 
-        draft = Draft(head, self.subjects, self._engine(head.snapshot, new_id), issued, self.library, self.past)
+        def make_stage(snapshot: Snapshot) -> Engine:
+            return self._make_engine(snapshot, new_id=lambda: f"imagined{next(imagined)}")
+
+        engine, imagined = self._engine(head.snapshot, new_id), itertools.count(1)
+        draft = Draft(head, self.subjects, engine, issued, self.library, self.past, self.playback, make_stage)
         draft.trouble = self.trouble
         return draft
 
@@ -104,6 +111,8 @@ class Session:
             after, number = self.head, self.head.revision + 1
             if kind:
                 after = Head(number, snapshot, after.history.after(kind[0], number, kind[1]))
+            if kind:
+                self.past.keep_motion(number, draft.trajectory, after.snapshot)
             if draft.assets:
                 self.library.keep(draft.assets)
             if kind or draft.checkpoints:

@@ -95,7 +95,7 @@ class Store:
     """Thread-safe. A write has reached the disk when its method returns."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self._path, self.folder = path, path.parent
         self._lock, self._writing = threading.RLock(), False
         try:
             self._db = sqlite3.connect(path, check_same_thread=False)

@@ -1,6 +1,7 @@
 import io
 import json
 import struct
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from PIL import Image
@@ -112,3 +113,22 @@ def test_an_unknown_scene_closes_the_stream(scene):
         assert "no scene" in json.loads(socket.recv(30))["detail"]
         with pytest.raises(ConnectionClosed, match="4404"):
             socket.recv(30)
+
+
+def test_motion_is_stepped_and_scrubbed(scene, viewer):
+    ball = scene.tool("add", asset="ball", location={"X": 120, "Y": 120, "Z": 200})["result"]["ids"][0]
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(scene.tool, "simulate", target=ball, seconds=0.4, paused=True)
+        assert viewer.until("playback")["playback"]["state"] == "paused"
+        viewer.send("playback", action="step", frames=3)
+        while viewer.until("playback")["playback"]["time"] < 0.099:
+            pass
+        assert scene.post("/playback", {"action": "resume"}).status_code == 200
+        revision = running.result()["revision"]
+    viewer.until("playback", playback={"state": "idle", "time": 0.4, "revision": revision})
+    viewer.send("scrub", time=0.2)
+    viewer.until("frame", time=0.2)
+    frames = scene.get(f"/revisions/{revision}/motion").json()
+    assert frames[6]["poses"][ball]["location"]["Z"] == pytest.approx(200 - 981 * 0.2**2 / 2, abs=0.2)
+    assert [each["has_motion"] for each in scene.get("/history").json()] == [True, False, False]
+    assert scene.state()["revision"] == revision and scene.post("/playback", {"action": "pause"}).status_code == 409

@@ -1,7 +1,7 @@
 """Actors: the things in a scene."""
 
 import itertools
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -353,6 +353,17 @@ class ExponentialHeightFog(Actor):
     """Fog over the whole scene."""
 
     Component = _root("ExponentialHeightFogComponent")
+
+
+class WorldSettings(Actor):
+    """What holds for the whole scene."""
+
+    GlobalGravityZ = Accessor(
+        Annotated[float, structs.Range(-5000, 0)],
+        "Gravity in cm/s², which is negative: -981 on Earth.",
+        lambda self: float(dict(self.record.settings).get(records.GRAVITY_SETTING, -981)),
+        lambda self, value: self.update(settings=((records.GRAVITY_SETTING, repr(value)),)),
+    )
 
 
 class CameraActor(Actor):

@@ -26,13 +26,16 @@ _FUNCTIONS = {
     "GetComponentBounds GetFrameCount LineTraceSingle",
     "Engine.GameplayStatics": "GetObjectClass",
     "Engine.Actor": "GetActorLabel SetActorLabel GetFolderPath SetFolderPath GetTransform K2_SetActorTransform "
+    "K2_GetActorRotation GetActorScale3D GetActorForwardVector GetDistanceTo ActorHasTag GetComponentByClass "
     "K2_GetActorLocation K2_SetActorLocationAndRotation GetActorBounds K2_GetRootComponent K2_GetComponentsByClass "
     "SetActorHiddenInGame IsTemporarilyHiddenInEditor SetIsTemporarilyHiddenInEditor GetActorEnableCollision "
     "SetActorEnableCollision GetAttachParentActor K2_AttachToActor K2_DetachFromActor",
     "Engine.SceneComponent": "SetMobility SetVisibility K2_GetComponentToWorld K2_SetWorldTransform "
-    "IsSimulatingPhysics",
-    "Engine.PrimitiveComponent": "GetMaterial SetMaterial CreateDynamicMaterialInstance K2_IsCollisionEnabled "
+    "IsSimulatingPhysics IsVisible K2_GetComponentLocation",
+    "Engine.PrimitiveComponent": "GetNumMaterials GetCollisionEnabled GetMass "
+    "GetMaterial SetMaterial CreateDynamicMaterialInstance K2_IsCollisionEnabled "
     "SetCollisionEnabled SetCastShadow IsGravityEnabled SetEnableGravity SetSimulatePhysics K2_LineTraceComponent",
+    "Engine.ActorComponent": "GetOwner",
     "Engine.MeshComponent": "GetMaterials",
     "Engine.StaticMeshComponent": "SetStaticMesh GetLocalBounds",
     "Engine.StaticMesh": "GetBoundingBox GetStaticMaterials",

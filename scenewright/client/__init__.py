@@ -1,0 +1,8 @@
+"""The Python client of a running service. See docs/client.md."""
+
+from scenewright.client.control import Body, Camera, Control, State
+from scenewright.client.frames import Future, RemoteObject
+from scenewright.client.scene import Scene
+from scenewright.client.service import Client
+
+__all__ = ["Body", "Camera", "Client", "Control", "Future", "RemoteObject", "Scene", "State"]

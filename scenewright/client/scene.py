@@ -1,0 +1,191 @@
+"""One scene of a running service."""
+
+import io
+import json
+import struct
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
+
+import msgspec
+import numpy as np
+from PIL import Image
+
+from scenewright.client import documents
+from scenewright.client.control import Camera, Control
+from scenewright.client.frames import Frames, Future, RemoteObject
+from scenewright.client.tools import Tools
+from scenewright.client.wire import Thing, Things, Triple, Wire, given, plain
+from scenewright.core.arrays import Pixels
+from scenewright.core.errors import Ambiguous, quoted
+
+
+class Frame(NamedTuple):
+    header: documents.FrameHeader
+    pixels: Pixels
+
+
+def _pixels(picture: bytes) -> Pixels:
+    return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"))
+
+
+class Scene(Tools):
+    """Each tool is a method, such as `scene.add(asset="vase")`. Errors are those of `scenewright.core.errors`."""
+
+    def __init__(self, wire: Wire, scene_id: str) -> None:
+        self.id, self._wire, self._path = scene_id, wire, f"/v1/scenes/{quote(scene_id, safe='')}"
+        self._frames = Frames(lambda begin, end: self.transaction(begin, end, consent=self.consent))
+        self.consent: Sequence[str] = ()  # what tools and frame blocks may run, though it cannot be undone
+
+    # Reading.
+
+    def state(self, offset: int | None = None, limit: int | None = None) -> documents.Scene:
+        return self._wire.get(documents.Scene, self._path, offset=offset, limit=limit)
+
+    def actors(self) -> list[documents.Actor]:
+        return self.state().actors
+
+    def actor(self, target: str) -> documents.Actor:
+        """By id, label or words such as "the red chair"."""
+        if (found := self.describe(target=target).result)["total"] > 1:
+            raise Ambiguous(f"{quoted(target)} fits {found['total']} actors. Say which.", candidates=found["actors"])
+        return next(each for each in self.actors() if each.id == found["actors"][0]["id"])
+
+    def picture(self, width: int | None = None, height: int | None = None) -> Pixels:
+        """From the saved view, as (height, width, 3) sRGB."""
+        return self._picture("/view.png", width, height)
+
+    def reflection(self, query: str = "", limit: int | None = None) -> documents.Reflection:
+        return self._wire.get(documents.Reflection, f"{self._path}/reflection", q=query, limit=limit)
+
+    def script(self) -> str:
+        return self._wire.fetch("GET", f"{self._path}/script").decode()
+
+    def mjcf(self) -> bytes:
+        """A zip that `mujoco.MjSpec.from_zip` opens."""
+        return self._wire.fetch("GET", f"{self._path}/mjcf.zip")
+
+    def events(self, width: int = 960, height: int = 540) -> Generator[documents.Event | Frame, None, None]:
+        """All that a viewer is sent, for as long as you go on asking."""
+        with closing(self._wire.socket(f"{self._path}/stream?ack=true")) as socket:
+            socket.send(json.dumps({"type": "camera", "width": width, "height": height}))
+            for packet in socket:
+                if isinstance(packet, str):
+                    yield msgspec.json.decode(packet, type=documents.Event)
+                    continue
+                end = 4 + struct.unpack_from("<I", packet)[0]
+                socket.send('{"type": "ack"}')
+                yield Frame(msgspec.json.decode(packet[4:end], type=documents.FrameHeader), _pixels(packet[end:]))
+
+    # Editing.
+
+    def say(
+        self,
+        text: str,
+        *,
+        preview: bool = False,
+        view: documents.View | None = None,
+        selection: Sequence[Thing] = (),
+        point: Triple | None = None,
+        consent: Sequence[str] = (),
+    ) -> documents.Reply:
+        """A request in words. Only the status "done" has changed the scene."""
+        body = given(text=text, preview=preview, view=view, selection=selection, point=point, consent=consent)
+        return self._wire.send(documents.Reply, f"{self._path}/messages", body)
+
+    def tool(self, name: str, arguments: Mapping[str, Any], *, preview: bool = False) -> documents.ToolResult:
+        """Beside the tool's own arguments may stand `view`, `selection` and `point`."""
+        body = given(**{"consent": self.consent or None, **arguments})
+        return self._wire.send(
+            documents.ToolResult, f"{self._path}/tools/{quote(name, safe='')}", body, preview=preview or None
+        )
+
+    def cancel(self) -> int:
+        """Stops what is running in this scene, and tells how much that was."""
+        return self._wire.send(documents.Stopped, f"{self._path}/cancel").stopped
+
+    def accept(self, preview: str) -> documents.Reply:
+        return self._wire.send(documents.Reply, f"{self._path}/previews/{quote(preview, safe='')}/accept")
+
+    def discard(self, preview: str) -> None:
+        self._wire.fetch("POST", f"{self._path}/previews/{quote(preview, safe='')}/discard")
+
+    def preview_picture(self, preview: str, width: int | None = None, height: int | None = None) -> Pixels:
+        return self._picture(f"/previews/{quote(preview, safe='')}/view.png", width, height)
+
+    # Reflected calls.
+
+    def transaction(
+        self, begin: Sequence[Mapping[str, Any]], end: Sequence[Mapping[str, Any]] = (), *, consent: Sequence[str] = ()
+    ) -> documents.TransactionResult:
+        body = {"begin": plain(list(begin)), "end": plain(list(end)), "consent": list(consent)}
+        return self._wire.send(documents.TransactionResult, f"{self._path}/transactions", body)
+
+    def object(self, target: Thing | Future) -> RemoteObject:
+        """An actor, `id.Component`, a class, an asset path or an earlier call's result, for use in frame blocks."""
+        return RemoteObject(self._frames, target)
+
+    def begin_frame(self) -> AbstractContextManager[None]:
+        """Calls in this block run before the tick."""
+        return self._frames.begin()
+
+    def end_frame(self) -> AbstractContextManager[None]:
+        """Calls in this block run after it, and only read. Leaving it sends the frame: all of it, or none."""
+        return self._frames.end()
+
+    # History.
+
+    def conversation(self, limit: int | None = None) -> list[documents.Turn]:
+        return self._wire.get(list[documents.Turn], f"{self._path}/messages", limit=limit)
+
+    def history(self, limit: int | None = None) -> list[documents.Revision]:
+        return self._wire.get(list[documents.Revision], f"{self._path}/history", limit=limit)
+
+    def checkpoints(self) -> list[documents.Checkpoint]:
+        return self._wire.get(list[documents.Checkpoint], f"{self._path}/checkpoints")
+
+    def revision(self, number: int) -> documents.Comparison:
+        return self._wire.get(documents.Comparison, f"{self._path}/revisions/{number}")
+
+    def revision_picture(
+        self,
+        number: int,
+        side: Literal["before", "after"] = "after",
+        width: int | None = None,
+        height: int | None = None,
+    ) -> Pixels:
+        return self._picture(f"/revisions/{number}/{side}.png", width, height)
+
+    # Motion.
+
+    def motion(self, number: int) -> list[documents.MotionFrame]:
+        return self._wire.get(list[documents.MotionFrame], f"{self._path}/revisions/{number}/motion")
+
+    def motion_picture(self, number: int, time: float, width: int | None = None, height: int | None = None) -> Pixels:
+        return self._picture(f"/revisions/{number}/motion/view.png", width, height, time=time)
+
+    def playback(self, action: Literal["pause", "resume", "step"] | None = None, frames: int = 1) -> documents.Playback:
+        """Holds the running physics, or lets it go on. Without an action, only tells how it stands."""
+        body = action and {"action": action, "frames": frames}
+        return self._wire.send(documents.Playback, f"{self._path}/playback", body, "POST" if action else "GET")
+
+    def control(
+        self,
+        target: Things | None = None,
+        *,
+        cameras: Sequence[Camera] = (),
+        solver: Literal["auto", "warp", "mujoco"] = "auto",
+        timestep: float = 0.002,
+        substeps: int = 10,
+        gravity: float | str | None = None,
+        servos: bool = True,
+    ) -> Control:
+        """Starts physics that moves only when you step it. Given a `target`, nothing else moves."""
+        setup = given(
+            target=target, solver=solver, timestep=timestep, substeps=substeps, gravity=gravity, servos=servos
+        )
+        return Control(self._wire, f"{self._path}/control", setup, cameras)
+
+    def _picture(self, path: str, width: int | None, height: int | None, **query: Any) -> Pixels:
+        return _pixels(self._wire.fetch("GET", self._path + path, width=width, height=height, **query))

@@ -1,0 +1,98 @@
+"""A running service."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scenewright.client import documents
+from scenewright.client.scene import Scene
+from scenewright.client.wire import Wire, given
+from scenewright.core.errors import InvalidInput
+
+
+class Client:
+    """`token` is by default SCENEWRIGHT_TOKEN's. Without a `timeout`, long work is waited for."""
+
+    def __init__(
+        self, url: str = "http://127.0.0.1:8000", *, token: str | None = None, timeout: float | None = None
+    ) -> None:
+        self._wire = Wire(url, token or os.environ.get("SCENEWRIGHT_TOKEN"), timeout)
+
+    def __enter__(self) -> "Client":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._wire.close()
+
+    def create(self, template: str = "empty", name: str | None = None) -> Scene:
+        """With Unreal, the scene of the open level."""
+        return self.scene(self._wire.send(documents.Scene, "/v1/scenes", given(template=template, name=name)).id)
+
+    def scene(self, scene_id: str) -> Scene:
+        return Scene(self._wire, scene_id)
+
+    def scenes(self) -> list[documents.SceneSummary]:
+        return self._wire.get(list[documents.SceneSummary], "/v1/scenes")
+
+    def replay(
+        self, template: str, requests: Sequence[Mapping[str, Any]], name: str | None = None
+    ) -> documents.Replayed:
+        return self._wire.send(
+            documents.Replayed, "/v1/replays", given(template=template, requests=list(requests), name=name)
+        )
+
+    def templates(self) -> list[documents.Template]:
+        return self._wire.get(list[documents.Template], "/v1/templates")
+
+    def tools(self) -> list[documents.ToolDescription]:
+        return self._wire.get(list[documents.ToolDescription], "/v1/tools")
+
+    def assets(self) -> documents.Catalogue:
+        return self._wire.get(documents.Catalogue, "/v1/assets")
+
+    def upload(self, path: str | Path, **options: str) -> "documents.ImportedAsset":
+        """Imports a robot or a mesh from a file, a zip or a whole folder. docs/importing.md has the options."""
+        path = Path(path)
+        files = sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
+        if not files or not files[0].is_file():
+            raise InvalidInput(f"There is no file at {path}. Give a model's file, or the folder that holds it.")
+        parts = [
+            ("file", (each.relative_to(path if path.is_dir() else path.parent).as_posix(), each.read_bytes()))
+            for each in files
+        ]
+        return msgspec.json.decode(self._wire.fetch("POST", "/v1/assets", options, parts), type=documents.ImportedAsset)
+
+    def download(self, path: str) -> bytes:
+        """What a URL path in some result names, such as the plot of a `what_if`."""
+        if not path.startswith("/") or path.startswith("//"):
+            raise InvalidInput(f"{path!r} is not a path of this service. Give one that starts with /v1/.")
+        return self._wire.fetch("GET", path)
+
+    def health(self) -> documents.Health:
+        return self._wire.get(documents.Health, "/healthz")
+
+    def engine(self) -> documents.EngineStatus:
+        return self._wire.get(documents.EngineStatus, "/v1/engine")
+
+    def graphics(self) -> documents.Graphics:
+        return self._wire.get(documents.Graphics, "/v1/graphics")
+
+    def model(self) -> documents.ModelSettings:
+        return self._wire.get(documents.ModelSettings, "/v1/model")
+
+    def choose_model(
+        self, model: str | None = None, base_url: str | None = None, api_key: str | None = None
+    ) -> documents.ModelSettings:
+        """Without a `base_url`, a local one."""
+        return self._wire.send(
+            documents.ModelSettings, "/v1/model", given(model=model, base_url=base_url, api_key=api_key), "PUT"
+        )
+
+    def list_models(self, base_url: str, api_key: str | None = None) -> list[str]:
+        return self._wire.send(list[str], "/v1/model/list", given(base_url=base_url, api_key=api_key))

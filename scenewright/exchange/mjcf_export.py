@@ -1,0 +1,132 @@
+"""A scene as MJCF: the model that our own physics steps, with meshes to look at. A task of a `SolverHost`."""
+
+import io
+import math
+import re
+from collections.abc import Generator
+from typing import Any
+
+import mujoco
+import numpy as np
+import trimesh
+
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.colors import linear_to_srgb
+from scenewright.core.errors import Refused
+from scenewright.core.rotations import quat_to_matrix, rotator_to_matrix
+from scenewright.core.units import points_to_metres
+from scenewright.physics.bodies import Solid, World
+from scenewright.physics.host import SolverHost
+from scenewright.physics.model import SceneModel
+from scenewright.scene.records import ZERO, View
+
+_SEEN, _UNSEEN = 2, 3  # geom groups; MuJoCo's viewer shows the first at once
+_MOST_SOLIDS = 5000
+
+
+def export(host: SolverHost, world: World, labels: dict[str, str], view: View) -> Generator[bytes, None, None]:
+    if len(world.obstacles) > _MOST_SOLIDS:
+        raise Refused(
+            f"The scene has {len(world.obstacles):,} fixed meshes, and an export takes at most {_MOST_SOLIDS:,}."
+        )
+    while (model := SceneModel(world, host.library, origin=ZERO)).wedged:
+        world = world.holding(model.wedged)
+    model.spec.copy_back(model.mj)
+    for geom in (geom for geoms in model.geoms.values() for geom in geoms):
+        geom.group = _UNSEEN
+    _dress(model, host.library)
+    file = io.BytesIO()
+    model.spec.to_zip(file)
+    spec = mujoco.MjSpec.from_zip(io.BytesIO(file.getvalue()))  # Now every orientation is a quaternion.
+    _rest_at_start(spec, model)
+    names = {f"body{index}": f"{_printable(labels[body.id])} ({body.id})" for index, body in enumerate(world.bodies)}
+    for old, new in names.items():
+        spec.body(old).name = new
+    for exclude in spec.excludes:
+        exclude.bodyname1, exclude.bodyname2 = (
+            names.get(each, each) for each in (exclude.bodyname1, exclude.bodyname2)
+        )
+    _light_and_camera(spec, view)
+    spec.modelname = "scene"
+    spec.to_zip(file := io.BytesIO())
+    yield file.getvalue()
+
+
+def _printable(label: str) -> str:
+    return re.sub(r"\s+", " ", "".join(each if each.isprintable() else " " for each in label)).strip()
+
+
+def _dress(model: SceneModel, library: AssetLibrary) -> None:
+    """Meshes that weigh nothing and touch nothing. A robot has its own."""
+    spec, count = model.spec, 0
+
+    def add(holder: Any, solid: Solid, location: Any, linear: Any) -> None:
+        nonlocal count
+        asset, linkage = library.mesh(solid.mesh), model.linkages.get(solid.id)
+        if linkage and asset.mjcf:
+            return
+        links = {part: number + 1 for number, joint in enumerate(asset.joints) for part in joint.parts}
+        for index, part in enumerate(asset.parts):
+            triangles = part.mesh.triangles[:, ::-1] if np.linalg.det(linear) > 0 else part.mesh.triangles
+            points = points_to_metres(part.mesh.positions @ linear.T + location)
+            if len(np.unique(points, axis=0)) < 4:
+                continue
+            name, count = f"look{count}", count + 1
+            spec.assets = {
+                **spec.assets,
+                f"{name}.stl": trimesh.Trimesh(points, triangles, process=False).export(file_type="stl"),
+            }
+            spec.add_mesh(name=name, file=f"{name}.stl", inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL)
+            slot = solid.slots[part.slot]
+            material = library.material(slot.material)
+            rgba = [*map(linear_to_srgb, slot.color or material.color), material.opacity]
+            body = linkage.bodies[links.get(index, 0)] if linkage else holder
+            group = _UNSEEN + 1 if asset.role == "ceiling" else _SEEN
+            body.add_geom(
+                type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name, rgba=rgba, group=group, contype=0, conaffinity=0, mass=0
+            )
+
+    for solid in model.world.obstacles:
+        add(spec.worldbody, solid, solid.location, solid.linear)
+    for index, body in enumerate(model.world.bodies):
+        back = quat_to_matrix(body.quat).T
+        for solid in body.solids:
+            add(spec.body(f"body{index}"), solid, back @ (solid.location - body.location), back @ solid.linear)
+
+
+def _rest_at_start(spec: Any, model: SceneModel) -> None:
+    """Makes the scene's own pose the default one, which is what MuJoCo starts from, with every control at 0."""
+    mj, data = model.mj, mujoco.MjData(model.mj)
+    data.qpos[:] = model.start
+    mujoco.mj_kinematics(mj, data)
+    for index, body in enumerate(spec.bodies):
+        if not mj.body_jntnum[index]:
+            continue
+        parent, own = mj.body_parentid[index], data.xmat[index].reshape(3, 3)
+        held = data.xmat[parent].reshape(3, 3) @ _matrix(mj.body_quat[index])
+        place = data.xpos[parent] + data.xmat[parent].reshape(3, 3) @ mj.body_pos[index]
+        turn = _matrix(body.quat)
+        body.pos = body.pos + turn @ held.T @ (data.xpos[index] - place)
+        mujoco.mju_mat2Quat(body.quat, (turn @ held.T @ own).ravel())
+        for number, joint in enumerate(body.joints, mj.body_jntadr[index]):
+            if joint.type != mujoco.mjtJoint.mjJNT_FREE:
+                joint.pos, joint.axis = (data.xanchor[number] - data.xpos[index]) @ own, data.xaxis[number] @ own
+                joint.ref = model.start[mj.jnt_qposadr[number]]
+    for actuator, control in zip(spec.actuators, model.ctrl, strict=True):
+        actuator.biasprm[0] += actuator.gainprm[0] * control
+        actuator.ctrlrange -= control * bool(actuator.ctrlrange.any())
+
+
+def _matrix(quat: Any) -> Any:
+    return quat_to_matrix(np.roll(quat, -1))
+
+
+def _light_and_camera(spec: Any, view: View) -> None:
+    forward, right, up = points_to_metres(rotator_to_matrix(view.rotation).T) * 100
+    camera = spec.worldbody.add_camera(name="view", pos=points_to_metres(view.location))
+    mujoco.mju_mat2Quat(camera.quat, np.column_stack([right, up, -forward]).ravel())
+    camera.fovy = math.degrees(2 * math.atan(math.tan(math.radians(view.fov) / 2) * 9 / 16))
+    spec.visual.headlight.ambient = (0.35, 0.35, 0.35)
+    spec.worldbody.add_light(
+        type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, dir=(0.3, 0.2, -1), diffuse=(0.4, 0.4, 0.4), castshadow=False
+    )
