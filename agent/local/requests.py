@@ -65,12 +65,15 @@ class _Attempt:
     def _chosen(self, offered: dict[str, Choice], may_end: bool) -> str:
         """A call that the model means, or CHAT if it is sure of that, or else no text."""
         is_plain = any(map(_is_plain, offered.values()))
-        text, reply = self._ask([*offered, *([""] if may_end else [CHAT] if is_plain else [CHAT, REFUSE])])
+        may_refuse = not is_plain or any(each.adjustment for each in offered.values())
+        text, reply = self._ask([*offered, *([""] if may_end else [CHAT, REFUSE] if may_refuse else [CHAT])])
         if text and text not in offered:
             if reply.probability(len(reply.text)) >= (_LEAST_AGAINST_PLAIN if is_plain else _LEAST_FOR_DECLINING):
                 return text
             if spoken := [
-                each for each, choice in offered.items() if choice.cued and not choice.passage.opens_strangely
+                each
+                for each, choice in offered.items()
+                if choice.adjustment or (choice.cued and not choice.passage.opens_strangely)
             ]:
                 text, reply = self._ask(spoken)
         return text if text in offered and self._is_meant(offered[text], reply) else ""
@@ -124,7 +127,8 @@ def _is_plain(choice: Choice) -> bool:
     """All its words are known, and so are its things: it is no request for what the tools cannot do."""
     passage = choice.passage
     is_about_something = bool(passage.simple or passage.needed) or choice.tool == "level"
-    return choice.cued and choice.call.present and is_about_something and not (passage.strange or choice.adjustment)
+    is_known = is_about_something and not passage.strange
+    return choice.cued and choice.call.present and (is_known or choice.adjustment is not None)
 
 
 def _asks_whether(choice: Choice) -> bool:
