@@ -5,11 +5,13 @@ is 14 to 28 cm from the base's axis and within 90 degrees of straight ahead, and
 drawn again are those with the centres under 8 cm apart. A refusal to plan counts as a failure.
 
 Success is judged from the last state alone, a second after the arm has stopped: the red cube lies flat on the blue
-one with its centre within 15 mm of that one's, the blue is flat on the table, both are still, and the arm touches neither.
+one with its centre within 15 mm of that one's, the blue is flat on the table, both are still, and the arm touches
+neither.
 """
 
 import argparse
 import collections
+import contextlib
 import tempfile
 from pathlib import Path
 
@@ -22,6 +24,9 @@ from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import quat_to_matrix, rotator_to_quat
+from scenewright.exchange.bundle import Bundle
+from scenewright.exchange.draft import Options
+from scenewright.exchange.importer import Importer
 from scenewright.physics.bodies import gather
 from scenewright.physics.model import SceneModel
 from scenewright.physics.worlds import MAX_WORLDS, chunks, finish, start_worlds
@@ -35,8 +40,7 @@ from scenewright.scene.snapshot import Snapshot
 
 SIZE, TABLE = 4.4, 75.0
 NEAREST, FURTHEST, WIDEST_BEARING, LEAST_APART = 14.0, 28.0, 90.0, 8.0
-BASE = np.array([-15.0, 0.0, TABLE])
-AXIS = BASE + np.array([3.884, 0, 0])
+AXIS = np.array([-11.0, 0.0, TABLE])
 MOST_OFFSET, MOST_SPEED, MOST_SPIN = 1.5, 0.002, 0.05  # cm, m/s, radians a second
 STACKED = "stacked"
 
@@ -62,7 +66,8 @@ def scene_of(library: AssetLibrary, arm: str, locations: Floats, yaws: Floats) -
         for name, at, yaw in zip(("red", "blue"), locations, yaws, strict=True)
     ]
     table = mesh_actor(library, "table", "table", library.build("dining_table"), mobility="Static")
-    return Snapshot([table, mesh_actor(library, "arm", "arm", arm, Transform(vec3(BASE))), *cubes])
+    base = AXIS - np.multiply(library.mesh(arm).joints[0].origin, (1, 1, 0))
+    return Snapshot([table, mesh_actor(library, "arm", "arm", arm, Transform(vec3(base))), *cubes])
 
 
 def planned(library: AssetLibrary, scene: Snapshot) -> Floats | str:
@@ -125,17 +130,27 @@ def run(library: AssetLibrary, arm: str, count: int, seed: int, solver: str) -> 
     return verdicts
 
 
+def imported(library: AssetLibrary, model: Path) -> str:
+    """With all the files of its folder."""
+    files = (path for path in model.parent.rglob("*") if path.is_file())
+    bundle = Bundle((path.relative_to(model.parent).as_posix(), path.read_bytes()) for path in files)
+    with contextlib.closing(Importer(library, library.folder)) as importer:
+        return importer.load(bundle, Options(main=model.name)).pinned
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--worlds", type=int, default=MAX_WORLDS)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--solver", choices=("mujoco", "warp"), default="mujoco")
+    parser.add_argument("--model", type=Path, help="an MJCF or URDF file of an arm, in place of the catalogue's")
     args = parser.parse_args()
     if not 1 <= args.worlds <= MAX_WORLDS:
         parser.error(f"--worlds takes 1 to {MAX_WORLDS}")
     with tempfile.TemporaryDirectory() as folder:
         library = AssetLibrary(Path(folder))
-        verdicts = run(library, library.build("so101"), args.worlds, args.seed, args.solver)
+        arm = imported(library, args.model) if args.model else library.build("so101")
+        verdicts = run(library, arm, args.worlds, args.seed, args.solver)
     counts = collections.Counter(verdicts)
     stacked = counts.pop(STACKED, 0)
     low, high = binomtest(stacked, args.worlds).proportion_ci(method="wilson")

@@ -92,7 +92,7 @@ def pick_and_place(context: Context, args: PickAndPlace) -> Outcome:
     outcome = played.outcome(
         context,
         f"It also moved {listed(f'the {each.label}' for each in nudged[:4])}." if nudged else "",
-        [target.id, robot.id],
+        list(dict.fromkeys([target.id, robot.id, *played.last.ids])),
         robot=robot.id,
         missed_by=round(float(np.linalg.norm(np.subtract(underside, place.point))), 2),
         nudged=[each.id for each in nudged],

@@ -50,7 +50,7 @@ def outline(points: Floats, side: int) -> Floats:
     kept = (stations >= 0) & (stations < len(_STATIONS)) & (np.abs(points[:, 2]) < STRIP)
     furthest = np.full(len(_STATIONS), -np.inf)
     np.maximum.at(furthest, stations[kept], side * points[kept, 1])
-    return side * furthest
+    return np.asarray(side * furthest)
 
 
 @functools.lru_cache(maxsize=16)

@@ -26,7 +26,8 @@ def _surface(solid: Convex, spacing: float) -> Floats:
     if solid.radius:
         heights = np.linspace(-1, 1, max(6, math.ceil(4 * math.pi * (solid.radius / spacing) ** 2)))
         turns, radii = np.arange(len(heights)) * math.pi * (3 - math.sqrt(5)), np.sqrt(1 - heights**2)
-        return solid.points + solid.radius * np.column_stack([radii * np.cos(turns), radii * np.sin(turns), heights])
+        directions = np.column_stack([radii * np.cos(turns), radii * np.sin(turns), heights])
+        return np.asarray(solid.points + solid.radius * directions)
     triangles = solid.points[ConvexHull(solid.points).simplices]
     longest = np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).max(1)
     return np.vstack([_mixes(math.ceil(side / spacing)) @ each for side, each in zip(longest, triangles, strict=True)])

@@ -71,7 +71,7 @@ def grasps_of(station: Station, piece: Piece) -> list[Grasp]:
     turns = hand_turns(middles - station.pivot, ways, tilts)
     # A hinged jaw draws back as it opens, so the fingers go deeper, until the pinch is midway between their tips.
     opening = slice(int(arm.tips[:, 1].argmax()) + 1)
-    deeper = (PAD - np.interp(widths, arm.tips[opening, 1], arm.tips[opening, 0])) / 2
+    deeper = np.asarray(PAD - np.interp(widths, arm.tips[opening, 1], arm.tips[opening, 0])) / 2
     places = middles + turns[..., 0] * deeper[:, None] - turns[..., 1] * widths[:, None] / 2
     level = np.flatnonzero(np.abs(turns[:, 2, 1]) < _STEEPEST_PINCH)
     wanted = pose_of(turns, places)[level]

@@ -59,7 +59,7 @@ class Chain:
         for _ in range(_ITERATIONS):
             if not active.size:
                 break
-            step, own = self._step(values[active], wanted[active]), np.ix_(active, self.indices)
+            step, own = self._step(values[active], wanted[active]), (active[:, None], self.indices)
             values[own] = np.clip(values[own] + step / self._units, self._low, self._high)
             active = active[np.abs(step).max(1) > _SETTLED]
         poses = self.poses(values)

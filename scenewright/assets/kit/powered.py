@@ -15,8 +15,8 @@ from scenewright.core.arrays import Vec3
 from scenewright.core.rotations import rotator_to_quat
 from scenewright.core.units import points_to_metres, quats_to_right_handed
 
-# A servo presses far harder than a small thing weighs, so the surfaces that grip are stiff, and decide the contact.
-_GRIPPING = {"priority": 1, "condim": 6, "friction": (1, 0.005, 0.001), "solref": (0.006, 1), "solimp": (0.95, 0.99)}
+# Stiff, since a servo presses far harder than a small thing weighs. What is held has its say in the friction too.
+_GRIPPING = {"condim": 6, "friction": (1, 0.005, 0.001), "solref": (0.006, 1), "solimp": (0.95, 0.99)}
 
 
 class Inertia(NamedTuple):
@@ -37,7 +37,10 @@ class Servo(NamedTuple):
 
 
 def powered(asset: Asset, links: Sequence[Inertia], servo: Servo, gripping: Collection[int]) -> Asset:
-    """Bolted down, with this servo at every hinge. `links` starts with the base; `gripping` numbers the finger pads."""
+    """Bolted down, with this servo at every hinge. `links` starts with the base.
+
+    `gripping` numbers the hand's colliders.
+    """
     model = Element("mujoco", model=asset.name)
     _add(model, "compiler", angle="radian")
     meshes, world, motors = (_add(model, tag) for tag in ("asset", "worldbody", "actuator"))
