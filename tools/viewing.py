@@ -90,18 +90,18 @@ def _framing(context: Context, named: list[records.Actor], args: Look) -> record
     front = named[0].transform.rotation[1] if asset and asset.has_front else None
     yaw = now.rotation[1]
     if args.side == "top":
-        return _fitted(box, -89.0, 90.0 * round(yaw / 90), now.fov, args.distance, whole)
+        return fitted(box, -89.0, 90.0 * round(yaw / 90), now.fov, args.distance, whole)
     if args.side:
         ahead = front if front is not None and args.side in ("front", "back") else 90 * round(yaw / 90) + 180
         yaw = ahead + 180 + (_TURNS[args.side] if args.side in ("left", "right") else 180 - _TURNS[args.side])
     elif front is not None and math.cos(math.radians(yaw - front)) > -0.3:
         yaw = front + 205
     tries = [(pitch, yaw + turn) for pitch in (-20.0, -45.0) for turn in ((0,) if args.side else (0, 35, -35, 80, -80))]
-    views = [_fitted(box, pitch, each, now.fov, args.distance, whole) for pitch, each in tries]
+    views = [fitted(box, pitch, each, now.fov, args.distance, whole) for pitch, each in tries]
     return views[0] if whole else next((view for view in views if _unobstructed(geometry, view, named, box)), views[0])
 
 
-def _fitted(box: Floats, pitch: float, yaw: float, fov: float, distance: float | None, snug: bool) -> records.View:
+def fitted(box: Floats, pitch: float, yaw: float, fov: float, distance: float | None, snug: bool) -> records.View:
     rotation = (pitch, round(math.remainder(yaw, 360), 2), 0.0)
     axes, slope = rotator_to_matrix(rotation), math.tan(math.radians(fov) / 2)
     corners = (np.array([[x, y, z] for x in box[:, 0] for y in box[:, 1] for z in box[:, 2]]) - box.mean(0)) @ axes

@@ -32,7 +32,7 @@ DIVERGED = (
 )
 CROWDED = "Too many things touch at once for the solver's memory. Move fewer objects, or spread them out."
 _PROGRESS_SECONDS = 0.5
-_CHECK_SECONDS, _MOST_CHECKS = 0.1, 16  # How often states are kept within one `advance`, to be judged at its end.
+_CHECK_SECONDS, _MOST_CHECKS = 0.2, 16  # How often states are kept within one `advance`, to be judged at its end.
 _GROWTH = 2  # A chunk leaves memory for this many times the contacts that it starts with room for.
 
 _Result = TypeVar("_Result")
@@ -54,7 +54,7 @@ class Worlds:
         self._state: dict[str, Floats] = {name: np.zeros((self.count, size)) for name, size in sizes.items() if size}
         self._state["qpos"] = qpos
         self._watch, self._watched = Watch(model, fields), 0  # steps since a state was set
-        self._stride = 4  # steps between chances to report progress
+        self._stride = 16  # steps between chances to report progress
         self._load()
 
     @property
@@ -81,10 +81,11 @@ class Worlds:
                 self._solver.write(name, self._state[name])
                 self._watched = self._watched if name == "ctrl" else 0
 
-    def advance(self, steps: int, schedule: Floats | None = None) -> Waiting[None]:
+    def advance(self, steps: int, schedule: Floats | None = None, *, only: Flags | None = None) -> Waiting[None]:
         """Takes that many steps, or that many for each of a schedule's controls, (T, N, nu) or (T, 1, nu).
 
         If a world runs out of room for contacts, they are all taken again with more.
+        Given `only`, a solver may leave the other worlds where they are.
         """
         if schedule is not None:
             _check_schedule(schedule, self.count, self._model.nu)
@@ -95,7 +96,7 @@ class Worlds:
             self._watch.begin(self.qpos, self.qvel)
         while True:
             self._solver.plan(schedule, steps)
-            checks = yield from self._roll(total)
+            checks = yield from self._roll(total, self.trusted if only is None else self.trusted & only)
             full, failed = self._solver.trouble()
             more = min(2 * self.contacts, MOST_CONTACTS)
             if not (full & self.trusted).any() or more == self.contacts:
@@ -105,8 +106,9 @@ class Worlds:
             self.contacts = more
             yield from _patiently(self._load, f"Making room for {more:,} contacts")
         state = {name: self._solver.keep(name)() for name in self._state}
-        for step, qpos, qvel in [*checks, (total, lambda: state["qpos"], lambda: state["qvel"])]:
-            failed |= self._watch.is_absurd(qpos(), qvel(), (self._watched + step) * self._model.opt.timestep)
+        moments = [*((step, qpos(), qvel()) for step, qpos, qvel in checks), (total, state["qpos"], state["qvel"])]
+        taken, positions, speeds = map(np.array, zip(*moments, strict=True))
+        failed |= self._watch.is_absurd(positions, speeds, (self._watched + taken) * self._model.opt.timestep)
         self._watched += total
         self.crowded = self.crowded | (self.trusted & full)
         self.diverged = self.diverged | (self.trusted & failed)
@@ -120,14 +122,14 @@ class Worlds:
         if not self.trusted.all():
             raise Refused(CROWDED if self.crowded.any() else DIVERGED)
 
-    def _roll(self, total: int) -> Waiting[list[tuple[int, Callable[[], Floats], Callable[[], Floats]]]]:
+    def _roll(self, total: int, going: Flags) -> Waiting[list[tuple[int, Callable[[], Floats], Callable[[], Floats]]]]:
         """Steps through the plan with nothing read back. Gives the states that were kept on the way."""
-        solver, trusted, checks = self._solver, self.trusted, []
+        solver, checks = self._solver, []
         every = max(math.ceil(_CHECK_SECONDS / self._model.opt.timestep), math.ceil(total / _MOST_CHECKS))
         done, silence = 0, 0.0
         while done < total:
             until, began = min(total, done + self._stride, (done // every + 1) * every), time.perf_counter()
-            solver.step(done, until, trusted)
+            solver.step(done, until, going)
             taken = time.perf_counter() - began
             self._stride = min(
                 4 * self._stride, math.ceil((until - done) * _PROGRESS_SECONDS / (taken + 1e-6)), 1 << 20

@@ -36,14 +36,14 @@ def write_labels(picture: Image.Image, geometry: Geometry, view: View, first: Co
     things = (
         each for each in geometry.snapshot if is_shown(each) and geometry.role(each) in ("object", "covering", "wall")
     )
-    framed = [each for each in things if _projected(view, geometry.box(each).mean(0), picture.size)]
+    framed = [each for each in things if projected(view, geometry.box(each).mean(0), picture.size)]
     shown: list[Actor] = []
     taken: list[_Rectangle] = []
     for actor in sorted(framed, key=prominence, reverse=True)[:_MOST_TRIED]:
         low, high = geometry.box(actor)
         for point in low + _SPOTS * (high - low):
             hit = trace(geometry, eye, eye + (point - eye) * 1.2, is_shown, triangles=True)
-            if hit and hit.actor is actor and (at := _projected(view, point, picture.size)):
+            if hit and hit.actor is actor and (at := projected(view, point, picture.size)):
                 # The built-in font has only Latin letters. In a crowd there is room for the id alone.
                 texts = [f"{actor.id} {actor.label[:18]}"] * (actor.label.isascii() and actor.label.isprintable())
                 if box := _written(pen, font, [*texts, actor.id], at, taken):
@@ -55,7 +55,7 @@ def write_labels(picture: Image.Image, geometry: Geometry, view: View, first: Co
     return shown
 
 
-def _projected(view: View, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
+def projected(view: View, point: Floats, size: tuple[int, int]) -> tuple[float, float] | None:
     ahead, right, up = (point - view.location) @ rotator_to_matrix(view.rotation)
     scale = size[0] / 2 / math.tan(math.radians(view.fov) / 2) / max(ahead, 1e-6)
     x, y = size[0] / 2 + right * scale, size[1] / 2 - up * scale

@@ -5,7 +5,7 @@ import numpy as np
 from scenewright.assets.form import Surface
 from scenewright.assets.library import name_in
 from scenewright.core.colors import color_family
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import REST, Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.walls import fixed_to
 
@@ -59,6 +59,12 @@ def _surface_under(geometry: Geometry, actor: Actor, container: Actor) -> Surfac
     foot = np.linalg.solve(pose.linear(), np.array([*own.mean(0)[:2], own[0, 2] + 1]) - pose.location)
     if not ((low[:2] < foot[:2]) & (foot[:2] < high[:2])).all():
         return None
+    if len(asset.surfaces) == 1 and own[0, 2] < box[0, 2] + REST and not geometry.is_foreign(container):
+        # What stands beside something round or flared is within its bounds too, but has none of it underneath.
+        middle = own.mean(0)
+        tops = (solid.heights(middle[None, :2])[1][0] for solid in geometry.body(container).solids)
+        if not any(-np.inf < top <= middle[2] for top in tops):
+            return None
 
     def covers(surface: Surface) -> bool:
         # A bowl widens above its floor.

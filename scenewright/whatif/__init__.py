@@ -1,0 +1,1 @@
+"""Many perturbed copies of a scene, and what came of them."""

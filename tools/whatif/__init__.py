@@ -1,0 +1,1 @@
+"""The tools that ask for odds, and that make one outcome happen."""
