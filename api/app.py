@@ -16,12 +16,14 @@ from starlette.types import Receive, Scope, Send
 
 from api import documents, problems, stream
 from api.guard import Guard
-from api.routes import control, edits, exports, history, playback, scenes, system, whatif
+from api.routes import control, edits, exports, history, imports, playback, scenes, system, whatif
 from api.service import Service
 from tools.catalog import TOOLS
 
 WEB = Path(__file__).resolve().parents[1] / "web"
-ROUTERS = tuple(each.router for each in (edits, scenes, history, playback, whatif, control, exports, system, stream))
+ROUTERS = tuple(
+    each.router for each in (edits, scenes, history, playback, whatif, control, exports, imports, system, stream)
+)
 _SLOW_THREADS = 64
 
 
@@ -70,6 +72,7 @@ def create_app(service: Service) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service, app.state.slow_lane = service, CapacityLimiter(_SLOW_THREADS)
+    app.state.import_lane = CapacityLimiter(1)  # An import holds all its files in memory.
     problems.install(app)
     app.add_middleware(Guard, settings=service.settings)
     for router in ROUTERS:

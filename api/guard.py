@@ -14,10 +14,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.problems import problem
 from api.settings import Settings
 from scenewright.core.errors import quoted
+from scenewright.exchange.bundle import MAX_UPLOAD_BYTES
 
 MAX_BODY_BYTES = 16 << 20
 COOKIE = "scenewright_session"
-_TOO_LARGE = f"The body is larger than the limit of {MAX_BODY_BYTES >> 20} MB. Send less at once."
 _OPEN_PATHS = ("/", "/healthz", "/v1/session")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -49,6 +49,14 @@ def cookie_for(token: str) -> str:
     return hmac.new(token.encode(errors="replace"), b"page", hashlib.sha256).hexdigest()
 
 
+def _body_limit(path: str) -> int:
+    return MAX_UPLOAD_BYTES if path == "/v1/assets" else MAX_BODY_BYTES
+
+
+def _too_large(limit: int) -> str:
+    return f"The body is larger than the limit of {limit >> 20} MB. Send less at once."
+
+
 class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app, self._token = app, settings.token
@@ -66,13 +74,13 @@ class Guard:
         # `curl -d` labels its JSON as a form. Browsers send such posts across sites too, but with their Origin.
         if headers.get("content-type", "text/plain").startswith(("text/plain", "application/x-www-form-urlencoded")):
             headers["content-type"] = "application/json"
-        received = 0
+        received, limit = 0, _body_limit(scope["path"])
 
         async def receive_within_limit() -> Message:
             nonlocal received
             message = await receive()
-            if (received := received + len(message.get("body", b""))) > MAX_BODY_BYTES:
-                raise HTTPException(413, _TOO_LARGE)
+            if (received := received + len(message.get("body", b""))) > limit:
+                raise HTTPException(413, _too_large(limit))
             return message
 
         async def send_with_headers(message: Message) -> None:
@@ -95,8 +103,8 @@ class Guard:
             if not (by_header or same_secret(cookie, cookie_for(self._token))):
                 detail = "The token is missing or wrong. Send the header `Authorization: Bearer TOKEN`."
                 return problem(401, detail, {"WWW-Authenticate": "Bearer"})
-        length = headers.get("content-length", "")
-        return problem(413, _TOO_LARGE) if length.isdecimal() and int(length[:20]) > MAX_BODY_BYTES else None
+        length, limit = headers.get("content-length", ""), _body_limit(path)
+        return problem(413, _too_large(limit)) if length.isdecimal() and int(length[:20]) > limit else None
 
     def _is_ours(self, host: str) -> bool:
         try:

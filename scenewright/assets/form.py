@@ -114,6 +114,7 @@ class Joint(Struct, frozen=True, kw_only=True):
     surfaces: tuple[int, ...] = ()
     rest: float = 0.0  # its value in a new actor
     stiff: bool = False  # it holds its link's weight at any angle, as a laptop's hinge does
+    follows: tuple[int, float, float] | None = None  # its value is that joint's, times a ratio, plus an offset
     servo: str = ""  # the actuator of `Asset.mjcf` whose control is this joint's target, in radians or metres
 
 

@@ -1,12 +1,14 @@
 """The files of one import, in memory. What a model refers to is looked for among them, and nowhere else."""
 
 import io
+import json
 import posixpath
 import re
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from typing import Any
 from urllib.parse import unquote
 
 from scenewright.core.errors import InvalidInput, quoted
@@ -17,6 +19,7 @@ MAX_FILES = 5000
 ARCHIVES = (".zip", ".mjz")
 DESCRIPTIONS = (".xml", ".mjcf", ".urdf", ".xacro")
 MESHES = (".stl", ".obj", ".ply", ".gltf", ".glb", ".dae")
+PICTURES = (".jpg", ".jpeg", ".bmp", ".tga", ".webp")  # beside PNG, which MuJoCo reads itself
 
 
 def suffix_of(name: str) -> str:
@@ -30,6 +33,10 @@ def stem_of(name: str) -> str:
 def path_in(reference: str) -> str:
     """A reference without its scheme, and for `package://` without the package's name."""
     return re.sub(r"^(?:(?:package|model)://[^/]*/|\w+://)", "", reference.strip().replace("\\", "/"))
+
+
+def gltf_tree(data: bytes) -> Any:
+    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")] if data.startswith(b"glTF") else data)
 
 
 def _folded(path: str) -> str:

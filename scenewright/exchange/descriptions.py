@@ -173,6 +173,10 @@ def _refuse_unsupported(root: Element, name: str) -> None:
         raise InvalidInput(f"{quoted(name)} has a flex, and assets are made of rigid links. Remove the flex.")
 
 
+def _size_of(xml: bytes) -> int:
+    return len(re.findall(rb"<(joint|geom)\s", xml))
+
+
 def chosen_description(bundle: Bundle) -> tuple[str, list[str]] | None:
     """The file that describes the robot best, and the others that could be meant. None if there are only meshes."""
     ranks: dict[str, tuple[int, ...]] = {}
@@ -182,12 +186,12 @@ def chosen_description(bundle: Bundle) -> tuple[str, list[str]] | None:
         if suffix_of(name) == ".xml" and not re.search(rb"<(mujoco|robot)[\s>]", data.replace(b"\0", b"")):
             continue
         # A file that is faulty stays in the running, so that its fault is told and a fragment is not taken for it.
-        ranks[name] = (len(re.findall(rb"<(joint|geom)\s", data)) * (suffix_of(name) != ".xacro"), 0, 0)
+        ranks[name] = (_size_of(data) * (suffix_of(name) != ".xacro"), 0, 0)
         with contextlib.suppress(InvalidInput):
-            root = Description(bundle, name).root
+            root = (description := Description(bundle, name)).root
             robots = [root] if root.tag == "robot" else root.findall("worldbody/*")
             size = max((len(each.findall(".//joint") + each.findall(".//geom")) for each in robots), default=0)
             has_home = any(key.get("name", "").casefold() in HOME_KEYS for key in root.iter("key"))
-            ranks[name] = (size + 1000 * (root.find(".//attach") is not None), has_home, -len(list(root.iter())))
+            ranks[name] = (size + sum(map(_size_of, description.models.values())), has_home, -len(list(root.iter())))
     ordered = sorted(ranks, key=lambda name: (ranks[name], name), reverse=True)
     return (ordered[0], [name for name in ordered[1:] if suffix_of(name) != ".xacro"]) if ordered else None

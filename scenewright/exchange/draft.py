@@ -16,6 +16,7 @@ from scenewright.core.units import MAX_LENGTH_CM
 
 MAX_TRIANGLES = 3_000_000
 _FURNITURE_SIZE = 60.0
+_DENSITY, _SHELL = 1e-3, 8e-4  # kg/cm³ of a solid; kg/cm² of something so large that it would be made hollow
 
 
 class Options(Struct, frozen=True, kw_only=True):
@@ -50,6 +51,13 @@ def check_triangles(count: int) -> None:
 
 def area_of(mesh: Mesh) -> float:
     return float(np.linalg.norm(face_normals(mesh.positions.astype(float), mesh.triangles), axis=1).sum() / 2)
+
+
+def likely_mass(asset: Asset, volume: float | None = None) -> float:
+    """As heavy as water, or as a shell of board if that is lighter. With no volume, its walls are thin for its size."""
+    area = sum(area_of(part.mesh) for part in asset.parts)
+    solid = _DENSITY * (abs(volume) if volume else 0.02 * area * np.ptp(asset.bounds, axis=0).max())
+    return float(f"{max(min(solid, _SHELL * area), 1e-4):.3g}")
 
 
 def assembled(name: str, pieces: Sequence[Piece]) -> tuple[Asset, list[Material], list[int]]:

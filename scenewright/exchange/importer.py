@@ -15,7 +15,7 @@ from scenewright.assets.files import write_atomically
 from scenewright.assets.form import Asset, Slot
 from scenewright.assets.library import AssetLibrary
 from scenewright.assets.names import kind_named, own_name
-from scenewright.assets.posing import posed
+from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
 from scenewright.core.units import CENTIMETRES_PER_UNIT
@@ -44,7 +44,7 @@ class Imported(NamedTuple):
     @property
     def size(self) -> Vec3:
         """At rest."""
-        return vec3(np.ptp(posed(self.asset, tuple(joint.rest for joint in self.asset.joints)).bounds, axis=0))
+        return vec3(np.ptp(at_rest(self.asset).bounds, axis=0))
 
 
 class Importer:

@@ -1,7 +1,6 @@
 """Mesh files, read by trimesh into triangles with materials, in the file's own units and axes."""
 
 import io
-import json
 import posixpath
 import re
 from collections.abc import Iterator
@@ -15,7 +14,7 @@ from scenewright.assets.form import Material
 from scenewright.core.arrays import Floats, Ints, vec3
 from scenewright.core.colors import srgb_to_linear
 from scenewright.core.errors import InvalidInput, ScenewrightError, quoted
-from scenewright.exchange.bundle import MESHES, Bundle, suffix_of
+from scenewright.exchange.bundle import MESHES, Bundle, gltf_tree, suffix_of
 from scenewright.exchange.draft import Piece, check_triangles
 from scenewright.exchange.shading import shaded
 
@@ -73,6 +72,12 @@ def material_of(rgba: Any, picture: Image.Image | None = None, *, linear: bool =
     )
 
 
+def _plain_text(data: bytes) -> bytes:
+    """OBJ or MTL as trimesh needs it: with no comments, indents or tabs."""
+    lines = re.sub(r"(^|\s)#.*", r"\1", data.decode("utf-8-sig", "replace")).splitlines()
+    return "\n".join(" ".join(line.split()) for line in lines).encode()
+
+
 class _Resolver(trimesh.resolvers.Resolver):  # type: ignore[misc]
     def __init__(self, bundle: Bundle, folder: str) -> None:
         self._bundle, self._folders = bundle, [folder]
@@ -83,7 +88,7 @@ class _Resolver(trimesh.resolvers.Resolver):  # type: ignore[misc]
             self.missing.append(key)
             raise FileNotFoundError(key)
         self._folders.append(posixpath.dirname(found))  # A material's textures lie beside it.
-        return self._bundle.read(found)
+        return _plain_text(self._bundle.read(found)) if suffix_of(found) == ".mtl" else self._bundle.read(found)
 
     def keys(self) -> list[str]:
         return list(self._bundle.files)
@@ -103,6 +108,8 @@ def read_mesh(bundle: Bundle, name: str) -> MeshFile:
     try:
         if is_gltf:
             _check_gltf(name, data)
+        elif suffix == ".obj":
+            data = _plain_text(data)
         scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], resolver=resolver, process=False)
         nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
         nodes = [(frame, scene.geometry[key]) for frame, key in nodes if len(getattr(scene.geometry[key], "faces", ()))]
@@ -128,13 +135,13 @@ def read_mesh(bundle: Bundle, name: str) -> MeshFile:
     return MeshFile(patches, 1.0 if is_gltf else None, "y" if is_gltf else None, notes)
 
 
-def gltf_tree(data: bytes) -> Any:
-    return json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")] if data.startswith(b"glTF") else data)
-
-
 def _check_gltf(name: str, data: bytes) -> None:
-    """trimesh reads these as zeros, and only warns."""
-    for extension in gltf_tree(data).get("extensionsRequired", ()):
+    """trimesh misreads these, and at most warns."""
+    tree = gltf_tree(data)
+    shaping = (each.get("attributes", {}).values() for mesh in tree.get("meshes", ()) for each in mesh["primitives"])
+    if any("sparse" in tree["accessors"][index] for indices in shaping for index in indices):
+        raise InvalidInput(f"{quoted(name)} has sparse accessors, which cannot be read. Export it without them.")
+    for extension in tree.get("extensionsRequired", ()):
         if "draco" in extension or "meshopt" in extension:
             raise InvalidInput(f"{quoted(name)} is compressed with {quoted(extension)}. Export it without compression.")
 

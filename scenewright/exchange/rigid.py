@@ -10,12 +10,11 @@ from scenewright.core.arrays import Floats, Ints, vec3
 from scenewright.core.units import CENTIMETRES_PER_UNIT, points_from_metres
 from scenewright.engines.unreal.likeness.shapes import hull
 from scenewright.exchange.bundle import Bundle, stem_of, suffix_of
-from scenewright.exchange.draft import Draft, Options, area_of, assembled, proxy_of
+from scenewright.exchange.draft import Draft, Options, assembled, likely_mass, proxy_of
 from scenewright.exchange.mesh_files import UPRIGHT, material_of, merged, read_mesh
 from scenewright.exchange.shading import groups_of, welded
 
 _PLAIN = material_of((0.75, 0.75, 0.73, 1.0))
-_DENSITY, _SHELL = 1e-3, 8e-4  # kg/cm³ of a solid; kg/cm² of something so large that it would be made hollow
 _MOST_LUMPS = 128
 _DENT = 0.01  # of a lump's size
 
@@ -41,9 +40,7 @@ def read_rigid(bundle: Bundle, main: str, options: Options) -> Draft:
         triangles = triangles[:, ::-1]
         notes.append("Its triangles faced inwards, and were turned round.")
     asset, materials, _ = assembled(stem_of(main), [patch.piece(_PLAIN) for patch in patches])
-    area = sum(area_of(part.mesh) for part in asset.parts)
-    solid = _DENSITY * (abs(volume) if volume else 0.1 * area * np.ptp(positions, axis=0).max() ** 0.5)
-    mass = options.mass or float(f"{max(min(solid, _SHELL * area), 1e-4):.3g}")
+    mass = options.mass or likely_mass(asset, volume)
     if not options.mass:
         notes.append(f"Its mass was estimated from its shape as {mass:g} kg. Set mass if you know it.")
     colliders, rest = _convex_lumps(positions, triangles)

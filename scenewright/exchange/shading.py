@@ -46,7 +46,7 @@ def shaded(positions: Floats, triangles: Ints, uvs: Floats | None = None) -> Mes
     lengths = np.linalg.norm(sums, axis=1, keepdims=True)
     normals = np.where(lengths > 0, sums / lengths.clip(1e-300), (0, 0, 1))
     if uvs is None:
-        _, first, inverse = np.unique(fans, return_index=True, return_inverse=True)
+        first, inverse = _distinct_rows(fans[:, None].astype(float))
         plane = np.array([[1, 2], [0, 2], [0, 1]])[np.abs(normals).argmax(1)]
         kept = np.take_along_axis(positions[starts[first]], plane, axis=1)
     else:

@@ -41,7 +41,8 @@ class Linkage:
             np.array([getattr(each, name)[0] for each in joints], int) for name in ("qposadr", "dofadr")
         )
         servos = [each.servo if self.asset.mjcf else "" for each in self.asset.joints]
-        self.servos = np.array([mj.actuator(self.prefix + name).id if name else -1 for name in servos], int)
+        controls = mj.actuator_ctrladr  # An actuator may have several, or none.
+        self.servos = np.array([controls[mj.actuator(self.prefix + name).id] if name else -1 for name in servos], int)
         for own, joint, body in zip(self.asset.joints, joints, self.bodies[1:], strict=False):
             arm = (
                 max(float(np.linalg.norm(np.cross(mj.body_ipos[body.id] - joint.pos, joint.axis))), 0.02)

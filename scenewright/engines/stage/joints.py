@@ -74,6 +74,11 @@ class MeshPhysicsLibrary(Object, unreal=False):
             if not low <= value <= high:
                 raise InvalidInput(f"{name!r} goes from {low:g}{unit} to {high:g}{unit}, and not to {value:g}{unit}.")
             values[name] = value
+        names = list(values)
+        for name, (joint, _) in _joints(Component).items():
+            if joint.follows and name not in JointNames and (leader := names[joint.follows[0]]) in JointNames:
+                value = values[leader] * joint.follows[1] + joint.follows[2]
+                values[name] = min(max(value, joint.limits[0]), joint.limits[1])
         Component.update(joints=recorded(list(values.values())))
 
     @static

@@ -109,7 +109,7 @@ def shapes_of(mj: Any, geom: int, turn: Floats, place: Floats) -> list[Shape]:
     if kind not in ("sphere", "cylinder", "capsule"):
         return [hull(points_from_metres(own_patches(mj, geom, {})[0].positions @ turn.T + place))]
     half = points_from_metres(turn[:, 2] * mj.geom_size[geom, 1])
-    ends = {"sphere": [center], "cylinder": [], "capsule": [center - half, center + half]}[kind]
+    ends = [center - half, center + half] if kind == "capsule" else [center] * (kind == "sphere")
     balls = [Shape(kind="sphere", center=vec3(end), size=vec3(size[[0, 0, 0]])) for end in ends]
     tube = Shape(kind="cylinder", center=vec3(center), size=vec3(size[[0, 0, 1]]), rotation=rotation)
     return balls if kind == "sphere" else [tube, *balls]

@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.core.words import listed
-from scenewright.exchange.bundle import Bundle, suffix_of
+from scenewright.exchange.bundle import PICTURES, Bundle, suffix_of
 from scenewright.exchange.descriptions import HOME_KEYS, Description, some
 from scenewright.exchange.mesh_files import UPRIGHT, Patch, merged, read_mesh
 from scenewright.exchange.shading import welded
@@ -24,7 +24,7 @@ _SHARED_BY_HINGES = ("pos", "damping", "armature", "stiffness", "frictionloss", 
 
 
 class Loaded:
-    """`mj` is compiled from `spec`. `home` has the home keyframe's joint values, and `turn` is what it does to the base."""
+    """`mj` is compiled from `spec`. `home` has the home keyframe's joint values, and `turn` its turn of the base."""
 
     def __init__(self, bundle: Bundle, main: str) -> None:
         description = Description(bundle, main)
@@ -58,9 +58,8 @@ class Loaded:
         read: dict[str, list[Patch]] = {}
         meshes = {mesh.get("filename") for mesh in root.iter("mesh")}
         for key, name in description.sources.items():
-            if suffix_of(name) in (".jpg", ".jpeg", ".bmp", ".tga", ".webp") and key not in meshes:
-                Image.open(io.BytesIO(bundle.read(name))).convert("RGB").save(png := io.BytesIO(), "png")
-                assets[key] = png.getvalue()
+            if suffix_of(name) in PICTURES and key not in meshes:
+                assets[key] = _as_png(name, bundle.read(name))
             elif suffix_of(name) in (".stl", ".ply", ".dae", ".gltf", ".glb") or key in meshes:
                 read[key] = self._read(bundle, name)
             else:
@@ -161,9 +160,10 @@ class Loaded:
         self.turn = self._turns.get(free[0].name, self.turn) if free else self.turn
         for body in fixed:
             body.mocap = False
-        self.remove([*floors, *scenery, *spec.lights, *free])
-        for body in left:
+        self.remove([*floors, *spec.lights, *free])
+        for body in left:  # This takes with it the tendons and constraints that it was part of.
             spec.delete(body)
+        self.remove(scenery)
 
     def remove(self, elements: list[Any]) -> None:
         """Along with what refers to them by name."""
@@ -209,6 +209,14 @@ class Loaded:
                     hinge.set_frame(ball.frame)
                 hinge.name, hinge.type, hinge.axis = f"{name}_{axis}", HINGE, np.eye(3)[number]
                 hinge.ref = hinge.springref = 0
+
+
+def _as_png(name: str, data: bytes) -> bytes:
+    try:
+        Image.open(io.BytesIO(data)).convert("RGB").save(png := io.BytesIO(), "png")
+    except (OSError, Image.DecompressionBombError):
+        raise InvalidInput(f"The texture {quoted(name)} is damaged or too large. Save it again, as PNG.") from None
+    return png.getvalue()
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -13,11 +13,11 @@ from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.core.units import points_from_metres, points_to_metres
 from scenewright.exchange.bundle import Bundle
-from scenewright.exchange.draft import Draft, Options, area_of, assembled, check_triangles, proxy_of
+from scenewright.exchange.draft import Draft, Options, area_of, assembled, check_triangles, likely_mass, proxy_of
 from scenewright.exchange.mesh_files import Patch
 from scenewright.exchange.robot import geoms, packing
 from scenewright.exchange.robot.loading import HINGE, Loaded
-from scenewright.exchange.robot.resting import at_pose, rest_pose
+from scenewright.exchange.robot.resting import at_pose, followers, rest_pose
 from scenewright.exchange.robot.servos import fit_servos
 
 _ANY_TURN, _ANY_SLIDE = 360.0, 1000.0  # the limits given to a joint that has none
@@ -64,7 +64,7 @@ def read_robot(bundle: Bundle, main: str, options: Options) -> Draft:
     ]
     least = _LEAST_PROXY * np.ptp(asset.bounds, axis=0).max()
     proxy = [(link, proxy_of(shape)) for link, shape in colliders if max(shape.size) > least]
-    mass = float(mj.body_mass.sum()) or 1.0
+    mass = float(mj.body_mass.sum()) or likely_mass(asset)
     asset = replace(asset, colliders=_shapes(colliders), proxy=_shapes(proxy), mass=mass, has_front=bool(joints))
     if not joints:
         return Draft(asset, materials, vec3(origin), model.notes)
@@ -92,10 +92,10 @@ def _links(mj: Any) -> Any:
 
 
 def _joints(mj: Any, data: Any, turn: Floats, links: Any, rest: Floats) -> list[Joint]:
-    joints = []
+    joints, units = [], np.where(mj.jnt_type == int(HINGE), 180 / np.pi, 100.0)
     for number, body in enumerate(mj.jnt_bodyid):
         is_hinge = mj.jnt_type[number] == int(HINGE)
-        unit, most = (180 / np.pi, _ANY_TURN) if is_hinge else (100.0, _ANY_SLIDE)
+        unit, most = units[number], _ANY_TURN if is_hinge else _ANY_SLIDE
         low, high = mj.jnt_range[number] * unit if mj.jnt_limited[number] else (-most, most)
         parent = number if number > mj.body_jntadr[body] else int(links[mj.body_parentid[body]])
         axis = points_from_metres(turn @ data.xaxis[number]) / 100
@@ -111,6 +111,12 @@ def _joints(mj: Any, data: Any, turn: Floats, links: Any, rest: Floats) -> list[
             rest=float(rest[number] * unit),
         )
         joints.append(joint)
+    for number, tie in followers(mj).items():
+        if (leader := int(mj.eq_obj2id[tie])) >= 0 and not mj.eq_data[tie, 2:5].any():
+            offset, ratio = mj.eq_data[tie, :2]
+            offset = (mj.qpos0[number] + offset - ratio * mj.qpos0[leader]) * units[number]
+            follows = (leader, float(ratio * units[number] / units[leader]), float(offset))
+            joints[number] = replace(joints[number], follows=follows)
     return joints
 
 
@@ -122,7 +128,7 @@ def _pivot(patches: dict[int, list[Patch]], link_of: Any, joints: list[Joint], i
         points = moved(np.vstack([patch.positions for patch in own]), frames[link_of[geom]])
         boxes[geom] = [points.min(0), points.max(0)]
     whole = np.vstack(list(boxes.values()))
-    base = np.vstack([box for geom, box in boxes.items() if not (link_of[geom] or is_floating)] or [whole])
+    base = np.vstack([box for geom, box in boxes.items() if not (link_of[geom] or is_floating)] or [*boxes.values()])
     return np.array([*(base.min(0) + base.max(0))[:2] / 2, whole[:, 2].min()])
 
 

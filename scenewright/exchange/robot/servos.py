@@ -25,7 +25,7 @@ def fit_servos(model: Loaded, rest: Floats, is_floating: bool) -> list[str]:
     mujoco.mj_forward(mj, data)
     direct = np.isin(mj.actuator_trntype, [int(mujoco.mjtTrn.mjTRN_JOINT), int(mujoco.mjtTrn.mjTRN_JOINTINPARENT)])
     motors = [np.flatnonzero(direct & (mj.actuator_trnid[:, 0] == joint)) for joint in range(mj.njnt)]
-    servos = [next((mj.actuator(each).name for each in own if _is_servo(mj, each)), "") for own in motors]
+    servos = [next((mj.actuator(each).name for each in own if _is_servo(mj, int(each))), "") for own in motors]
     passive = _passive(mj, [bool(len(own)) for own in motors])
     taken, added, weak = {each.name for each in spec.actuators}, [], []
     for number, joint in enumerate(spec.joints):
@@ -83,7 +83,7 @@ def _passive(mj: Any, has_motor: list[bool]) -> set[int]:
         leader = int(mj.eq_obj2id[tie])
         passive.add(leader if leader >= 0 and has_motor[joint] and not has_motor[leader] else joint)
     closing = np.isin(mj.eq_type, [int(mujoco.mjtEq.mjEQ_CONNECT), int(mujoco.mjtEq.mjEQ_WELD)])
-    for tie in np.flatnonzero(closing & mj.eq_active0.astype(bool)):
+    for tie in np.flatnonzero(closing & mj.eq_active0.astype(bool)).tolist():
         ends = [mj.eq_obj1id[tie], mj.eq_obj2id[tie]]
         first, second = mj.site_bodyid[ends] if mj.eq_objtype[tie] == int(mujoco.mjtObj.mjOBJ_SITE) else ends
         loop = sorted(_chain(mj, first) ^ _chain(mj, second))

@@ -1,0 +1,110 @@
+"""Users' own models, uploaded as assets."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any, Literal
+
+from anyio.to_thread import run_sync
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field, ValidationError
+from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
+
+from api.routes import TheService
+from api.settings import Settings
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.errors import InvalidInput
+from scenewright.exchange.bundle import MAX_FILES, Bundle
+from scenewright.exchange.draft import Options
+from scenewright.exchange.importer import Importer
+from tools.registry import explained
+from tools.values import Strict, Vector, Words
+
+router = APIRouter(tags=["system"])
+_HOW = "Send multipart/form-data with a `file` part for each file, as `curl -F file=@robot.zip` does."
+
+
+class ImportOptions(Strict):
+    name: Words | None = Field(None, description="What add will know it by. By default, the model's own name.")
+    main: str | None = Field(None, max_length=1000, description="Which of the files is the model.")
+    base: Literal["fixed", "floating"] | None = Field(None, description="Whether a robot is bolted down.")
+    units: Words | None = Field(None, description="Of a plain mesh: mm, cm, m, in or ft.")
+    up: Literal["x", "y", "z"] | None = Field(None, description="A plain mesh's up axis.")
+    mass: float | None = Field(None, description="A plain mesh's mass in kg.")
+
+
+class ImportedJoint(BaseModel):
+    name: str
+    kind: Literal["hinge", "slide"]
+    limits: tuple[float, float] = Field(description="Degrees or centimetres.")
+    rest: float
+    driven: bool = Field(description="Whether a servo holds it.")
+
+
+class ImportedAsset(BaseModel):
+    asset: str = Field(description="Its name, for add.")
+    size: Vector = Field(description="At rest.")
+    origin: Vector = Field(description="Where the file's own origin lies, from the pivot.")
+    mass: float
+    bolted: bool
+    joints: list[ImportedJoint]
+    notes: list[str] = Field(description="What was assumed, added or left out.")
+
+
+def options_of(given: dict[str, Any]) -> Options:
+    try:
+        return Options(**ImportOptions.model_validate(given, strict=False).model_dump())
+    except ValidationError as error:
+        raise InvalidInput(explained(error.errors())) from None
+
+
+def import_files(
+    library: AssetLibrary, settings: Settings, bundle: Bundle, options: Options, progress: Callable[[str], object]
+) -> ImportedAsset:
+    with contextlib.closing(Importer(library, settings.cache_dir)) as importer:
+        made = importer.load(bundle, options, progress)
+    joints = [
+        ImportedJoint(name=each.name, kind=each.kind, limits=each.limits, rest=each.rest, driven=bool(each.servo))
+        for each in made.asset.joints
+    ]
+    return ImportedAsset(
+        asset=made.name,
+        size=Vector.of(made.size),
+        origin=Vector.of(made.origin),
+        mass=made.asset.mass,
+        bolted=made.asset.bolted,
+        joints=joints,
+        notes=made.notes,
+    )
+
+
+_FORM: dict[str, Any] = ImportOptions.model_json_schema() | {"title": "Upload", "required": ["file"]}
+_FORM["properties"]["file"] = {"type": "array", "items": {"type": "string", "format": "binary"}}
+
+
+@router.post(
+    "/v1/assets",
+    status_code=201,
+    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
+)
+async def import_asset(service: TheService, request: Request) -> ImportedAsset:
+    """Imports an MJCF or URDF model with its files, or a mesh. Names may hold folders, and zips are unpacked."""
+    try:
+        form = await request.form(max_files=MAX_FILES)
+    except HTTPException as error:
+        if error.status_code != 400:
+            raise
+        raise InvalidInput(f"The upload cannot be read: {error.detail} {_HOW}") from None
+    try:
+        parts = [each for each in form.getlist("file") if isinstance(each, UploadFile) and each.filename]
+        if not parts or len(parts) < len(form.getlist("file")):
+            raise InvalidInput(f"A file, or its name, is missing. {_HOW}")
+        options = options_of({name: value for name, value in form.items() if name != "file" and value != ""})
+
+        def load() -> ImportedAsset:
+            bundle = Bundle((part.filename or "", part.file.read()) for part in parts)
+            return import_files(service.workspace.library, service.settings, bundle, options, lambda _: None)
+
+        return await run_sync(load, limiter=request.app.state.import_lane)
+    finally:
+        await form.close()
