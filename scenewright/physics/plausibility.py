@@ -27,21 +27,21 @@ class Watch:
             self._kinetic, self._potential = self._bodies.energies(qpos, qvel)
             self._released = np.zeros(len(qpos))
 
-    def is_absurd(self, qpos: Floats, qvel: Floats, seconds: float) -> Flags:
-        """For each world, that many seconds after `begin`."""
+    def is_absurd(self, qpos: Floats, qvel: Floats, seconds: Floats) -> Flags:
+        """For each world, from its states (moments, worlds, ...) at those times after `begin`."""
         with np.errstate(all="ignore"):
-            limit = self._limit + _LEVERAGE * seconds * float(np.abs(self._gravity).sum())
-            is_sound = np.isfinite(qpos).all(axis=1) & (self._fastest(qvel) <= limit)
+            limit = self._limit + _LEVERAGE * seconds[:, None] * float(np.abs(self._gravity).sum())
+            is_sound = np.isfinite(qpos).all(axis=-1) & (self._fastest(qvel) <= limit)
             if self._bodies:
                 kinetic, potential = self._bodies.energies(qpos, qvel)
-                self._released = np.maximum(self._released, (self._potential - potential).sum(axis=1))
+                self._released = np.maximum(self._released, (self._potential - potential).sum(axis=-1).max(axis=0))
                 gains = kinetic + potential - self._kinetic - self._potential
-                unforgiven = (gains - gains.clip(0, _FORGIVEN * self._bodies.mass)).sum(axis=1)
+                unforgiven = (gains - gains.clip(0, _FORGIVEN * self._bodies.mass)).sum(axis=-1)
                 is_sound &= unforgiven <= _FORGIVEN_SHARE * (self._kinetic.sum(axis=1) + self._released) + 1e-9
-        return np.asarray(~is_sound)
+        return np.asarray(~is_sound.all(axis=0))
 
     def _fastest(self, qvel: Floats) -> Floats:
-        return np.asarray((np.abs(qvel) * self._lengths).max(axis=1, initial=0))
+        return np.asarray((np.abs(qvel) * self._lengths).max(axis=-1, initial=0))
 
 
 def _cannot_gain_energy(model: Any) -> bool:
@@ -75,8 +75,8 @@ class _FreeBodies:
         self._gravity = np.array(model.opt.gravity)
 
     def energies(self, qpos: Floats, qvel: Floats) -> tuple[Floats, Floats]:
-        """Kinetic and potential, each (worlds, bodies)."""
-        poses, speeds = qpos.reshape(len(qpos), -1, 7), qvel.reshape(len(qvel), -1, 6)
+        """Kinetic and potential, each (..., worlds, bodies)."""
+        poses, speeds = qpos.reshape(*qpos.shape[:-1], -1, 7), qvel.reshape(*qvel.shape[:-1], -1, 6)
         quats, velocity, spin = poses[..., 3:], speeds[..., :3], speeds[..., 3:]
         kinetic = (
             self.mass * _dot(velocity, velocity) / 2

@@ -24,7 +24,7 @@ def trace(
     host: SolverHost, world: World, seconds: float, kicks: tuple[Kick, ...], runs: int, jitter: float
 ) -> Generator[str | Trace, None, None]:
     """Progress messages, and then a `Trace` unless nothing can move. Each run starts about `jitter` cm off."""
-    if (model := host.model(world)) is None:
+    if (model := host.model(world, padded=True)) is None:
         return
     mj, timestep = model.mj, float(model.mj.opt.timestep)
     worlds = yield from start_worlds(host.solver, mj, _starts(model, runs, jitter))
