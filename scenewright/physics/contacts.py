@@ -16,7 +16,10 @@ from scenewright.physics.shapes import Convex
 COARSEST_STEP = 1 / 600
 # Softer at first touch, or a resting box rocks from corner to corner for ever. Near 1 just below that, so that a
 # heavy thing does not sink into a light one.
-IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 2.0)
+IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 1.0)
+# MuJoCo's friction lifts what slides. On an obstacle the force starts from nothing and takes a millimetre to build
+# up, so that a thing glides there, where it would else skip along and stray.
+OBSTACLE_IMPEDANCE = (0.0001, 0.99, 0.0018, 0.5, 1.0)
 
 # By a material's bounce: the deadest are upholstery and the liveliest are rubber, and both yield more than wood.
 _BOUNCES = (0.05, 0.2, 0.5, 0.75)
