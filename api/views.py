@@ -6,6 +6,7 @@ from api import documents
 from scenewright.core.arrays import vec3
 from scenewright.core.colors import to_hex
 from scenewright.core.errors import ScenewrightError
+from scenewright.physics.bodies import gravity_of
 from scenewright.scene import records
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.whereabouts import material_of
@@ -39,6 +40,7 @@ def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
         light=_light_document(actor, lamp) if lamp else None,
         joints=_joint_documents(geometry, actor),
         physics=_physics_document(geometry, actor),
+        gravity=gravity_of(geometry.snapshot) if actor.class_name == "WorldSettings" else None,
     )
 
 

@@ -147,6 +147,7 @@ class Actor(BaseModel):
     light: Light | None
     joints: list[Joint]
     physics: Physics | None
+    gravity: float | None = Field(None, description="Of a WorldSettings actor: the scene's, downwards, in cm/s².")
 
 
 class Changes(BaseModel):

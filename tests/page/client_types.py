@@ -6,6 +6,8 @@ import re
 from pydantic import TypeAdapter
 
 from api import documents, messages
+from api.routes.imports import ImportedAsset
+from api.routes.playback import MotionFrame
 from tests.support import ROOT
 
 PATH = ROOT / "web" / "service" / "types.d.ts"
@@ -23,6 +25,8 @@ RECEIVED = (
     documents.Template,
     documents.ToolDescription,
     documents.ToolResult,
+    ImportedAsset,
+    MotionFrame,
 )
 SENT = (messages.Incoming, documents.ModelChoice, documents.NewScene)
 SCALARS = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}
@@ -39,6 +43,8 @@ def type_of(schema):
         return " | ".join(map(type_of, options))
     if "type" not in schema:
         return "unknown"
+    if "prefixItems" in schema:
+        return f"[{', '.join(map(type_of, schema['prefixItems']))}]"
     if schema["type"] == "array":
         item = type_of(schema["items"])
         return f"({item})[]" if "|" in item else f"{item}[]"

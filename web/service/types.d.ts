@@ -27,6 +27,8 @@ export interface Actor {
   light: Light | null;
   joints: Joint[];
   physics: Physics | null;
+  /** Of a WorldSettings actor: the scene's, downwards, in cm/s². */
+  gravity: number | null;
 }
 
 export interface AssetKind {
@@ -185,6 +187,30 @@ export interface Graphics {
   advice: string | null;
 }
 
+export interface ImportedAsset {
+  /** Its name, for add. */
+  asset: string;
+  /** At rest. */
+  size: Vector;
+  /** Where the file's own origin lies, from the pivot. */
+  origin: Vector;
+  mass: number;
+  bolted: boolean;
+  joints: ImportedJoint[];
+  /** What was assumed, added or left out. */
+  notes: string[];
+}
+
+export interface ImportedJoint {
+  name: string;
+  kind: "hinge" | "slide";
+  /** Degrees or centimetres. */
+  limits: [number, number];
+  rest: number;
+  /** Whether a servo holds it. */
+  driven: boolean;
+}
+
 export type Incoming = Camera | Say | Pick | Select | Cancel | Control | Scrub | Ack;
 
 export interface Joint {
@@ -242,6 +268,14 @@ export interface ModelStatus {
   failed: boolean;
 }
 
+export interface MotionFrame {
+  time: number;
+  /** By id, of the actors that have moved so far. */
+  poses: Record<string, unknown>;
+  /** By id, in the order of the actor's `joints`. */
+  joints: Record<string, unknown>;
+}
+
 export interface NewScene {
   template?: string;
   name?: string | null;
@@ -283,6 +317,11 @@ export interface Playback {
 export interface PlaybackEvent {
   type: "playback";
   playback: Playback;
+}
+
+export interface Pose {
+  location: Vector;
+  rotation: Rotator;
 }
 
 /** A change that viewers see, and that is kept only if it is accepted. */
