@@ -1,14 +1,17 @@
-/** @import { Actor, Catalogue, ChangesEvent, EngineStatus, ModelStatus, Preview, Scene, Vector, View } from "./service/types.js" */
+/** @import { Actor, Catalogue, ChangesEvent, EngineStatus, ModelStatus, Playback, Preview, Scene, Vector, View } from "./service/types.js" */
 import { confirmed } from "./lib/confirm.js";
 import { counted, listed, messageOf } from "./lib/format.js";
 import { Signal, watchAll } from "./lib/signal.js";
 import { toast, toastError } from "./lib/toast.js";
+import { Rewind } from "./motion/rewind.js";
 import * as api from "./service/api.js";
 import { remediesOf } from "./service/http.js";
 import { Stream } from "./service/stream.js";
 
 /** The most ids that the service takes in one message. */
 export const MOST_IDS = 1000;
+/** @type {Playback} */
+const NO_MOTION = { state: "idle", time: 0, revision: null };
 
 /** What the panels share: the scene as last reported, this viewer's selection, and the ways to edit. */
 export class Editor {
@@ -28,6 +31,8 @@ export class Editor {
   offenders = new Signal(/** @type {string[]} */ ([]));
   /** The change that every viewer sees, and that waits to be accepted or discarded. */
   preview = new Signal(/** @type {Preview | null} */ (null));
+  /** The physics that is running, or else the latest revision's motion. */
+  playback = new Signal(NO_MOTION);
   model = new Signal(/** @type {ModelStatus | null} */ (null));
   catalogue = new Signal(/** @type {Catalogue | null} */ (null));
   /** Whether the scene is a level in Unreal. It is known before any actor is. */
@@ -39,6 +44,13 @@ export class Editor {
   constructor(id) {
     this.id = id;
     this.stream = new Stream(id);
+    this.rewind = new Rewind(this);
+    this.stream.on("playback", ({ playback }) => {
+      this.playback.value = playback;
+    });
+    this.stream.connection.watch((connection) => {
+      if (connection !== "live") this.playback.value = NO_MOTION;
+    });
     this.stream.on("scene", ({ scene: { actors, view, ...scene } }) => {
       this.isLevel = scene.template === "level";
       this.#setActors(new Map(actors.map((actor) => [actor.id, actor])));
@@ -160,6 +172,10 @@ export class Editor {
    * @param {() => Promise<Result>} work
    */
   #inTurn(work) {
+    // It could wait unseen for as long as the pause lasts.
+    if (this.playback.value.state === "paused") {
+      return Promise.reject(new Error("Physics is paused. Resume or stop it first."));
+    }
     const done = this.#lastEdit.then(work).then(async (result) => {
       if (result) await this.#reached(result.revision);
       return result;

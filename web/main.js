@@ -7,6 +7,7 @@ import { mountStatus } from "./level/status.js";
 import { waitForLevel } from "./level/waiting.js";
 import { byId } from "./lib/dom.js";
 import { messageOf } from "./lib/format.js";
+import { mountTransport } from "./motion/transport.js";
 import { mountAssetPicker } from "./objects/asset-picker.js";
 import { mountInspector } from "./objects/inspector.js";
 import { mountOutliner } from "./objects/outliner.js";
@@ -43,7 +44,7 @@ function openEditor(sceneId) {
   mountAssetPicker(editor);
   mountChat(editor, camera);
   mountHistory(editor);
-  mountShortcuts(editor, camera);
+  mountShortcuts(editor, camera, mountTransport(editor));
   mountStatus(editor);
   mountBanners(editor);
   followEditor(editor);

@@ -4,6 +4,7 @@
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
 import { toast, toastError } from "../lib/toast.js";
+import { perform } from "../objects/actions.js";
 import * as api from "../service/api.js";
 import { verdictButtons } from "../viewport/preview.js";
 import { mountComposer } from "./composer.js";
@@ -82,6 +83,7 @@ export function mountChat(editor, camera) {
         say(text, { ...asked, consent: [...(asked?.consent ?? []), ...consent], preview: false });
       },
       name: (ids) => editor.named(ids),
+      apply: (outcome) => perform(editor, "apply_outcome", { outcome }),
       decide: (preview) => verdictButtons(editor, preview),
       reword() {
         giveBack(text);

@@ -20,6 +20,14 @@ const BY_TEMPLATE = {
     "Make it evening",
   ],
   level: ["What is in this level?", "Does anything float or collide?", "Is anything unsaved?", "Make the fog thicker"],
+  robot_table: [
+    "Have the arm stack the red cube on the blue one",
+    "Have the arm put the die in the bowl",
+    "What are the odds of throwing the ball into the bowl?",
+    "Open the arm's gripper",
+    "Use the Moon's gravity",
+    "Drop five dice in the bowl",
+  ],
   tabletop: [
     "Move the two cubes until they almost touch",
     "Put keys in the bowl",

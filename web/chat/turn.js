@@ -2,6 +2,7 @@
 import { button, el, fill, icon, showFraction } from "../lib/dom.js";
 import { listed } from "../lib/format.js";
 import { previewedChange } from "../viewport/preview.js";
+import { findingsOf } from "./findings.js";
 import { stepView } from "./steps.js";
 
 /**
@@ -11,6 +12,7 @@ import { stepView } from "./steps.js";
  * @property {() => void} reword
  * @property {(consent: string[]) => void} allow
  * @property {(ids: string[]) => string} name
+ * @property {(outcome: string) => Promise<unknown>} apply
  */
 
 /** @type {Record<Reply["status"] | "dropped", [symbol: string, word: string]>} */
@@ -66,6 +68,7 @@ export class TurnView {
     // Steps that were all seen stay as they are, open or shut.
     const seen = !this.reply && this.#steps.childElementCount === reply.calls.length;
     if (!seen) fill(this.#steps, ...reply.calls.map(stepView));
+    if (!this.reply) this.element.append(...reply.calls.flatMap((step) => findingsOf(step, this.#responses.apply)));
     this.reply = reply;
     this.#previewIsOpen = open?.id === reply.preview;
     this.#draw();

@@ -21,6 +21,13 @@ export function mountHistory(editor) {
   let checkpoints = [];
   let asked = 0;
 
+  /** @param {number} revision */
+  async function replay(revision) {
+    const last = (await api.motion(editor.id, revision).catch(toastError))?.at(-1);
+    if (editor.playback.value.state !== "idle") toast("Physics is running. Let it end, or stop it, first.", "alert");
+    else if (last) editor.rewind.play({ revision, duration: last.time });
+  }
+
   /** @param {Checkpoint} checkpoint */
   function checkpointView({ name }) {
     const onclick = () => editor.edit("restore", { name }).then(({ summary }) => toast(summary), toastError);
@@ -46,6 +53,11 @@ export function mountHistory(editor) {
       onclick: () => editor.travel("undo", steps),
     };
     const look = { title: "Before and after", ariaLabel: `Compare revision ${revision}`, onclick: () => compare(edit) };
+    const again = {
+      title: "Replay its physics",
+      ariaLabel: `Replay revision ${revision}`,
+      onclick: () => replay(revision),
+    };
     const badge = state !== "past" && el("span", { className: "badge" }, BADGES[state]);
     return el(
       "li",
@@ -55,6 +67,7 @@ export function mountHistory(editor) {
         "div",
         {},
         el("small", {}, `Revision ${revision} · ${when(time)}`),
+        edit.has_motion && button(again, icon("play"), "Replay"),
         steps > 0 && button(back, icon("undo"), "Go back"),
         revision > 0 && button(look, icon("compare"), "Compare"),
       ),
@@ -84,10 +97,29 @@ export function mountHistory(editor) {
   }
 
   byId("export-script", HTMLAnchorElement).href = `${api.scenePath(editor.id)}/script`;
+  mountMjcfExport(editor);
   mountCheckpointForm(editor);
   editor.stream.on("checkpoints", refresh);
   tab.onchange = refresh;
   editor.scene.watch(refresh);
+}
+
+/**
+ * No plain link, since a browser would not show why an export was refused.
+ * @param {Editor} editor
+ */
+function mountMjcfExport(editor) {
+  const start = byId("export-mjcf", HTMLButtonElement);
+  let href = "";
+  start.onclick = async () => {
+    start.disabled = true;
+    const archive = await api.mjcf(editor.id).catch(toastError);
+    start.disabled = false;
+    if (!archive) return;
+    URL.revokeObjectURL(href);
+    href = URL.createObjectURL(archive);
+    el("a", { href, download: "scene_mjcf.zip" }).click();
+  };
 }
 
 /** @param {Editor} editor */

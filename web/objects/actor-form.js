@@ -7,6 +7,7 @@ import { toastError } from "../lib/toast.js";
 import { sizeOf } from "../viewport/orbit.js";
 import { choiceField, colorField, numberField, property, switchField, textField } from "./fields.js";
 import { isLandscape, nameOf } from "./kinds.js";
+import { gravityField, jointRows, physicsRows } from "./physics-rows.js";
 
 const AXES = /** @type {const} */ (["X", "Y", "Z"]);
 const ANGLES = /** @type {const} */ (["Pitch", "Yaw", "Roll"]);
@@ -40,9 +41,9 @@ export function actorForm(editor, actor) {
     }
   }
 
-  /** @type {<T>(field: Field<T>, read: () => T) => HTMLElement} */
+  /** @type {<T>(field: Field<T>, read: (actor: Actor) => T) => HTMLElement} */
   function bound(field, read) {
-    updates.push(() => field.show(read()));
+    updates.push(() => field.show(read(actor)));
     return field.element;
   }
 
@@ -118,6 +119,15 @@ export function actorForm(editor, actor) {
     ];
   }
 
+  /** The actor that holds the scene's gravity has no place that matters. */
+  function placeRows() {
+    if (actor.gravity === null || editor.isLevel) {
+      return [triple("Location", "move", "location", 1), triple("Rotation", "turn", "rotation", 1)];
+    }
+    const field = gravityField((gravity) => edit("set_physics", () => ({ target: null, gravity })));
+    return [bound(field, ({ gravity }) => gravity ?? 0)];
+  }
+
   const name = textField("Name", (label) => edit("rename", () => ({ label })));
   const element = el(
     "div",
@@ -127,11 +137,12 @@ export function actorForm(editor, actor) {
       bound(name, () => actor.label),
     ),
     editor.isLevel && property("Class", el("output", { ariaLabel: "Class", title: actor.class }, actor.class)),
-    triple("Location", "move", "location", 1),
-    triple("Rotation", "turn", "rotation", 1),
+    ...placeRows(),
     ...(actor.bounds ? meshRows() : []),
     ...(actor.bounds && !isLandscape(actor) ? surfaceRows() : []),
     ...(actor.light ? lightRows(actor.light) : []),
+    ...jointRows(actor, { edit, bound }),
+    ...physicsRows(actor, { edit, bound }),
     problem,
   );
   element.onkeydown = ({ key }) => {

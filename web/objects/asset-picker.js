@@ -3,6 +3,7 @@
 import { button, byId, el, fill, isComposing } from "../lib/dom.js";
 import { counted, inWords, matches } from "../lib/format.js";
 import { perform } from "./actions.js";
+import { mountImportDialog } from "./import-dialog.js";
 
 const OWN = "yours";
 const COLUMNS = 2; // as #asset-list in assets.css
@@ -20,12 +21,17 @@ export function mountAssetPicker(editor) {
   let target = [];
   let category = "";
 
+  /** @param {string} asset */
+  function use(asset) {
+    if (target.length) perform(editor, "replace", { target, asset });
+    else perform(editor, "add", { asset });
+  }
+
   /** @type {(asset: string, text: string, title?: string) => HTMLElement} */
   function assetButton(asset, text, title = "") {
     const onclick = () => {
       popover.hidePopover();
-      if (target.length) perform(editor, "replace", { target, asset });
-      else perform(editor, "add", { asset });
+      use(asset);
     };
     return button({ title, onclick }, text);
   }
@@ -70,6 +76,11 @@ export function mountAssetPicker(editor) {
     const [first, second] = editor.selected;
     target = editor.selection.value;
     filter.placeholder = `Replace ${second ? counted(target.length, "object") : `the ${first?.label}`} with…`;
+  };
+  const openImport = mountImportDialog(editor);
+  byId("open-import", HTMLButtonElement).onclick = () => {
+    popover.hidePopover();
+    openImport(target.length ? "Replace with it" : "Add it to the scene", use);
   };
   filter.oninput = () => {
     category = "";

@@ -1,6 +1,11 @@
 // The inspector's controls. Each shows a value that may change under it, and commits what the user enters.
 
 import { el, isComposing } from "../lib/dom.js";
+import { rounded } from "../lib/format.js";
+
+// Each press of an arrow key is a change, and a run of them should be one edit.
+const SLIDER_REST_MS = 250;
+const SLIDER_STEPS = 100;
 
 /**
  * @template T
@@ -82,6 +87,55 @@ export function numberField(label, mark, commit) {
   const { element, show } = textField(label, (text) => commit(Number.isFinite(Number(text)) ? Number(text) : text));
   const prefix = el("span", { ariaHidden: "true" }, mark);
   return { element: el("label", { className: "number-field", title: label }, prefix, element), show };
+}
+
+/**
+ * A slider with its title and its number. It commits when it is let go, and springs back if that is refused.
+ * @param {string} label
+ * @param {string} mark
+ * @param {number} low
+ * @param {number} high
+ * @param {Commit<number | string>} commit
+ * @returns {Field<number>}
+ */
+export function sliderField(label, mark, low, high, commit) {
+  const slider = el("input", { type: "range", max: `${SLIDER_STEPS}`, ariaLabel: `${label} slider` });
+  const number = numberField(label, mark, commit);
+  const slid = () => low + ((high - low) * slider.valueAsNumber) / SLIDER_STEPS;
+  let [actual, moves, timer] = [low, 0, 0];
+
+  /** @param {number} value */
+  function display(value) {
+    slider.valueAsNumber = (SLIDER_STEPS * (value - low)) / (high - low || 1);
+    slider.ariaValueText = `${rounded(value, 1)} ${mark}`;
+    number.show(rounded(value, 1));
+  }
+
+  slider.title = `${rounded(low, 1)} to ${rounded(high, 1)} ${mark}`;
+  slider.oninput = () => {
+    clearTimeout(timer);
+    moves += 1;
+    display(slid());
+  };
+  slider.onchange = () => {
+    const committed = moves;
+    clearTimeout(timer);
+    timer = setTimeout(async () => {
+      await commit(slid());
+      if (moves !== committed) return;
+      moves = 0;
+      display(actual);
+    }, SLIDER_REST_MS);
+  };
+  // A drag that ends where it began is no change.
+  slider.onpointerup = () => moves && slider.dispatchEvent(new Event("change"));
+  return {
+    element: el("div", { className: "slider-field" }, el("span", { title: label }, label), slider, number.element),
+    show(value) {
+      actual = value;
+      if (!moves) display(value);
+    },
+  };
 }
 
 /**

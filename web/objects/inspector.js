@@ -9,7 +9,7 @@ import { toastError } from "../lib/toast.js";
 import * as actions from "./actions.js";
 import { actorForm } from "./actor-form.js";
 import { property, textField } from "./fields.js";
-import { isLandscape, nameOf, sectionOf } from "./kinds.js";
+import { isLandscape, kindOf, sectionOf } from "./kinds.js";
 import { sceneForm } from "./scene-form.js";
 
 /**
@@ -36,12 +36,18 @@ export function mountInspector(editor, camera) {
       ? `${editor.isLevel ? "Folder" : "Group"} of ${selected.length}`
       : counted(selected.length, "object");
     const whole = editor.isLevel ? "Level" : "Scene";
-    const title = actor ? nameOf(editor, actor.asset ?? actor.class) : first ? several : whole;
+    const title = actor ? kindOf(editor, actor) : first ? several : whole;
     byId("inspector-title", HTMLElement).textContent = title;
 
     // The form is kept while it suits the actor, so that focus and half-typed text survive other changes.
     const subject = actor || group ? actions.idsOf(selected) : !first;
-    const shape = JSON.stringify([subject, !actor?.bounds, actor?.light?.units, actor && !editor.catalogue.value]);
+    const parts = [
+      !actor?.bounds,
+      !actor?.physics,
+      actor?.light?.units,
+      actor?.joints.map(({ name, limits }) => [name, limits]),
+    ];
+    const shape = JSON.stringify([subject, parts, actor && !editor.catalogue.value]);
     if (shape !== builtFor) {
       builtFor = shape;
       form = actor ? actorForm(editor, actor) : group ? groupForm(editor, actions.idsOf(selected)) : null;

@@ -3,9 +3,10 @@
 import { el, icon } from "../lib/dom.js";
 import { inWords } from "../lib/format.js";
 
-export const SECTIONS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras"]);
+export const SECTIONS = /** @type {const} */ (["Objects", "Room and ground", "Lights and cameras", "World"]);
 /** @type {[className: RegExp, symbol: string][]} */
 const SHAPELESS = [
+  [/WorldSettings/, "gravity"],
   [/Camera/, "camera"],
   [/Sky|Fog|Cloud/, "cloud"],
   [/Volume|Trigger/, "volume"],
@@ -19,11 +20,16 @@ const SHAPELESS = [
  */
 export const nameOf = (editor, name) => (editor.isLevel && /[A-Z]/.test(name) ? name : inWords(name));
 
+/** @type {(editor: Editor, actor: Actor) => string} */
+export const kindOf = (editor, actor) =>
+  sectionOf(actor) === "World" ? "World settings" : nameOf(editor, actor.asset ?? actor.class);
+
 /**
  * @param {Actor} actor
  * @returns {(typeof SECTIONS)[number]}
  */
-export function sectionOf({ role, bounds }) {
+export function sectionOf({ role, bounds, gravity }) {
+  if (gravity !== null) return "World";
   if (!bounds) return "Lights and cameras";
   return role === null || role === "object" || role === "covering" ? "Objects" : "Room and ground";
 }

@@ -2,6 +2,7 @@
 import { button, el, icon } from "../lib/dom.js";
 import { toast, toastError } from "../lib/toast.js";
 import { sceneCheck } from "./check.js";
+import { gravityField, gravityOf } from "./physics-rows.js";
 import { mountRoomDialog } from "./room-dialog.js";
 
 /** @type {[name: string, symbol: string, hour: number][]} */
@@ -26,16 +27,35 @@ export function sceneForm(editor) {
     icon("play"),
     "Run physics",
   );
+  const stepwise = button(
+    {
+      className: "plain",
+      title: "Run physics, held before its first frame",
+      onclick: run("simulate", { seconds: SIMULATED_SECONDS, paused: true }),
+    },
+    icon("step"),
+    "Start paused",
+  );
+  editor.playback.watch(({ state }) => {
+    simulate.disabled = stepwise.disabled = state !== "idle";
+  });
+  const gravity = gravityField(async (gravity) =>
+    Boolean(await editor.edit("set_physics", { gravity }).catch(toastError)),
+  );
+  gravity.element.classList.add("on-stage");
+  editor.actors.watch(() => gravity.show(gravityOf(editor)));
   editor.scene.watch(() => {
     simulate.title = editor.isLevel ? "Moves only what was added here. For anything else, name it in a request" : "";
   });
+  const build = button({ className: "plain", onclick: mountRoomDialog(editor) }, icon("home"), "Build a room");
   const check = sceneCheck(editor);
   return el(
     "div",
     { className: "properties" },
     check.report, // above the buttons, which then stay under the pointer
     el("fieldset", { className: "times", ariaLabel: "Time of day" }, ...times),
-    el("div", { className: "buttons" }, simulate, check.start),
-    button({ className: "plain", onclick: mountRoomDialog(editor) }, icon("home"), "Build a room"),
+    gravity.element,
+    el("div", { className: "buttons" }, simulate, stepwise),
+    el("div", { className: "buttons" }, build, check.start),
   );
 }

@@ -10,13 +10,19 @@ import { signIn } from "./sign-in.js";
  * @param {string} path
  * @param {unknown} [body]
  */
-async function call(method, path, body) {
+async function answer(method, path, body) {
   let response = await send(method, path, body);
   if (response.status === 401) {
     await signIn();
     response = await send(method, path, body);
   }
   if (!response.ok) throw await failureOf(response);
+  return response;
+}
+
+/** @param {Parameters<typeof answer>} request */
+async function call(...request) {
+  const response = await answer(...request);
   return response.status === 204 ? null : response.json();
 }
 
@@ -47,6 +53,12 @@ export const checkpoints = (id) => call("GET", `${scenePath(id)}/checkpoints`);
 /** @type {(id: string, revision: number) => Promise<T.Comparison>} */
 export const comparison = (id, revision) => call("GET", `${scenePath(id)}/revisions/${revision}`);
 
+/** @type {(id: string, revision: number) => Promise<T.MotionFrame[]>} */
+export const motion = (id, revision) => call("GET", `${scenePath(id)}/revisions/${revision}/motion`);
+
+/** @type {(id: string) => Promise<Blob>} */
+export const mjcf = async (id) => (await answer("GET", `${scenePath(id)}/mjcf.zip`)).blob();
+
 /** @type {(id: string, preview: string, verdict: "accept" | "discard") => Promise<T.Reply | null>} */
 export const decide = (id, preview, verdict) => call("POST", `${scenePath(id)}/previews/${preview}/${verdict}`);
 
@@ -72,6 +84,9 @@ function forPeople(detail, name) {
 
 /** @type {() => Promise<T.Catalogue>} */
 export const catalogue = () => call("GET", "/v1/assets");
+
+/** @type {(upload: FormData) => Promise<T.ImportedAsset>} */
+export const importAsset = (upload) => call("POST", "/v1/assets", upload);
 
 /** @type {() => Promise<T.EngineStatus>} */
 export const engine = () => call("GET", "/v1/engine");

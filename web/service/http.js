@@ -19,12 +19,13 @@ export const remediesOf = (error) => (error instanceof Failure ? error.remedies 
 /**
  * @param {string} method
  * @param {string} path
- * @param {unknown} [body] Sent as JSON.
+ * @param {unknown} [body] Sent as JSON, unless it is a form.
  */
 export async function send(method, path, body) {
-  const content = body === undefined ? {} : { headers: { "Content-Type": "application/json" } };
+  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+  const content = body === undefined ? {} : body instanceof FormData ? { body } : json;
   try {
-    return await fetch(path, { method, body: JSON.stringify(body), ...content });
+    return await fetch(path, { method, ...content });
   } catch (cause) {
     throw new Error("Scenewright cannot be reached. Check that it is still running, then try again.", { cause });
   }

@@ -1,4 +1,5 @@
 /** @import { Editor } from "../editor.js" */
+/** @import { Transport } from "../motion/transport.js" */
 /** @import { Camera } from "../viewport/camera.js" */
 import { byId, isTyping } from "../lib/dom.js";
 import { duplicateSelected, groupSelected, removeSelected, ungroupSelected } from "../objects/actions.js";
@@ -7,8 +8,9 @@ import { duplicateSelected, groupSelected, removeSelected, ungroupSelected } fro
  * Keys that work anywhere but in a text field.
  * @param {Editor} editor
  * @param {Camera} camera
+ * @param {Transport} transport
  */
-export function mountShortcuts(editor, camera) {
+export function mountShortcuts(editor, camera, transport) {
   const request = byId("request", HTMLTextAreaElement);
   // Backspace is an easy slip, so only the two places that select can remove.
   const remove = () => document.activeElement?.matches("#picture, #outliner") && removeSelected(editor);
@@ -22,7 +24,10 @@ export function mountShortcuts(editor, camera) {
     "mod+shift+g": () => ungroupSelected(editor),
     f: () => camera.focusSelection(),
     home: () => camera.reset(),
-    escape: () => editor.select([]),
+    k: transport.playOrPause,
+    ",": () => transport.step(-1),
+    ".": () => transport.step(1),
+    escape: () => (editor.rewind.at.value ? editor.rewind.leave() : editor.select([])),
     delete: remove,
     backspace: remove,
     "/": () => {
@@ -38,6 +43,7 @@ export function mountShortcuts(editor, camera) {
     const action = actions[chord];
     if (!action || event.defaultPrevented || event.altKey || (isTyping(event) && !inEmptyRequest)) return;
     if (document.querySelector(":popover-open")) return;
+    if (chord === "home" && document.activeElement?.matches("[type=range]")) return;
     event.preventDefault();
     action();
   });

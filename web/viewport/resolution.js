@@ -35,11 +35,12 @@ export function frameSize(editor, camera, canvas, shown) {
   function mostPixels() {
     if (graphics.value?.accelerated) return MOST_PIXELS.accelerated;
     // Advice means that there is no OpenGL, and then even a still picture is slow.
-    const slow = steering.value || shown.value?.live || !graphics.value || graphics.value.advice;
+    const moves = steering.value || shown.value?.live || editor.rewind.playing.value;
+    const slow = moves || !graphics.value || graphics.value.advice;
     return slow ? MOST_PIXELS.slow : MOST_PIXELS.still;
   }
 
-  watchAll([camera.size, graphics, steering, shown], () => {
+  watchAll([camera.size, graphics, steering, shown, editor.rewind.playing], () => {
     const box = camera.size.value;
     const scale = Math.min(devicePixelRatio, Math.sqrt(mostPixels() / (box.width * box.height)));
     const width = clamp(Math.floor(box.width * scale), SHORTEST_SIDE, LONGEST_SIDE);
