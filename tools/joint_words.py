@@ -1,6 +1,6 @@
 """Joints, and changes to them, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from scenewright.assets.form import Joint
 from scenewright.core.words import listed
@@ -44,11 +44,9 @@ def joint_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, nam
         if _opens(joint):
             alike.setdefault(("Opened" if now > was else "Closed", _extent(joint, now)), []).append(joint.name)
     for (verb, extent), parts in alike.items():
-        is_whole = len(after.joints(new)) == 1 and parts[0] in (after.kind(new), unnumbered(new.label))
-        yield f"{verb} {name}{extent}." if is_whole else f"{verb} the {listed(parts)} of {name}{extent}."
-    if posed := [f"{joint.name} {value_in_words(joint, now)}" for joint, _, now in changes if not _opens(joint)]:
-        rest = [f"{len(posed) - _MOST_NAMED} more"] * (len(posed) > _MOST_NAMED)
-        yield f"Moved the joints of {name}: {listed([*posed[:_MOST_NAMED], *rest])}."
+        yield f"{verb} {name}{extent}." if _is_whole(after, new) else f"{verb} the {listed(parts)} of {name}{extent}."
+    if posed := [(joint, now) for joint, _, now in changes if not _opens(joint)]:
+        yield f"Moved the joints of {name}: {_pose_in_words(posed)}."
 
 
 def joint_facts(geometry: Geometry, actor: Actor) -> list[str]:
@@ -65,13 +63,26 @@ def open_parts(geometry: Geometry, actor: Actor) -> list[str]:
 
 
 def joints_in_words(geometry: Geometry, actor: Actor) -> str:
-    opened = open_parts(geometry, actor)
-    states = [
-        f"{joint.name} at {value_in_words(joint, value)}"
-        if not _opens(joint)
-        else f"{joint.name} open{_extent(joint, value)}"
-        if joint.name in opened
-        else f"{joint.name} shut"
-        for joint, value in geometry.joints(actor)
+    """Which parts are open and which shut, or how a robot stands."""
+    alike: dict[str, list[str]] = {}
+    for joint, value in geometry.joints(actor):
+        if _opens(joint):
+            alike.setdefault(f"open{_extent(joint, value)}" if value > _SLIGHT else "shut", []).append(joint.name)
+    sentences = [
+        f"It is {state}."
+        if _is_whole(geometry, actor)
+        else f"Its {listed(parts)} {'are' if parts[1:] else 'is'} {state}."
+        for state, parts in alike.items()
     ]
-    return f"It has its {listed(states)}." if states else ""
+    posed = [(joint, value) for joint, value in geometry.joints(actor) if not _opens(joint)]
+    return " ".join([*sentences, f"Its joints: {_pose_in_words(posed)}."] if posed else sentences)
+
+
+def _pose_in_words(values: Sequence[tuple[Joint, float]]) -> str:
+    named = [f"{joint.name} {value_in_words(joint, value)}" for joint, value in values[:_MOST_NAMED]]
+    return listed([*named, f"{len(values) - len(named)} more"] if values[_MOST_NAMED:] else named)
+
+
+def _is_whole(geometry: Geometry, actor: Actor) -> bool:
+    """Whether it goes by the name of its one part, as a door does."""
+    return [joint.name for joint, _ in geometry.joints(actor)] == [geometry.kind(actor)]

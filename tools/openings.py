@@ -34,12 +34,20 @@ def seated(before: Geometry, after: Geometry, diff: Diff) -> Iterator[Item]:
         if wall := _host(after, actor):
             was = before.snapshot.get(actor.id)
             grown = was is not None and was.transform.scale != actor.transform.scale
-            yield Item(after, _flush_in(after, wall, actor, grown))
+            yield Item(after, flush := _flush_in(after, wall, actor, grown))
+            if actor.mesh and actor.mesh.joints and (was is None or was.transform != actor.transform):
+                _require_room_for_leaf(after, flush)
         elif is_set_in_wall(after, actor):
             wall = after.snapshot[str(actor.parent)]
             if boxes_overlap(_box_in(after, wall, actor), _box_in(after, wall, wall), -1):
                 raise Refused(f"The {actor.label} must lie flat in the {wall.label}, or be clear of it.")
             yield Item(after, replace(actor, parent=None))
+
+
+def _require_room_for_leaf(geometry: Geometry, door: Actor) -> None:
+    for other in geometry.collisions(geometry.body(door), {door.id, str(door.parent)}, 4 * TOUCH):
+        if geometry.role(other) == "object":
+            raise Refused(f"The {door.label} is open, and would run into the {other.label}. Close it first.")
 
 
 def recut(before: Geometry, after: Geometry, diff: Diff) -> Iterator[tuple[Actor, str]]:

@@ -138,7 +138,9 @@ class Scene:
         self.things = {
             actor.id: _thing(
                 actor,
-                posed(library.mesh(actor.mesh.mesh), actor.mesh.joints) if actor.mesh and actor.mesh.mesh else None,
+                posed(library.mesh(actor.mesh.mesh), actor.mesh.joints, actor.transform.scale)
+                if actor.mesh and actor.mesh.mesh
+                else None,
             )
             for actor in snapshot
         }

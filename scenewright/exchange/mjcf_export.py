@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Generator
+from collections.abc import Collection, Generator
 from typing import Any
 
 import mujoco
@@ -11,20 +11,24 @@ import numpy as np
 import trimesh
 
 from scenewright.assets.library import AssetLibrary
+from scenewright.assets.posing import posed
 from scenewright.core.colors import linear_to_srgb
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import quat_to_matrix, rotator_to_matrix
 from scenewright.core.units import points_to_metres
-from scenewright.physics.bodies import Solid, World
+from scenewright.physics.bodies import World
 from scenewright.physics.host import SolverHost
 from scenewright.physics.model import SceneModel
 from scenewright.scene.records import ZERO, View
 
-_SEEN, _UNSEEN = 2, 3  # geom groups; MuJoCo's viewer shows the first at once
+_SEEN, _UNSEEN, _ASIDE = 2, 3, 4  # geom groups; MuJoCo's viewer shows the first at once
 _MOST_SOLIDS = 5000
 
 
-def export(host: SolverHost, world: World, labels: dict[str, str], view: View) -> Generator[bytes, None, None]:
+def export(
+    host: SolverHost, world: World, labels: dict[str, str], view: View, aside: Collection[str]
+) -> Generator[bytes, None, None]:
+    """What is `aside` is hidden, or stands between the view and a room."""
     if len(world.obstacles) > _MOST_SOLIDS:
         raise Refused(
             f"The scene has {len(world.obstacles):,} fixed meshes, and an export takes at most {_MOST_SOLIDS:,}."
@@ -32,9 +36,9 @@ def export(host: SolverHost, world: World, labels: dict[str, str], view: View) -
     while (model := SceneModel(world, host.library, origin=ZERO)).wedged:
         world = world.holding(model.wedged)
     model.spec.copy_back(model.mj)
-    for geom in (geom for geoms in model.geoms.values() for geom in geoms):
+    for geom in model.spec.geoms:
         geom.group = _UNSEEN
-    _dress(model, host.library)
+    _dress(model, host.library, aside)
     file = io.BytesIO()
     model.spec.to_zip(file)
     spec = mujoco.MjSpec.from_zip(io.BytesIO(file.getvalue()))  # Now every orientation is a quaternion.
@@ -56,42 +60,40 @@ def _printable(label: str) -> str:
     return re.sub(r"\s+", " ", "".join(each if each.isprintable() else " " for each in label)).strip()
 
 
-def _dress(model: SceneModel, library: AssetLibrary) -> None:
-    """Meshes that weigh nothing and touch nothing. A robot has its own."""
-    spec, count = model.spec, 0
-
-    def add(holder: Any, solid: Solid, location: Any, linear: Any) -> None:
-        nonlocal count
-        asset, linkage = library.mesh(solid.mesh), model.linkages.get(solid.id)
-        if linkage and asset.mjcf:
-            return
-        links = {part: number + 1 for number, joint in enumerate(asset.joints) for part in joint.parts}
-        for index, part in enumerate(asset.parts):
-            triangles = part.mesh.triangles[:, ::-1] if np.linalg.det(linear) > 0 else part.mesh.triangles
-            points = points_to_metres(part.mesh.positions @ linear.T + location)
+def _dress(model: SceneModel, library: AssetLibrary, aside: Collection[str]) -> None:
+    """Meshes that weigh nothing and touch nothing."""
+    spec, mj, data, files = model.spec, model.mj, mujoco.MjData(model.mj), dict[str, bytes]()
+    for linkage in model.linkages.values():
+        data.qpos[linkage.qpos] = 0
+    mujoco.mj_kinematics(mj, data)
+    bodies, solids = spec.bodies, [(0, solid) for solid in model.world.obstacles]
+    solids += [
+        (holder, solid)
+        for holder, body in zip(model.body_ids, model.world.bodies, strict=True)
+        for solid in body.solids
+    ]
+    for holder, solid in solids:
+        asset, links = library.mesh(solid.mesh), {}
+        if solid.is_jointed:
+            owners = mj.dof_bodyid[model.linkages[solid.id].dofs]
+            links = {part: owner for joint, owner in zip(asset.joints, owners, strict=True) for part in joint.parts}
+        for index, part in enumerate((asset if solid.is_jointed else posed(asset, solid.joints, solid.scale)).parts):
+            body, name = links.get(index, holder), f"look{len(files)}"
+            points = points_to_metres(part.mesh.positions @ solid.linear.T + solid.location) - data.xpos[body]
             if len(np.unique(points, axis=0)) < 4:
                 continue
-            name, count = f"look{count}", count + 1
-            spec.assets = {
-                **spec.assets,
-                f"{name}.stl": trimesh.Trimesh(points, triangles, process=False).export(file_type="stl"),
-            }
-            spec.add_mesh(name=name, file=f"{name}.stl", inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL)
+            triangles = part.mesh.triangles[:, ::-1] if np.linalg.det(solid.linear) > 0 else part.mesh.triangles
+            mesh = trimesh.Trimesh(points @ data.xmat[body].reshape(3, 3), triangles, process=False)
+            files[f"{name}.obj"] = mesh.export(file_type="obj", header=None).encode()
+            spec.add_mesh(name=name, file=f"{name}.obj", inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL)
             slot = solid.slots[part.slot]
             material = library.material(slot.material)
-            rgba = [*map(linear_to_srgb, slot.color or material.color), material.opacity]
-            body = linkage.bodies[links.get(index, 0)] if linkage else holder
-            group = _UNSEEN + 1 if asset.role == "ceiling" else _SEEN
-            body.add_geom(
-                type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name, rgba=rgba, group=group, contype=0, conaffinity=0, mass=0
+            geom = bodies[body].add_geom(
+                type=mujoco.mjtGeom.mjGEOM_MESH, meshname=name, contype=0, conaffinity=0, mass=0
             )
-
-    for solid in model.world.obstacles:
-        add(spec.worldbody, solid, solid.location, solid.linear)
-    for index, body in enumerate(model.world.bodies):
-        back = quat_to_matrix(body.quat).T
-        for solid in body.solids:
-            add(spec.body(f"body{index}"), solid, back @ (solid.location - body.location), back @ solid.linear)
+            geom.rgba = [*map(linear_to_srgb, slot.color or material.color), material.opacity]
+            geom.group = _ASIDE if solid.id in aside else _SEEN
+    spec.assets = {**spec.assets, **files}
 
 
 def _rest_at_start(spec: Any, model: SceneModel) -> None:
@@ -126,6 +128,9 @@ def _light_and_camera(spec: Any, view: View) -> None:
     camera = spec.worldbody.add_camera(name="view", pos=points_to_metres(view.location))
     mujoco.mju_mat2Quat(camera.quat, np.column_stack([right, up, -forward]).ravel())
     camera.fovy = math.degrees(2 * math.atan(math.tan(math.radians(view.fov) / 2) * 9 / 16))
+    # MuJoCo clips by the size of the whole model, in which a wide ground would swallow all that is near.
+    spec.stat.extent, spec.stat.center = 3.0, camera.pos + 2 * forward
+    spec.visual.map.zfar = 300
     spec.visual.headlight.ambient = (0.35, 0.35, 0.35)
     spec.worldbody.add_light(
         type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, dir=(0.3, 0.2, -1), diffuse=(0.4, 0.4, 0.4), castshadow=False

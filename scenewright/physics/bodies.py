@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from scenewright.assets.form import Asset, Slot
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import NotFound, Refused, quoted
 from scenewright.core.rotations import rotator_to_quat
 from scenewright.physics.script import Script
@@ -39,6 +39,10 @@ class Solid(Struct, frozen=True, eq=False):
     is_jointed: bool = False  # its joints move, and are not locked at those values
     friction: float | None = None
     bounce: float | None = None
+
+    @property
+    def scale(self) -> Vec3:
+        return vec3(np.linalg.norm(self.linear, axis=0))
 
 
 class Body(Struct, frozen=True, eq=False):

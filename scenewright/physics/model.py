@@ -196,7 +196,7 @@ class SceneModel:
                 condim=contact.dimensions,
                 friction=contact.friction,
                 solref=contact.solref,
-                solimp=contacts.IMPEDANCE,
+                solimp=contacts.OBSTACLE_IMPEDANCE if is_fixed else contacts.IMPEDANCE,
             )
             self._give_form(geom, convex)
             safe_speeds.append(contact.safe_speed)
@@ -204,7 +204,7 @@ class SceneModel:
 
         jointed = (self.spec, holder, f"{solid.id}/", asset, solid.joints, location, linear)
         if not solid.is_jointed:
-            for shape in posed(asset, solid.joints).colliders:
+            for shape in posed(asset, solid.joints, solid.scale).colliders:
                 add_shape(holder, shape)
             self._masses += [] if is_fixed else [([holder], solid.mass)]
         elif asset.mjcf:

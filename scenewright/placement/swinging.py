@@ -40,7 +40,7 @@ class Swing:
         for number, joint in enumerate(asset.joints):
             if self._start[number] != self._goal[number] or joint.parent in self._moving:
                 self._moving.append(number)
-        self._first = link_frames(asset.joints, self._start)
+        self._first = self._frames(self._start)
         self._riders = self._find_riders()
 
     def values(self, share: float) -> tuple[float, ...]:
@@ -50,7 +50,7 @@ class Swing:
         )
 
     def riders(self, share: float) -> list[Item]:
-        frames, items = link_frames(self._asset.joints, self.values(share)), []
+        frames, items = self._frames(self.values(share)), []
         for item, number in self._riders:
             pose = item.actor.transform
             items.append(item.at(replace(pose, location=vec3((self._shift(frames, number) + pose.location).round(6)))))
@@ -70,7 +70,7 @@ class Swing:
 
     def stop_at(self, share: float) -> Stop | None:
         """What it would overlap there, more than it does now."""
-        frames = link_frames(self._asset.joints, self.values(share))
+        frames = self._frames(self.values(share))
         for (mover, body), (_, before) in zip(self._bodies(frames), self._at_start, strict=True):
             for obstacle, its in self._obstacles(body.box()) if body.solids else ():
                 # Its own links keep clear of its frame by design, and a robot's overlap where they are joined.
@@ -78,6 +78,9 @@ class Swing:
                 if depth and depth > before.penetration(its, _CLEAR) + TOUCH:
                     return Stop(mover, obstacle)
         return None
+
+    def _frames(self, values: Sequence[float] | Floats) -> Floats:
+        return link_frames(self._asset.joints, values, self._actor.transform.scale)
 
     @cached_property
     def _at_start(self) -> list[tuple[Actor, Body]]:
@@ -117,7 +120,7 @@ class Swing:
 
     def _find_riders(self) -> list[tuple[Item, int]]:
         """Each with the link that it lies on, which must not turn."""
-        geometry, last = self._geometry, link_frames(self._asset.joints, self._goal)
+        geometry, last = self._geometry, self._frames(self._goal)
         level = [number for number in self._moving if np.allclose(last[number, :3, :3], self._first[number, :3, :3])]
         floors = {number: self._link(self._first, number) for number in level}
         riding: dict[str, int] = {}
@@ -131,7 +134,7 @@ class Swing:
 
     def _steps(self) -> int:
         """From the length of the path that the corners of its links take."""
-        path = np.array([link_frames(self._asset.joints, self.values(share)) for share in np.linspace(0, 1, 9)])
+        path = self._frames(np.linspace(self._start, self._goal, 9))
         lengths = [0.0]
         for number in (each for each in self._moving if self._links[each].parts):
             corners = np.array(list(itertools.product(*self._links[number].box.T)))

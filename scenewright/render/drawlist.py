@@ -59,7 +59,7 @@ def place(actor: Actor, library: AssetLibrary) -> list[Placed]:
     bulb = vec3(actor.lights[0].relative.location if actor.lights else (0, 0, 0))
     slots = component.slots + asset.slots[len(component.slots) :]
     whole, placed = np.concatenate([linear, location[:, :, None]], axis=2), []
-    for parts, frame, (low, high) in _pieces(asset, component.joints):
+    for parts, frame, (low, high) in _pieces(asset, component.joints, actor.transform.scale):
         matrices = whole @ frame
         placed.append(
             Placed(
@@ -76,13 +76,13 @@ def place(actor: Actor, library: AssetLibrary) -> list[Placed]:
     return placed
 
 
-def _pieces(asset: Asset, values: tuple[float, ...]) -> list[tuple[tuple[int, ...], Floats, Floats]]:
+def _pieces(asset: Asset, values: tuple[float, ...], scale: Vec3) -> list[tuple[tuple[int, ...], Floats, Floats]]:
     """The parts, the frame and the bounds of each thing to draw."""
     if not values:
         return [(tuple(range(len(asset.parts))), np.eye(4), np.array(asset.bounds))]
     return [
         (link.parts, frame, link.box)
-        for link, frame in zip(links_of(asset), [np.eye(4), *link_frames(asset.joints, values)], strict=True)
+        for link, frame in zip(links_of(asset), [np.eye(4), *link_frames(asset.joints, values, scale)], strict=True)
         if link.parts
     ]
 

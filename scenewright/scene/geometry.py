@@ -166,8 +166,9 @@ class Geometry:
 
     def asset(self, actor: Actor) -> Asset | None:
         """The finest form of it that the library knows, with its joints as the actor has them."""
-        mesh = actor.mesh
-        return posed(self.library.mesh(self.library.finest(mesh.mesh)), mesh.joints) if mesh and mesh.mesh else None
+        if not ((mesh := actor.mesh) and mesh.mesh):
+            return None
+        return posed(self.library.mesh(self.library.finest(mesh.mesh)), mesh.joints, actor.transform.scale)
 
     def joints(self, actor: Actor) -> list[tuple[Joint, float]]:
         """Each of its joints, with its value."""
@@ -262,7 +263,8 @@ class Geometry:
             boxes = self.mesh_boxes(actor)
             return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]) if len(boxes) else None
         # Not of the finest form: bounds are reported and indexed, and change only with a revision.
-        return bounds_of(posed(self.library.mesh(actor.mesh.mesh), actor.mesh.joints), actor.transform)
+        asset = posed(self.library.mesh(actor.mesh.mesh), actor.mesh.joints, actor.transform.scale)
+        return bounds_of(asset, actor.transform)
 
     def box(self, actor: Actor) -> Floats:
         """The bounds, or the pivot alone for an actor that has none."""

@@ -82,11 +82,11 @@ def _cast_at_triangles(asset: Asset, origin: Floats, direction: Floats) -> tuple
     """The ray is taken to each link where that lies with every joint at 0, so that no vertex has to be moved."""
     parts, hits = unposed(asset).parts, [(math.inf, direction)]
     for link, frame in posed_links(asset) if asset.joints else ():
-        turn = frame[:3, :3]
-        start, way = (origin - frame[:3, 3]) @ turn, direction @ turn
+        back = np.linalg.inv(frame[:3, :3])
+        start, way = back @ (origin - frame[:3, 3]), back @ direction
         if link.parts and _crosses(link.box[None], start, way, math.inf)[0]:
             distance, normal = _cast_at_parts([parts[index] for index in link.parts], start, way)
-            hits.append((distance, turn @ normal))
+            hits.append((distance, normal @ back))
     return min(hits, key=lambda hit: hit[0]) if asset.joints else _cast_at_parts(parts, origin, direction)
 
 

@@ -16,8 +16,8 @@ VIEW = View((260, 120, 170), (-18, -155, 0), 50)
 
 def scenes(library):
     """A fridge: shut, open, and a rigid copy of it open."""
-    shut = mesh_actor(library, "a", "fridge", library.build("fridge"), Transform((0, 0, 0), (0, 20, 0), (1, -1, 0.8)))
-    opened = posed(library.mesh(shut.mesh.mesh), (70.0, 30.0))
+    shut = mesh_actor(library, "a", "fridge", library.build("fridge"), Transform((0, 0, 0), (0, 20, 0), (1, -1.4, 0.8)))
+    opened = posed(library.mesh(shut.mesh.mesh), (70.0, 30.0), shut.transform.scale)
     rigid = library.add_mesh(replace(opened, parts=tuple(opened.parts), joints=()))
     around = [slab(library), light("SkyLight"), light("DirectionalLight", rotation=(-50, 160, 0))]
     return [

@@ -9,6 +9,7 @@ from api.views import actor_document
 from scenewright.core.errors import Ambiguous, InvalidInput, NotFound, Refused
 from scenewright.physics.script import Kick, Script
 from scenewright.placement.parts import parts_named
+from tests.assets.geometry import shape_points
 
 
 def values(editor, name):
@@ -52,7 +53,7 @@ def test_a_drawer_takes_what_lies_in_it_and_receives_what_is_put_in(ground):
     assert (
         "in the middle drawer of the dresser" in ground("add", asset="apple", relation="in", anchor="dresser").summary
     )
-    assert "middle drawer open to 25 cm" in ground("describe", target="dresser").summary
+    assert "Its middle drawer is open to 25 cm." in ground("describe", target="dresser").summary
     assert is_sound(ground)
     assert ground("open", target="the drawer", close=True).summary.startswith(
         "Closed the middle drawer of the dresser."
@@ -101,10 +102,24 @@ def test_a_laptop_starts_open_and_keeps_its_size(ground):
     assert (joint.value, joint.limits, joint.driven) == (pytest.approx(90), [0, 135], False)
 
 
+def test_a_widened_door_swings_at_its_new_width(ground):
+    ground.add("microwave", at=(0, 0, 0))
+    ground("resize", target="microwave", factor=2, along="width")
+    ground("open", target="microwave", amount=90)
+    assert ground.box("microwave")[1, 0] == pytest.approx(19 + 2 * 41)
+    shapes = ground.geometry.asset(ground["microwave"]).colliders
+    assert max(shape_points(each)[:, 0].max() for each in shapes) == pytest.approx(19 + 2 * 41, abs=1e-3)
+
+
 def test_an_open_door_stays_in_its_wall(room):
     wall, before = room["left wall"].mesh.mesh, room["door"].transform
     assert room("open", target="the door", fraction=0.5).summary == "Opened the door to 45°."
     assert (room["left wall"].mesh.mesh, room["door"].transform) == (wall, before) and is_sound(room)
+    tip = room.box("door")[0] + (0, 10, 0)
+    room.add("cube", at=(room.box("door")[:, 0].mean() - 48, tip[1], 0), width=20, depth=20, height=20)
+    room.refuses(
+        Refused, "is open, and would run into the cube", "move", target="door", direction={"X": -60, "Y": 0, "Z": 0}
+    )
 
 
 def test_a_pushed_door_swings_and_stops(room, workspace):

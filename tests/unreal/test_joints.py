@@ -17,11 +17,14 @@ def places(level, label):
 
 def test_shapes_follow_joints_through_edits_and_either_undo(level):
     fridge = level.add("fridge", at=OUTSIDE, rotation={"Yaw": 90})
+    level("resize", target=fridge, factor=1.5, along="width")
     shut = places(level, "fridge")
     level("set_joints", target=fridge, values={"freezer drawer": 30})
     assert {tuple(each) for each in (places(level, "fridge") - shut).round(2).tolist()} == {(0, 0, 0), (0, 30, 0)}
     level("set_joints", target=fridge, values={"door": 40})
-    level("open", target=fridge, part="door")
+    level("set_joints", target=fridge, values={"door": 90})
+    real = [each["bounds"]["max"]["Y"] for each in level.person.dump().values() if "fridge part" in each["label"]]
+    assert max(real) == pytest.approx(3000 + 31 + 70 * 1.5, abs=0.1)
     level.person.undo()
     assert level.fresh(fridge).mesh.joints == pytest.approx((40, 30), abs=1e-3)
     level("open", target=fridge, close=True)

@@ -104,7 +104,7 @@ class Application:
                 yield Birth(class_path, place)
         if self._is_rebuilt(actor):
             assert actor.mesh and actor.mesh.mesh
-            for part in proxies.parts_of(self._library.mesh(actor.mesh.mesh), actor.mesh.joints):
+            for part in proxies.parts_of(self._library.mesh(actor.mesh.mesh), actor.mesh.joints, actor.transform.scale):
                 yield Birth("/Script/Engine.StaticMeshActor", proxies.pose_of(part, actor.transform).location)
             for light in actor.lights:
                 yield Birth(

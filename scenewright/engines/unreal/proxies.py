@@ -8,22 +8,22 @@ import numpy as np
 
 from scenewright.assets.form import Asset, Joint, Shape
 from scenewright.assets.posing import link_frames, posed, recorded, values_of
-from scenewright.core.arrays import Floats, vec3
+from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.rotations import matrix_to_rotator, normalize_degrees, rotator_to_matrix
 from scenewright.scene.merging import alike
-from scenewright.scene.records import ZERO, Transform
+from scenewright.scene.records import ONE, ZERO, Transform
 
 _MOST_PARTS = 48
 _SHAPE_SIZE = 100.0
 _MESHES = {"sphere": "Sphere", "cylinder": "Cylinder"}
 
 
-def parts_of(asset: Asset, joints: tuple[float, ...] = ()) -> list[Shape]:
+def parts_of(asset: Asset, joints: tuple[float, ...] = (), scale: Vec3 = ONE) -> list[Shape]:
     """The largest first, in the same order at any joint values."""
     if not asset.proxy:
         low, high = np.array(asset.bounds)
         return [Shape(kind="box", center=vec3((low + high) / 2), size=vec3(high - low))]
-    shapes = posed(asset, joints).proxy
+    shapes = posed(asset, joints, scale).proxy
     return [shapes[index] for index in _shown(asset)]
 
 
@@ -33,9 +33,9 @@ def _shown(asset: Asset) -> list[int]:
     return sorted(range(len(areas)), key=lambda index: -areas[index])[:_MOST_PARTS]
 
 
-def rejointed(asset: Asset, before: tuple[float, ...], after: tuple[float, ...]) -> dict[int, Shape]:
+def rejointed(asset: Asset, before: tuple[float, ...], after: tuple[float, ...], scale: Vec3) -> dict[int, Shape]:
     """The parts that a change of joint values moves, by their place among `parts_of`."""
-    pairs = enumerate(zip(parts_of(asset, before), parts_of(asset, after), strict=True))
+    pairs = enumerate(zip(parts_of(asset, before, scale), parts_of(asset, after, scale), strict=True))
     return {index: new for index, (old, new) in pairs if (old.center, old.rotation) != (new.center, new.rotation)}
 
 
@@ -46,7 +46,7 @@ def joints_shown(
 
     A part that a person has dragged off its hinge tells nothing.
     """
-    if not asset.joints or not asset.proxy or pose_shown(parts_of(asset, written), poses, root):
+    if not asset.joints or not asset.proxy or pose_shown(parts_of(asset, written, root.scale), poses, root):
         return written
     found = dict(zip(_shown(asset), poses, strict=False))
     fixed = [index for index in found if not any(index in joint.proxy for joint in asset.joints)]
@@ -57,7 +57,7 @@ def joints_shown(
             frame = np.eye(4) if joint.parent is None else link_frames(asset.joints, values)[joint.parent]
             value = _value(joint, frame, asset.proxy[index], found[index] or root, owner)
             values[number] = values[number] if abs(value - values[number]) < 1e-3 else round(value, 4) + 0.0
-    return recorded(values) if pose_shown(parts_of(asset, recorded(values)), poses, root) else written
+    return recorded(values) if pose_shown(parts_of(asset, recorded(values), root.scale), poses, root) else written
 
 
 def _value(joint: Joint, parent: Floats, part: Shape, pose: Transform, owner: Transform) -> float:

@@ -334,7 +334,8 @@ class Reader:
             self._project.library.mesh(made.mesh.mesh),
             [_pose(answers[part, "pose"]) for part in binding.parts],
         )
-        shapes = proxies.parts_of(asset, joints := proxies.joints_shown(asset, poses, seen.root_pose, made.mesh.joints))
+        joints = proxies.joints_shown(asset, poses, seen.root_pose, made.mesh.joints)
+        shapes = proxies.parts_of(asset, joints, seen.root_pose.scale)
         shown = proxies.pose_shown(shapes, poses, seen.root_pose)
         binding.touched |= shown is not seen.root_pose
         seen.record = replace(seen.record, transform=shown or seen.root_pose)

@@ -50,7 +50,7 @@ def jointing(binding: Binding, old: Actor, new: Actor, library: AssetLibrary) ->
     """Takes the basic shapes of one of our assets to where its joints now have them, once it is in its new pose."""
     if not (binding.proxy and old.mesh and new.mesh and new.mesh.mesh and old.mesh.joints != new.mesh.joints):
         return []
-    parts = proxies.rejointed(library.mesh(new.mesh.mesh), old.mesh.joints, new.mesh.joints)
+    parts = proxies.rejointed(library.mesh(new.mesh.mesh), old.mesh.joints, new.mesh.joints, new.transform.scale)
     return [placing(binding.parts[index], proxies.pose_of(part, new.transform)) for index, part in parts.items()]
 
 
@@ -110,7 +110,7 @@ class Change:
     def _layout(self, made: Actor) -> Iterator[Op]:
         assert made.mesh and made.mesh.mesh and self._new.mesh
         binding, pose = self._binding, self._new.transform
-        shapes = proxies.parts_of(self._library.mesh(made.mesh.mesh), self._new.mesh.joints)
+        shapes = proxies.parts_of(self._library.mesh(made.mesh.mesh), self._new.mesh.joints, pose.scale)
         places = {path: proxies.pose_of(shape, pose) for path, shape in zip(binding.parts, shapes, strict=False)}
         places |= {binding.lights[each.name]: compose(pose, each.relative) for each in made.lights}
         if self._is_rebuilt:
