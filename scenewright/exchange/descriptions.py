@@ -46,6 +46,7 @@ class Description:
     def __init__(self, files: Files, main: str) -> None:
         self._files, self._opened = files, 0
         self.sources: dict[str, str] = {}  # the name among the files, by key
+        self.meshes: set[str] = set()  # the keys among those that name a mesh
         self.models: dict[str, bytes] = {}  # those that are attached
         self.notes: list[str] = []
         self._missing: list[str] = []
@@ -96,6 +97,7 @@ class Description:
         for mesh in self.root.iter("mesh"):
             if key := self._source(reference := mesh.get("filename", ""), [*folders, folder]):
                 mesh.set("filename", key)
+                self.meshes.add(key)
             else:
                 self._missing.append(reference)
 
@@ -126,6 +128,9 @@ class Description:
                     element.attrib.setdefault("name", stem_of(reference))
                 if key := self._source(reference, folders):
                     element.set(attribute, key)
+                    if element.tag == "mesh":
+                        element.attrib.pop("content_type", None)
+                        self.meshes.add(key)
                 elif element.tag == "texture":
                     kept = {name: value for name, value in element.items() if name in ("name", "type")}
                     element.attrib = kept | {"builtin": "flat", "width": "1", "height": "1"}

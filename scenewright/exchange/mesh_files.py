@@ -3,6 +3,7 @@
 import io
 import posixpath
 import re
+import zipfile
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -74,7 +75,7 @@ def material_of(rgba: Any, picture: Image.Image | None = None, *, linear: bool =
 
 def _plain_text(data: bytes) -> bytes:
     """OBJ or MTL as trimesh needs it: with no comments, indents or tabs."""
-    lines = re.sub(r"(^|\s)#.*", r"\1", data.decode("utf-8-sig", "replace")).splitlines()
+    lines = re.sub(r"(^|\s)#[^\r\n]*", r"\1", data.decode("utf-8-sig", "replace")).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines).encode()
 
 
@@ -110,6 +111,8 @@ def read_mesh(bundle: Bundle, name: str) -> MeshFile:
             _check_gltf(name, data)
         elif suffix == ".obj":
             data = _plain_text(data)
+        elif suffix == ".dae" and zipfile.is_zipfile(io.BytesIO(data)):  # pycollada would unpack it, past any limit.
+            raise InvalidInput(f"{quoted(name)} is a zip. Name it .zip.")
         scene = trimesh.load_scene(io.BytesIO(data), suffix[1:], resolver=resolver, process=False)
         nodes = [scene.graph[node] for node in scene.graph.nodes_geometry]
         nodes = [(frame, scene.geometry[key]) for frame, key in nodes if len(getattr(scene.geometry[key], "faces", ()))]

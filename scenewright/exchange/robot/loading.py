@@ -20,6 +20,7 @@ from scenewright.exchange.shading import welded
 HINGE, _BALL, _FREE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_BALL, mujoco.mjtJoint.mjJNT_FREE
 MAX_JOINTS = 300
 _TERRAIN = (mujoco.mjtGeom.mjGEOM_PLANE, mujoco.mjtGeom.mjGEOM_HFIELD)
+_LEFT_TO_MUJOCO = (".obj", ".msh")  # MJCF lays its own textures on these
 _SHARED_BY_HINGES = ("pos", "damping", "armature", "stiffness", "frictionloss", "limited", "range")
 
 
@@ -56,14 +57,11 @@ class Loaded:
     def _parse(self, bundle: Bundle, description: Description) -> None:
         root, assets = description.root, {}
         read: dict[str, list[Patch]] = {}
-        meshes = {mesh.get("filename") for mesh in root.iter("mesh")}
         for key, name in description.sources.items():
-            if suffix_of(name) in PICTURES and key not in meshes:
-                assets[key] = _as_png(name, bundle.read(name))
-            elif suffix_of(name) in (".stl", ".ply", ".dae", ".gltf", ".glb") or key in meshes:
+            if key in description.meshes and (self.is_urdf or suffix_of(name) not in _LEFT_TO_MUJOCO):
                 read[key] = self._read(bundle, name)
             else:
-                assets[key] = bundle.read(name)
+                assets[key] = _as_png(name, bundle.read(name)) if suffix_of(name) in PICTURES else bundle.read(name)
         for link in root.iter("link"):
             unread = {each.get("filename") for each in link.iter("mesh")} - {key for key in read if read[key]}
             link[:] = [each for each in link if not any(mesh.get("filename") in unread for mesh in each.iter("mesh"))]
@@ -77,7 +75,7 @@ class Loaded:
         for mesh in self.spec.meshes:
             if patches := read.get(mesh.file):
                 positions, triangles = welded(*merged(patches))
-                mesh.file, mesh.content_type = "", ""
+                mesh.file = ""
                 mesh.uservert, mesh.userface = positions.ravel(), triangles.ravel()
                 if self.is_urdf:
                     self.patches[mesh.name] = patches
