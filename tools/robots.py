@@ -134,6 +134,8 @@ def _goal(context: Context, args: PickAndPlace, target: Actor) -> Goal:
     goal, *others = goals_of(context, Where(relation=args.relation, anchor=args.anchor), [target])
     if others:
         raise context.resolver.ambiguity(str(args.anchor), [each.anchors[0] for each in (goal, *others)])
+    if bodiless := next((each for each in goal.anchors if not each.mesh), None):
+        raise Refused(f"The {bodiless.label} has no shape to put anything by. Name a solid thing.")
     goal = with_relation(context, goal, Item.of(context.geometry, target))
     if goal.relation == "above":
         raise Refused(f"The {target.label} would fall if it were let go above something. Ask for on or in.")

@@ -18,10 +18,11 @@ from scenewright.scene.records import Actor, Transform
 
 REACHED = 0.15  # centimetres
 _TILTS = np.radians([0, 12, 25, 40, 60, 80])  # of the fingers from straight down, away from the base
+_LOWEST = PAD + 0.35  # a pad's height above what the thing stands on
 _DEPTHS = (1.3, 2.2)  # below a thing's top
 _YAWS = np.radians(np.arange(0, 180, 2))
 _WAYS = np.column_stack([np.cos(_YAWS), np.sin(_YAWS)])
-_STEEPEST_TAPER = 1.0  # centimetres wider for each one lower; more, and it is squeezed out like a pip
+_STEEPEST_TAPER = 0.75  # centimetres wider for each one lower; more, and it is squeezed out like a pip
 _STEEPEST_PINCH = 0.4  # the sine of how far from level the fingers may close
 
 
@@ -72,6 +73,7 @@ def grasps_of(station: Station, piece: Piece) -> list[Grasp]:
     # A hinged jaw draws back as it opens, so the fingers go deeper, until the pinch is midway between their tips.
     opening = slice(int(arm.tips[:, 1].argmax()) + 1)
     deeper = np.asarray(PAD - np.interp(widths, arm.tips[opening, 1], arm.tips[opening, 0])) / 2
+    deeper = np.minimum(deeper, (middles[:, 2] - piece.bottom - _LOWEST) / np.cos(tilts))
     places = middles + turns[..., 0] * deeper[:, None] - turns[..., 1] * widths[:, None] / 2
     level = np.flatnonzero(np.abs(turns[:, 2, 1]) < _STEEPEST_PINCH)
     wanted = pose_of(turns, places)[level]
@@ -119,7 +121,7 @@ def _widths(piece: Piece, height: float) -> tuple[Floats, Floats]:
 
 
 def _pinches(station: Station, piece: Piece) -> list[Pinch]:
-    lowest, widest = piece.bottom + PAD + 0.35, station.arm.widest
+    lowest, widest = piece.bottom + _LOWEST, station.arm.widest
     if piece.top < lowest - PAD / 2:
         raise Refused(
             f"The {piece.label} is too flat to pick up: it stands {piece.top - piece.bottom:.1f} cm high, and the "
