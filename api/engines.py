@@ -49,7 +49,7 @@ def engine_document(
         return status
     status.state, status.detail, status.address = connection.state, connection.detail, connection.link.address
     status.indexed = connection.catalog.indexed
-    if (session := connection.session) and (level := session.level):
+    if (session := connection.session) and (level := session.level) and (session.head.revision or not session.trouble):
         status.version, status.editor = level.host.version, level.host.editor
         status.scene, status.level, status.view = session.id, session.name, View.of(session.head.snapshot.view)
         status.selection, status.unsaved = list(session.selection), list(level.unsaved())

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Response
 
 from api.routes import SlowLane, TheService
 from scenewright.physics.bodies import gather
+from scenewright.scene.cutaway import cut_away
 
 router = APIRouter(prefix="/v1", tags=["exports"])
 
@@ -21,10 +22,12 @@ async def export_mjcf(service: TheService, lane: SlowLane, id: str) -> Response:
             gather(snapshot, channel.session.library, whole=True),
             {each.id: each.label for each in snapshot},
         )
+        aside = cut_away(snapshot, channel.session.library, snapshot.view.location)
+        aside |= {each.id for each in snapshot if each.hidden}
         with channel.working() as work:
             task = "scenewright.exchange.mjcf_export:export"
             (archive,) = service.workspace.simulator.task(
-                "mujoco", task, world, labels, snapshot.view, cancel=work.cancel
+                "mujoco", task, world, labels, snapshot.view, aside, cancel=work.cancel
             )
         return bytes(archive)
 

@@ -13,8 +13,7 @@ from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, ScenewrightError, Unavailable
 from scenewright.engines.stage.reflect import build_catalog
 from scenewright.engines.unreal.catalog import LiveCatalog
-from scenewright.engines.unreal.level import Busy
-from scenewright.engines.unreal.link import Host, Link
+from scenewright.engines.unreal.link import Busy, Host, Link
 from scenewright.engines.unreal.mirror import PLAYING
 from scenewright.engines.unreal.needed import name_of
 from scenewright.session.level_session import LevelSession

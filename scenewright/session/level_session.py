@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 
 import msgspec
+from msgspec.structs import replace
 
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.errors import ScenewrightError, Unavailable
@@ -82,6 +83,9 @@ class LevelSession(Session):
             self.head = Head(row.number, truth, head.history)
             self._notify(Commit(self.head, diff, is_revision=True, saved_checkpoints=False, is_outside=True))
 
+    def engine(self, snapshot: Snapshot, *, is_past: bool = False) -> Engine:
+        return super().engine(in_daylight(snapshot) if is_past or self.trouble else snapshot, is_past=is_past)
+
     def _engine(self, snapshot: Snapshot, new_id: Callable[[], str]) -> Engine:
         if self.trouble or not (self.level and self._catalog):
             return super()._engine(snapshot, new_id)
@@ -121,6 +125,17 @@ class LevelSession(Session):
                 self.level.withdraw(draft.engine)
             self._notify(None)
         super().stop_showing(draft)
+
+
+def in_daylight(snapshot: Snapshot) -> Snapshot:
+    """For Stage to draw. A level's usual sun of 10 lux, and its sky of 1, would be night in our physical units."""
+    lit = {}
+    for actor in snapshot.unordered():
+        if actor.class_name in ("DirectionalLight", "SkyLight") and actor.lights and actor.lights[0].intensity < 200:
+            lit[actor.id] = replace(
+                actor, components=(replace(actor.lights[0], intensity=actor.lights[0].intensity * 4000),)
+            )
+    return snapshot.changed(lit)
 
 
 def _title(diff: Diff) -> str:

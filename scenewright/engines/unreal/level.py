@@ -17,7 +17,7 @@ from scenewright.core.errors import Refused, ScenewrightError, Unavailable
 from scenewright.core.words import listed
 from scenewright.engines.unreal.applying import Application, transaction
 from scenewright.engines.unreal.ledger import Intent, Ledger
-from scenewright.engines.unreal.link import Host, Link, Op, call
+from scenewright.engines.unreal.link import Busy, Host, Link, Op, call
 from scenewright.engines.unreal.mirror import Mirror
 from scenewright.engines.unreal.needed import LEVELS, SYSTEM, name_of
 from scenewright.engines.unreal.project import Project
@@ -33,10 +33,6 @@ from scenewright.scene.snapshot import Diff, Snapshot
 
 _TURN_SECONDS = 90.0
 _LATE_SECONDS = 60.0  # for which a write that got no answer is still looked out for
-
-
-class Busy(Unavailable):
-    """Another thread has the level."""
 
 
 class Kept(NamedTuple):

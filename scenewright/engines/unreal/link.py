@@ -54,6 +54,10 @@ class Lost(Unavailable):
     """The engine was sent something and gave no usable answer, so any part of it may have run, or may yet."""
 
 
+class Busy(Unavailable):
+    """Other work of ours has the engine, so nothing is known to be wrong with it."""
+
+
 class Host(NamedTuple):
     version: str
     project: str  # tells one project from another, such as its folder

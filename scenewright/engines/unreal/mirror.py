@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from scenewright.core.errors import Unavailable
 from scenewright.engines.unreal.ledger import Ledger
-from scenewright.engines.unreal.link import Host, Link, call
+from scenewright.engines.unreal.link import Busy, Host, Link, call
 from scenewright.engines.unreal.needed import ACTORS, EDITOR, GAMEPLAY, SAVING, name_of
 from scenewright.engines.unreal.project import Project
 from scenewright.engines.unreal.reading import Reader, Seen, glance
@@ -40,7 +40,11 @@ class Mirror:
         self._camera: View | None = None
 
     def check_open(self) -> None:
-        host = self._link.probe()
+        try:
+            host = self._link.probe()
+        except Busy:
+            with self._link.frame():  # Waits for the picture, or whatever it is, that the engine is at.
+                host = self._link.probe()
         if host.playing:
             raise Unavailable(PLAYING)
         if (host.project, host.world) != (self._host.project, self._host.world):

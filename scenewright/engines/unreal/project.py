@@ -131,7 +131,7 @@ class Project:
         for path, name in parameters.items():
             color = returned(colors.get(path))
             material = Material(
-                name=name_of(path),
+                name="default" if path == NO_MATERIAL else name_of(path),
                 color=vec3(np.clip(from_linear_color(color), 0, 1)) if color else _GREY,
                 source=path,
                 color_parameter=name if color else "Color" if path == BASIC_MATERIAL else "",

@@ -10,7 +10,7 @@ import numpy as np
 from scenewright.core.arrays import Pixels
 from scenewright.core.errors import Refused, Unavailable, quoted
 from scenewright.engines.engine import Capabilities
-from scenewright.engines.unreal.link import Failure, Host, Link, Lost, Op, Passes, call
+from scenewright.engines.unreal.link import Busy, Failure, Host, Link, Lost, Op, Passes, call
 from scenewright.engines.unreal.needed import EDITOR, SYSTEM
 from scenewright.engines.unreal.remote_control import ops as batches
 from scenewright.engines.unreal.remote_control.camera import Camera
@@ -40,9 +40,7 @@ class RemoteControlLink(Link):
         same_frame_reads=False, single_step=False, forking=False, passes=("rgb", "depth", "normal")
     )
 
-    def __init__(
-        self, url: str = DEFAULT_URL, passphrase: str | None = None, timeout: float = 60.0
-    ) -> None:
+    def __init__(self, url: str = DEFAULT_URL, passphrase: str | None = None, timeout: float = 60.0) -> None:
         self._wire = Wire(url, passphrase, timeout)
         self.address = self._wire.address
         self._turn = threading.RLock()
@@ -54,6 +52,9 @@ class RemoteControlLink(Link):
         try:
             results = batches.run(self._wire, _PROBE, _PROBE_SECONDS)
         except Lost as error:
+            if not self._turn.acquire(blocking=False):
+                raise Busy("The editor is taken up by another request. Try again when that is done.") from None
+            self._turn.release()
             raise Unavailable(str(error)) from None
         for result in results:
             if isinstance(result, Failure) and result.reason != "no_object":
