@@ -38,7 +38,13 @@ class Check(Strict):
 )
 def check(context: Context, args: Check) -> Outcome:
     """Lists what collides by 2 mm or more and what nothing holds up, and can mend them."""
-    ids = [actor.id for actor in (context.actors(args.target) if args.target else context.draft.snapshot)]
+    named = context.actors(args.target) if args.target else []
+    known, geometry = context.survey(named), context.geometry
+    ids = [actor.id for actor in named or geometry.snapshot]
+    # A landscape's shape is known only where it was traced; elsewhere things would seem to float.
+    if is_partial := any(actor.class_name.startswith("Landscape") for actor in geometry.snapshot.unordered()):
+        near = {actor.id for actor in geometry.meshes_near(known)}
+        ids = [each for each in ids if each in near]
     faults, moved = _faults(context, ids), []
     if args.mend and faults:
         involved = {each.id: each for fault in faults for each in (fault.actor, fault.other) if each and each.id in ids}
@@ -60,9 +66,10 @@ def check(context: Context, args: Check) -> Outcome:
         "total": len(faults),
     }
     subjects = tuple(moved or dict.fromkeys(fault.actor.id for fault in faults))
-    return Outcome(
-        result | ({"mended": moved} if args.mend else {}), subjects, _told(context.geometry, faults, args.mend)
-    )
+    told = _told(context.geometry, faults, args.mend)
+    if is_partial and not named:
+        told += " On a landscape only what is near the middle of the view is checked."
+    return Outcome(result | ({"mended": moved} if args.mend else {}), subjects, told)
 
 
 def _faults(context: Context, ids: Sequence[str]) -> list[Fault]:

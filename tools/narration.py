@@ -97,12 +97,16 @@ def counted(number: int, name: str) -> str:
     return f"{number} × {name}" if "_" in name else f"{number} {plural(name)}"
 
 
+def _article(name: str) -> str:
+    return "an " if name[0].lower() in "aeiou" else "a "
+
+
 def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
     groups: dict[str, list[Actor]] = {}
     for actor in actors:
         groups.setdefault(_indefinite(after, actor), []).append(actor)
     for name, group in groups.items():
-        article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else "an " if name[0] in "aeiou" else "a "
+        article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else _article(name)
         what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
         if after.is_foreign(group[0]):  # A mesh's name is no noun.
             what = group[0].label if len(group) == 1 else f"{len(group)} × {name}"

@@ -276,6 +276,8 @@ def test_things_stand_on_a_landscape(level):
     level("call_api", target="KismetSystemLibrary", function="LineTraceSingle", args=ray)
     hit = level.step.result["value"]["OutHit"]
     assert hit["Component"].startswith(level["Landscape"].id) and z == pytest.approx(hit["Location"]["Z"], abs=4)
+    revision = level.session.head.revision
+    assert "only what is near" in level("check", mend=True).summary and level.session.head.revision == revision
 
 
 def test_random_edits_are_all_undone(level):
