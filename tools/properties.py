@@ -54,6 +54,8 @@ def set_physics(context: Context, args: SetPhysics) -> Outcome:
         said |= {"bounce": f"a bounce of {mesh.bounce}", "weightless": "its weight" if mesh.gravity else "no weight"}
         who = f"The {actors[0].label} has" if len(actors) == 1 else f"Each of {len(actors)} things has"
         sentences.append(f"{who} {listed(said[name] for name in _OF_THINGS if getattr(args, name) is not None)}.")
+    if context.engine.level and (args.mass, args.friction, args.bounce) != (None, None, None):
+        sentences.append("That holds in simulations run from here; Unreal's own physics is unchanged.")
     if args.gravity is not None:
         subjects.append(_set_gravity(context, args.gravity * EARTH))
         sentences.append(f"Gravity is {gravity_of(context.draft.snapshot) / 100:.3g} m/s².")
@@ -67,7 +69,7 @@ def _calls(context: Context, actor: Actor, args: SetPhysics) -> list[Call]:
         raise Refused(f"The {actor.label} is a robot, whose own model gives its masses and friction. Change that file.")
     path = path_of(actor)
     calls = {
-        "mass": invoke(path, "SetMassOverrideInKg", MassInKg=args.mass),
+        "mass": invoke("MeshPhysicsLibrary", "SetMass", Component=path, MassInKg=args.mass),
         "friction": invoke("MeshPhysicsLibrary", "SetFriction", Component=path, Friction=args.friction),
         "bounce": invoke("MeshPhysicsLibrary", "SetBounce", Component=path, Bounce=args.bounce),
         "weightless": invoke(path, "SetEnableGravity", bGravityEnabled=not args.weightless),

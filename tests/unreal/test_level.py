@@ -244,6 +244,16 @@ def test_physics_moves_only_what_is_named(level):
     assert level.person.dump() == before
 
 
+def test_mass_and_friction_are_ours_alone(level):
+    before = level.person.dump()
+    assert "40 kg" in level("set_physics", target="Crate", mass=40, friction=0.1).summary
+    level("move", target="Crate", direction="left", distance=5)
+    level("undo")
+    assert (level["Crate"].mesh.mass, level["Crate"].mesh.friction) == (40, 0.1) and level.person.dump() == before
+    level("undo")
+    assert level["Crate"].mesh.mass is None
+
+
 def test_a_ball_rolls_under_the_table(level):
     table = level.box("SM_Table_01")
     x, y = table[0, 0] - 45, table.mean(0)[1]

@@ -36,7 +36,7 @@ def _named(component: StaticMeshComponent, name: str) -> tuple[form.Joint, float
 
 
 class MeshPhysicsLibrary(Object, unreal=False):
-    """The joints of a mesh component, and its friction and bounce. Values are in degrees or centimetres."""
+    """The joints of a mesh component, and its mass, friction and bounce. Values are in degrees or centimetres."""
 
     @pure
     @static
@@ -80,6 +80,11 @@ class MeshPhysicsLibrary(Object, unreal=False):
                 value = values[leader] * joint.follows[1] + joint.follows[2]
                 values[name] = min(max(value, joint.limits[0]), joint.limits[1])
         Component.update(joints=recorded(list(values.values())))
+
+    @static
+    def SetMass(self, Component: StaticMeshComponent, MassInKg: Annotated[float, Range(1e-4, 1e7)]) -> None:
+        """Its mass in Scenewright's simulations. On a level in Unreal this leaves Unreal's own mass alone."""
+        Component.update(mass=MassInKg)
 
     @static
     def SetFriction(

@@ -39,7 +39,8 @@ class Binding(Struct, omit_defaults=True):
     lights: dict[str, str] = {}  # by component name
     hidden_before: tuple[bool, bool] | None = None  # in game and in the editor, before we removed it
     tracked: dict[str, Tracked] = {}
-    friction: float | None = None  # only our simulations know these two
+    mass: float | None = None  # only our simulations know these three
+    friction: float | None = None
     bounce: float | None = None
 
     def attendants(self) -> list[str]:

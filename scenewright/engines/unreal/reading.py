@@ -244,7 +244,7 @@ class Reader:
         if meshes or not (root in others or seen.record.class_name.endswith("CameraActor")) or not others:
             shaped, meshes = self._shape(seen, binding, meshes, answers, known)
             name = name_of(root) if root not in others else "Meshes"
-            blank = replace(shaped, name=name, friction=binding.friction, bounce=binding.bounce)
+            blank = replace(shaped, name=name, mass=binding.mass, friction=binding.friction, bounce=binding.bounce)
             built.append(self._filled(seen, blank, meshes, root, answers, known))
         for path, other in others.items():
             own_pose = _pose(answers[path, "pose"]) if built else None

@@ -183,7 +183,7 @@ class Change:
         asset = self._library.mesh(new.mesh) if new.mesh else None
         source, was = (self._library.mesh(each.mesh).source if each and each.mesh else "" for each in (new, old))
         is_swapped = source != was
-        self._binding.friction, self._binding.bounce = new.friction, new.bounce
+        self._binding.mass, self._binding.friction, self._binding.bounce = new.mass, new.friction, new.bounce
         if is_swapped:
             if self._new.class_name != "StaticMeshActor":
                 raise Refused(
