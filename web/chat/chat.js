@@ -141,6 +141,9 @@ export function mountChat(editor, camera) {
     running.delete(request);
     editor.candidates.value = turn.reply.candidates.map(({ id }) => id);
     refresh();
+    // A finding can be taller than the column, and begins with its answer.
+    const isAtEnd = byId("conversation", HTMLElement).scrollTop > -1;
+    if (isAtEnd) finished.get(turn.id)?.element.querySelector(".finding")?.scrollIntoView();
   });
   editor.preview.watch((preview) => {
     for (const view of finished.values()) view.followPreview(preview);

@@ -37,7 +37,9 @@ export function findingsOf({ tool, ok, result }, apply) {
 
 /** @param {number} share It reads 0% or 100% only if it is so, or all but so. */
 function percent(share) {
-  return `${rounded(100 * share, share < 0.005 || share >= 0.995 ? 2 : 0)}%`;
+  const maximumFractionDigits = share <= 0.005 || share >= 0.995 ? 2 : 0;
+  // Halves go the way that they do in the reply's words.
+  return share.toLocaleString("en", { style: "percent", maximumFractionDigits, roundingMode: "halfEven" });
 }
 
 /** @type {(odds: Odds, apply: Apply) => HTMLElement} */

@@ -35,8 +35,10 @@ export function actorForm(editor, actor) {
       problem.textContent = "";
       return true;
     } catch (error) {
-      if (problem.isConnected) problem.textContent = messageOf(error);
-      else toastError(error);
+      // It tells scripts what a switch does here.
+      const reason = messageOf(error).replace("Give seconds to drive it there", "Switch on “Drive there”");
+      if (problem.isConnected) problem.textContent = reason;
+      else toastError(reason);
       return false;
     }
   }

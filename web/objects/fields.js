@@ -99,7 +99,12 @@ export function numberField(label, mark, commit) {
  * @returns {Field<number>}
  */
 export function sliderField(label, mark, low, high, commit) {
-  const slider = el("input", { type: "range", max: `${SLIDER_STEPS}`, ariaLabel: `${label} slider` });
+  const slider = el("input", {
+    type: "range",
+    className: "slider",
+    max: `${SLIDER_STEPS}`,
+    ariaLabel: `${label} slider`,
+  });
   const number = numberField(label, mark, commit);
   const slid = () => low + ((high - low) * slider.valueAsNumber) / SLIDER_STEPS;
   let [actual, moves, timer] = [low, 0, 0];

@@ -72,7 +72,7 @@ function mountActions(editor) {
   watchAll([editor.selection, editor.actors, editor.editable], () => {
     const { selected } = editor;
     byId("inspector-actions", HTMLElement).hidden = byId("selection-tools", HTMLElement).hidden = !selected.length;
-    control("duplicate").hidden = selected.some(isLandscape);
+    control("duplicate").hidden = selected.some((actor) => isLandscape(actor) || sectionOf(actor) === "World");
     control("group").hidden = !actions.canGroup(editor);
     control("ungroup").hidden = !selected.some(({ group }) => group);
     control("replace").hidden = selected.some((actor) => sectionOf(actor) !== "Objects");
