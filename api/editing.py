@@ -2,18 +2,17 @@
 
 import json
 import threading
-import urllib.error
-import urllib.request
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 from rich.console import Console
 
 from api import documents
 from api.settings import DEFAULT_PORT, Settings
+from scenewright.client.wire import Wire
 from scenewright.core.cancel import CancelToken
-from scenewright.core.errors import Ambiguous, NotFound, ScenewrightError, Unavailable, did_you_mean, quoted
+from scenewright.core.errors import Ambiguous, NotFound, did_you_mean, quoted
 from scenewright.scene.templates import TEMPLATES
 from scenewright.session.workspace import LOCK_FILE, Workspace
 
@@ -45,7 +44,8 @@ def running_at(data_dir: Path) -> str | None:
 
 def edit(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
     if url := running_at(settings.data_dir):
-        return _remotely(_Remote(url, settings.token), message, scene, draw)
+        with Wire(url, settings.token) as wire:
+            return _remotely(wire, message, scene, draw)
     return _here(settings, message, scene, draw, console)
 
 
@@ -59,8 +59,8 @@ def script(settings: Settings, scene: str | None) -> str:
         raise NotFound(f"There is no such scene in {settings.data_dir}. Give a scene's id or name.")
 
     if url := running_at(settings.data_dir):
-        remote = _Remote(url, settings.token)
-        return remote.send(f"/v1/scenes/{existing(remote.scenes())}/script").decode()
+        with Wire(url, settings.token) as wire:
+            return wire.fetch("GET", f"/v1/scenes/{existing(scenes_at(wire))}/script").decode()
     with Workspace(settings.data_dir) as workspace:
         session = workspace.open(existing([(row.id, row.name) for row in workspace.store.scenes()]))
         return script_of(session, f"http://127.0.0.1:{settings.port or DEFAULT_PORT}")
@@ -101,40 +101,23 @@ def _here(settings: Settings, message: documents.Message, scene: str | None, dra
         return Edited(channel.session.id, reply, service.picture(channel, *PICTURE_SIZE) if draw else None)
 
 
-class _Remote(NamedTuple):
-    url: str
-    token: str | None
-
-    def scenes(self) -> list[tuple[str, str]]:
-        return [(each["id"], each["name"]) for each in json.loads(self.send("/v1/scenes"))]
-
-    def send(self, path: str, body: Any = None) -> bytes:
-        headers = {"Content-Type": "application/json"} | (
-            {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        )
-        request = urllib.request.Request(self.url + path, None if body is None else json.dumps(body).encode(), headers)
-        try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-                return bytes(response.read())
-        except urllib.error.HTTPError as error:
-            hint = " Set SCENEWRIGHT_TOKEN." if error.code == 401 else ""
-            raise ScenewrightError(json.load(error)["detail"] + hint) from None
-        except OSError as error:
-            raise Unavailable(f"The service at {self.url} did not answer ({error}). Try again.") from None
+def scenes_at(wire: Wire) -> list[tuple[str, str]]:
+    """Ids and names, the latest first."""
+    return [(each["id"], each["name"]) for each in json.loads(wire.fetch("GET", "/v1/scenes"))]
 
 
-def _remotely(remote: _Remote, message: documents.Message, scene: str | None, draw: bool) -> Edited:
+def _remotely(wire: Wire, message: documents.Message, scene: str | None, draw: bool) -> Edited:
     # With Unreal, a new scene is the open level.
-    is_level = scene is None and json.loads(remote.send("/v1/engine"))["kind"] != "stage"
-    scene_id = None if is_level else _chosen(remote.scenes(), scene)
-    scene_id = scene_id or json.loads(remote.send("/v1/scenes", {"template": scene or "living_room"}))["id"]
+    is_level = scene is None and json.loads(wire.fetch("GET", "/v1/engine"))["kind"] != "stage"
+    scene_id = None if is_level else _chosen(scenes_at(wire), scene)
+    scene_id = scene_id or json.loads(wire.fetch("POST", "/v1/scenes", {"template": scene or "living_room"}))["id"]
     path = f"/v1/scenes/{scene_id}"
     try:
         reply = documents.Reply.model_validate_json(
-            remote.send(f"{path}/messages", message.model_dump(include={"text", "consent"}))
+            wire.fetch("POST", f"{path}/messages", message.model_dump(include={"text", "consent"}))
         )
     except KeyboardInterrupt:
-        remote.send(f"{path}/cancel", {})
+        wire.fetch("POST", f"{path}/cancel")
         raise
-    png = remote.send(f"{path}/view.png?width={PICTURE_SIZE[0]}&height={PICTURE_SIZE[1]}") if draw else None
+    png = wire.fetch("GET", f"{path}/view.png", width=PICTURE_SIZE[0], height=PICTURE_SIZE[1]) if draw else None
     return Edited(scene_id, reply, png)

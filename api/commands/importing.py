@@ -1,6 +1,5 @@
 """`scenewright import`: a model on this computer as an asset."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -66,7 +65,7 @@ def _imported(
     checked = options_of(options)
     if url := editing.running_at(settings.data_dir):
         progress(f"Importing through the service at {url}")
-        with contextlib.closing(Wire(url, settings.token, None)) as wire:
+        with Wire(url, settings.token) as wire:
             answer = wire.fetch("POST", "/v1/assets", options, [("file", each) for each in files])
         return ImportedAsset.model_validate_json(answer)
     with Workspace(settings.data_dir) as workspace:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import urlencode
 
 import typer
 
@@ -55,12 +54,15 @@ def search(
 def _from_service(settings: "Settings", query: str, limit: int | None) -> "Reflection | None":
     """None unless a service is running and has a scene."""
     from api import documents, editing
+    from scenewright.client.wire import Wire
 
-    url = editing.running_at(settings.data_dir)
-    if not url or not (scenes := (remote := editing._Remote(url, settings.token)).scenes()):
+    if not (url := editing.running_at(settings.data_dir)):
         return None
-    asked = urlencode({"q": query, "limit": limit} if limit else {"q": query})
-    return documents.Reflection.model_validate_json(remote.send(f"/v1/scenes/{scenes[0][0]}/reflection?{asked}"))
+    with Wire(url, settings.token) as wire:
+        if not (scenes := editing.scenes_at(wire)):
+            return None
+        found = wire.fetch("GET", f"/v1/scenes/{scenes[0][0]}/reflection", q=query, limit=limit)
+    return documents.Reflection.model_validate_json(found)
 
 
 def _here(settings: "Settings", files: list[Path] | None, query: str, limit: int | None) -> "Reflection":

@@ -17,6 +17,7 @@ Array: TypeAlias = np.ndarray
 Mount: TypeAlias = Literal["floor", "surface", "wall", "ceiling"]
 ShapeSource: TypeAlias = Literal["model", "collision", "traces", "bounds"]  # where an asset's colliders came from
 Role: TypeAlias = Literal["object", "covering", "ground", "floor", "wall", "ceiling"]
+ADDED_SERVOS = 5  # the actuator group, in `Asset.mjcf`, of those that a robot's own file lacks
 
 
 class Material(Struct, frozen=True, eq=False, kw_only=True):

@@ -30,6 +30,7 @@ class Actor(Struct, frozen=True, kw_only=True):
     light: Light | None
     joints: list[Joint]
     physics: Physics | None
+    gravity: float | None
 
 
 class AssetKind(Struct, frozen=True, kw_only=True):
@@ -147,6 +148,24 @@ class Graphics(Struct, frozen=True, kw_only=True):
 class Health(Struct, frozen=True, kw_only=True):
     status: Literal["ok"]
     model: ModelHealth
+
+
+class ImportedAsset(Struct, frozen=True, kw_only=True):
+    asset: str
+    size: Vector
+    origin: Vector
+    mass: float
+    bolted: bool
+    joints: list[ImportedJoint]
+    notes: list[str]
+
+
+class ImportedJoint(Struct, frozen=True, kw_only=True):
+    name: str
+    kind: Literal["hinge", "slide"]
+    limits: list[Any]
+    rest: float
+    driven: bool
 
 
 class Joint(Struct, frozen=True, kw_only=True):

@@ -11,6 +11,7 @@ from scenewright.client import documents
 from scenewright.client.scene import Scene
 from scenewright.client.wire import Wire, given
 from scenewright.core.errors import InvalidInput
+from scenewright.exchange.gathering import gather
 
 
 class Client:
@@ -56,17 +57,11 @@ class Client:
     def assets(self) -> documents.Catalogue:
         return self._wire.get(documents.Catalogue, "/v1/assets")
 
-    def upload(self, path: str | Path, **options: str) -> "documents.ImportedAsset":
-        """Imports a robot or a mesh from a file, a zip or a whole folder. docs/importing.md has the options."""
-        path = Path(path)
-        files = sorted(each for each in path.rglob("*") if each.is_file()) if path.is_dir() else [path]
-        if not files or not files[0].is_file():
-            raise InvalidInput(f"There is no file at {path}. Give a model's file, or the folder that holds it.")
-        parts = [
-            ("file", (each.relative_to(path if path.is_dir() else path.parent).as_posix(), each.read_bytes()))
-            for each in files
-        ]
-        return msgspec.json.decode(self._wire.fetch("POST", "/v1/assets", options, parts), type=documents.ImportedAsset)
+    def upload(self, path: str | Path, **options: str | float) -> documents.ImportedAsset:
+        """Imports a robot or a mesh, with the files that it refers to. docs/importing.md has the options."""
+        files, main = gather(Path(path))
+        answer = self._wire.fetch("POST", "/v1/assets", given(main=main) | options, [("file", each) for each in files])
+        return msgspec.json.decode(answer, type=documents.ImportedAsset)
 
     def download(self, path: str) -> bytes:
         """What a URL path in some result names, such as the plot of a `what_if`."""

@@ -54,15 +54,21 @@ def error_of(problem: Mapping[str, Any]) -> errors.ScenewrightError:
     extra = {
         name: value for name, value in problem.items() if name not in ("type", "title", "status", "detail", "error")
     }
-    return kind(problem["detail"], **extra)
+    return kind(problem["detail"] + " Set SCENEWRIGHT_TOKEN." * (problem.get("status") == 401), **extra)
 
 
 class Wire:
-    def __init__(self, url: str, token: str | None, timeout: float | None) -> None:
+    def __init__(self, url: str, token: str | None, timeout: float | None = None) -> None:
         if not url.startswith(("http://", "https://")):
             raise errors.InvalidInput(f"{errors.quoted(url)} is no address. One looks like http://127.0.0.1:8000.")
         self.url, self._headers = url.rstrip("/"), {"Authorization": f"Bearer {token}"} if token else {}
         self._http = httpx2.Client(base_url=self.url, headers=self._headers, timeout=timeout, trust_env=False)
+
+    def __enter__(self) -> "Wire":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def fetch(self, method: str, path: str, body: Any = None, files: Any = None, **query: Any) -> bytes:
         """With `files`, the `body` goes as form fields."""

@@ -5,6 +5,7 @@ from collections.abc import Generator, Mapping, Sequence
 import mujoco
 import numpy as np
 
+from scenewright.assets.form import ADDED_SERVOS
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, NotFound, Refused, did_you_mean, quoted
 from scenewright.core.rotations import quat_to_matrix
@@ -15,8 +16,6 @@ from scenewright.physics.host import SolverHost
 from scenewright.physics.model import SceneModel
 from scenewright.physics.script import Kick
 from scenewright.physics.worlds import Stepper
-
-_ADDED_SERVOS = 5  # the actuator group of those that a robot's own file lacks
 
 
 class _Live:
@@ -50,7 +49,7 @@ def begin(
     if (model := host.model(world, padded=True)) is None:
         raise Refused("Nothing in the scene is free to move. Add something loose, or a robot.")
     if not servos:
-        added = model.mj.actuator_group == _ADDED_SERVOS
+        added = model.mj.actuator_group == ADDED_SERVOS
         model.mj.actuator_gainprm[added] = model.mj.actuator_biasprm[added] = 0
         mujoco.mj_setConst(model.mj, mujoco.MjData(model.mj))
     host.kept = _Live(model, (yield from host.stepper(model)), host.solver)

@@ -12,6 +12,7 @@ from scenewright.client import Camera, Client, documents
 from scenewright.client.scene import Frame
 from scenewright.core.errors import Ambiguous, InvalidInput, NotFound, Refused, Unavailable
 from tests.client.generated import FILES, FOLDER
+from tests.exchange.samples import gripper_files
 
 
 @pytest.fixture
@@ -64,6 +65,15 @@ def test_a_scene_is_edited_and_read_in_types(client):
         Client(client._wire.url.rpartition(":")[0] + ":0") as absent,
     ):
         absent.health()
+
+
+def test_a_model_is_uploaded_with_the_files_that_it_names(client, tmp_path):
+    for name, data in gripper_files().items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    made = client.upload(tmp_path / "pincer/urdf/pincer.urdf", name="nipper", base="fixed")
+    assert (made.asset, made.bolted, made.joints[0].name) == ("nipper", True, "grip")
+    assert client.create().add(asset="nipper").changes.added
 
 
 def test_frame_blocks_are_one_transaction(client):

@@ -5,12 +5,12 @@ from typing import Any
 import mujoco
 import numpy as np
 
+from scenewright.assets.form import ADDED_SERVOS
 from scenewright.core.arrays import Floats
 from scenewright.exchange.descriptions import some
 from scenewright.exchange.robot.loading import HINGE, Loaded, unused
 from scenewright.exchange.robot.resting import at_pose, followers
 
-ADDED_GROUP = 5
 _GRAVITY = 9.81
 # An added servo gives way by so many radians or metres under its worst load, and is at least as quick as this.
 _SAG = {True: 0.02, False: 0.001}
@@ -39,7 +39,7 @@ def fit_servos(model: Loaded, rest: Floats, is_floating: bool) -> list[str]:
         stiffness = min(max(load / _SAG[is_hinge], inertia * _SLOWEST**2), 2 * effort / _SAG[is_hinge])
         rotor = max(stiffness / _QUICKEST**2 - 1 / yielding[0, number], 0.0)
         joint.armature += rotor
-        servo = spec.add_actuator(name=unused(f"{joint.name}_servo", taken), target=joint.name, group=ADDED_GROUP)
+        servo = spec.add_actuator(name=unused(f"{joint.name}_servo", taken), target=joint.name, group=ADDED_SERVOS)
         # The model's defaults for its own actuators must not reach this one.
         servo.trntype, servo.gear, servo.dyntype = mujoco.mjtTrn.mjTRN_JOINT, np.eye(6)[0], mujoco.mjtDyn.mjDYN_NONE
         servo.set_to_position(kp=stiffness, kv=2 * np.sqrt(stiffness * (inertia + rotor)))
