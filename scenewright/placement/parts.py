@@ -9,7 +9,7 @@ from scenewright.scene.records import Actor
 from scenewright.scene.references.qualifiers import ORDINALS
 
 _PART = re.compile(
-    r"(?P<part>(?:[\w-]+ ){0,4}?(?:drawer|door|lid)s?(?: \d{1,2})?(?: from the \w+)?)(?: (?:of|in|on) (?P<owner>.+))?"
+    r"(?P<part>(?:[\w'-]+ ){0,4}?(?:drawer|door|lid)s?(?: \d{1,2})?(?: from the \w+)?)(?: (?:of|in|on) (?P<owner>.+))?"
 )
 _SAME = {"upper": "top", "topmost": "top", "highest": "top", "lower": "bottom", "lowest": "bottom"}
 _SAME |= {"leftmost": "left", "rightmost": "right", "centre": "middle", "center": "middle"}
