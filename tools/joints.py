@@ -42,7 +42,9 @@ class Open(Strict):
     target: Target
     part: Words | None = Field(None, description='Such as "top drawer", "left door" or "doors". Left out, it is all.')
     close: bool = Field(False, description="Closes it: fully, or by the amount.")
-    fraction: Annotated[Number, Field(ge=0, le=1)] | None = Field(None, description="How far open: 0.5 is halfway.")
+    fraction: Annotated[Number, Field(ge=0, le=1)] | None = Field(
+        None, description="How far to open or close it: 0.5 is halfway."
+    )
     amount: Amount | None = Field(None, description='How far open, such as "30°" or "10 cm".')
 
     @model_validator(mode="after")
@@ -120,7 +122,8 @@ def _opening(joint: Joint, now: float, args: Open) -> float:
     if args.amount is None:
         if args.fraction is None:
             return low if args.close else max(full, now)
-        return low + (full - low) * (1 - args.fraction if args.close and args.fraction == 1 else args.fraction)
+        way = (full - low) * args.fraction
+        return min(full - way, now) if args.close else low + way
     if (amount := _parsed(joint, args.amount)) < 0:
         raise InvalidInput("An amount is never negative. To go the other way, set close.")
     return max(now - amount, low) if args.close else _within_limits(joint, low + amount)

@@ -88,7 +88,7 @@ def whereabouts(geometry: Geometry, actor: Actor) -> str:
             is_room = geometry.is_foreign(other) and np.ptp(geometry.box(other), axis=0).min() > _ROOM_SIZED
             if is_room and holder_of(geometry, actor) is not other:
                 continue
-            if "drawer" in surface.name and surface.name != geometry.kind(other):
+            if "drawer" in surface.name and geometry.kind(other) != "drawer":
                 return f"in the {surface.name} of the {other.label}"
             is_shelf = surface.name.startswith("shelf ") and "shel" in str(geometry.sort(other))
             return f"on {surface.name} of the {other.label}" if is_shelf else f"in the {other.label}"

@@ -92,6 +92,13 @@ def test_a_lid_does_not_lift_what_lies_on_it(ground):
     ground.refuses(Refused, "the towel is in the way", "open", target="toilet")
 
 
+def test_what_is_left_in_the_air_is_told(ground):
+    ground.add("safe", at=(0, 0, 0))
+    ground("open", target="safe", amount=90)
+    ground.add("cube", at=(45, -12.1, 30), width=4, depth=4, height=4)  # against the inside of its door
+    assert "Nothing holds up the cube now" in ground("open", target="safe").summary
+
+
 def test_a_laptop_starts_open_and_keeps_its_size(ground):
     ground.add("laptop", at=(0, 0, 0))
     height = ground.box("laptop")[1, 2]
