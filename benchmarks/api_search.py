@@ -1,4 +1,4 @@
-"""How often plain words find the right function in a whole engine's catalogue, and how quickly.
+"""How often plain words find the right function in a whole engine's catalogue, and in how much CPU time.
 
 A file of queries has one on each line: its words, a tab, then each acceptable Class.Function. Comments part it.
 """
@@ -33,9 +33,9 @@ def parts_of(file: Path) -> dict[str, Queries]:
 def report(catalog: Catalog, queries: Queries, by_meaning: bool, misses: bool) -> None:
     first, five, times = 0, 0, []
     for query, answers in queries:
-        start = time.perf_counter()
+        start = time.process_time()
         functions, _ = search(catalog, query, 5, by_meaning)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.process_time() - start))
         found = [f"{each.owner}.{each.name}" for each in functions]
         first += any(name in answers for name in found[:1])
         five += (hit := any(name in answers for name in found))
@@ -56,10 +56,10 @@ def main() -> None:
     args = parser.parse_args()
     catalog, parts = load_catalog(args.catalog), parts_of(args.queries)
     meaning.download()
-    start = time.perf_counter()
+    start = time.process_time()
     if not prepare(catalog):
         raise SystemExit("The embedding model cannot be loaded.")
-    print(f"{sum(1 for _ in catalog.members()):,} members, indexed in {time.perf_counter() - start:.1f} s")
+    print(f"{sum(1 for _ in catalog.members()):,} members, indexed in {time.process_time() - start:.1f} s of CPU time")
     for title, queries in (parts if args.parts else {"": [each for part in parts.values() for each in part]}).items():
         print(f"{len(queries)} queries {title}")
         report(catalog, queries, True, args.misses)

@@ -22,10 +22,16 @@ _INTERNAL_MEMBER = re.compile(
     r"(?:K2_|BP_)?(?:On|Receive|Server|Client|Multicast|Handle)[A-Z]|.*(?:Signature|Internal)"
 )
 _DEPRECATED = re.compile("deprecated", re.IGNORECASE)
+_PREAMBLE = re.compile(
+    r"\W*(?:please |(?:how (?:to|(?:do|can|would) (?:i|you|we))|(?:can|could) (?:i|you|we)|is there a way to"
+    r"|(?:i|we)(?: want| need| would like|['’]d like) to) )*",
+    re.IGNORECASE,
+)
 _ASKING = re.compile(
-    r"\W*(?:what|where|which|who|when|is|are|was|were|does|did|has|have|can(?! (?:i|you|we)\b)"
-    r"|how(?! (?:to|do i|can i)\b)"
-    r"|get|read|find|list|check|count|tell|query|look up|fetch|retrieve|current|test|calculate|compute|work out)\b",
+    r"(?:what|where|which|who|when|whether|is|are|was|were|am|does|did|has|have (?:i|we|they)|can|how|know|measure"
+    r"|get(?! (?:rid|up|down|in|out|off)\b)|read|find|list|check|count|tell(?= me| if| wh| how)|query|look up|fetch"
+    r"|retrieve|current|test|calculate|compute|work out"
+    r"|(?:the )?\w+ (?:of|between))\b",  # as in "mass of the crate"
     re.IGNORECASE,
 )
 
@@ -51,4 +57,4 @@ def is_internal(member: Function | Property) -> bool:
 
 def asks(query: str) -> bool:
     """Whether it wants to learn something, and not to change it."""
-    return bool(_ASKING.match(query))
+    return bool(_ASKING.match(_PREAMBLE.sub("", query, count=1)))

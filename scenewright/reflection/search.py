@@ -4,6 +4,7 @@ Meaning needs vectors, which are made in the background. Until they are ready, o
 """
 
 import contextlib
+import dataclasses
 import re
 import threading
 import weakref
@@ -18,11 +19,11 @@ from scenewright.core.errors import Cancelled, Unavailable
 from scenewright.core.meaning import meaning
 from scenewright.reflection.catalog import Catalog, Function, Member, Property
 from scenewright.reflection.ranking import Index
-from scenewright.reflection.wording import words_of
+from scenewright.reflection.wording import explanation, words_of
 
 _PATIENCE = 1.0  # seconds that a first search waits, which is enough for vectors that are on disk
 _EXACT, _WHOLE, _PART = 300, 200, 8  # added to the score of a name that the query spells
-_REPEAT = 0.7  # taken from a score for each better member of the same name
+_NAMESAKE, _TWIN = 0.6, 0.3  # taken from a score for each better member of the same name, or the same explanation
 _NAME = re.compile(r"(?:(\w+)(?:\.|::))?(\w+)(?:\(\))?")
 
 
@@ -88,6 +89,12 @@ def search(catalog: Catalog, query: str, limit: int, by_meaning: bool = True) ->
     return functions, properties
 
 
+def explained(member: Member) -> Member:
+    """With the glossary's words as its description, where the engine gives none."""
+    text = "" if member.description else explanation(member.owner, member.name)
+    return dataclasses.replace(member, description=f"{text}.") if text else member
+
+
 def _spelling(name: str) -> str:
     """The same for any case, and with or without K2_ and the like."""
     return "".join(words_of(name)) or name.casefold()
@@ -114,11 +121,14 @@ def _with_names(index: Index, spellings: list[str], query: str, scores: Floats) 
 def _best(index: Index, scores: Floats, among: np.ndarray, limit: int) -> list[int]:
     numbers = np.flatnonzero(among & np.isfinite(scores))
     numbers = numbers[np.argsort(-scores[numbers], kind="stable")][: limit + 500]
-    seen: Counter[int] = Counter()
+    names: Counter[int] = Counter()
+    twins: Counter[int] = Counter()
     ranked = []
-    for number, name in zip(numbers.tolist(), index.name_of[numbers].tolist(), strict=True):
-        ranked.append((seen[name] * _REPEAT - scores[number], number))
-        seen[name] += 1
+    for number in numbers.tolist():
+        name, twin = int(index.name_of[number]), int(index.explanation_of[number])
+        ranked.append((max(names[name] * _NAMESAKE, twins[twin] * _TWIN) - scores[number], number))
+        names[name] += 1
+        twins[twin] += twin > 0
     return [number for _, number in sorted(ranked)[:limit]]
 
 
@@ -127,4 +137,4 @@ def _completed(catalog: Catalog, members: Iterable[Member]) -> list[Member]:
     with contextlib.suppress(Unavailable):  # Names are still worth having while the engine is away.
         for number, member in enumerate(found):
             found[number] = catalog.complete(member)
-    return found
+    return [explained(member) for member in found]

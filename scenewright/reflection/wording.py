@@ -4,6 +4,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from importlib import resources
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from scenewright.core.words import singular
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _MARKERS = re.compile(r"^(?:K2_|BP_|Blueprint_|DEPRECATED_|Kismet|b(?=[A-Z]))|_C$|['’]s\b")
+_SCRIPTED, _ACCESSOR = re.compile("^(?:K2|BP)_"), re.compile("^(?:Set|Get|Is|b)(?=[A-Z])")
+_GLOSSARY = resources.files("scenewright.reflection") / "glossary"
 _FILLER = frozenset(
     """
     a an the of to in it its for and or this that these those my me i we our you your with so be been being on at
@@ -50,7 +53,7 @@ def terms_of(text: str) -> tuple[str, ...]:
 
 
 def _entries(file: str) -> Iterator[tuple[str, str]]:
-    for line in (resources.files("scenewright.reflection") / "glossary" / file).read_text("utf-8").splitlines():
+    for line in (_GLOSSARY / file).read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             head, _, plain = line.partition(": ")
             yield head, plain
@@ -67,12 +70,6 @@ def senses() -> dict[tuple[str, ...], list[tuple[str, ...]]]:
 
 
 @functools.cache
-def concepts() -> dict[str, tuple[str, ...]]:
-    """Each entry of the glossary as text, with the terms that it explains."""
-    return {f"{head}: {plain}": terms_of(head) for head, plain in _entries("terms.txt")}
-
-
-@functools.cache
 def plain_words() -> list[str]:
     """The glossary's single words."""
     return sorted({word for _, plain in _entries("terms.txt") for word in plain.split(", ") if word.isalpha()})
@@ -82,3 +79,31 @@ def plain_words() -> list[str]:
 def purposes() -> dict[str, Purpose]:
     """By class name."""
     return {name: Purpose(int(head[0]), text) for head, text in _entries("classes.txt") for name in head.split()[1:]}
+
+
+@functools.cache
+def explanations() -> dict[str, dict[str, str]]:
+    """What members do, by class name and then by a member's name or a pattern of names."""
+    found: dict[str, dict[str, str]] = defaultdict(dict)
+    owners: list[str] = []
+    for file in sorted(each.name for each in (_GLOSSARY / "members").iterdir()):
+        for head, text in _entries(f"members/{file}"):
+            if not text:
+                owners = head.strip("[]").split()
+            for owner in owners if text else ():
+                found[owner] |= dict.fromkeys(head.split(), text)
+    return dict(found)
+
+
+@functools.cache
+def _patterns(owner: str) -> list[str]:
+    return [key for key in explanations()[owner] if not key.isidentifier()]
+
+
+def explanation(owner: str, member: str) -> str:
+    """Empty where none is written. That of "Mass" also serves SetMass, K2_GetMass, IsMass and bMass."""
+    if not (texts := explanations().get(owner)):
+        return ""
+    name = _SCRIPTED.sub("", member)
+    written = texts.get(name) or texts.get(_ACCESSOR.sub("", name))
+    return written or next((texts[pattern] for pattern in _patterns(owner) if fnmatchcase(name, pattern)), "")

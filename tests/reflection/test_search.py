@@ -2,6 +2,7 @@ import gzip
 import json
 import subprocess
 import sys
+from fnmatch import fnmatchcase
 
 import pytest
 
@@ -11,8 +12,10 @@ from scenewright.core.errors import InvalidInput, Unavailable
 from scenewright.core.meaning import meaning
 from scenewright.reflection.files import load_catalog
 from scenewright.reflection.flags import only_reads
+from scenewright.reflection.priors import asks
 from scenewright.reflection.search import prepare, search
 from scenewright.reflection.spelling import parse_type
+from scenewright.reflection.wording import explanation, explanations
 from tests.support import ROOT, require, shared_data
 
 LINES = [
@@ -64,7 +67,39 @@ def test_one_name_does_not_crowd_out_the_rest(engine):
 def test_plain_language(engine, word_model):
     assert prepare(engine)
     queries = next(iter(parts_of(ROOT / "benchmarks" / "api_queries_dev.txt").values()))[::3]
-    assert sum(bool(set(names(engine, query, True)) & set(wanted)) for query, wanted in queries) > 0.8 * len(queries)
+    assert sum(bool(set(names(engine, query, True)) & set(wanted)) for query, wanted in queries) > 0.9 * len(queries)
+
+
+def test_every_explanation_names_a_function_of_the_engine(engine):
+    written = {(key, text) for texts in explanations().values() for key, text in texts.items()}
+    used = {
+        (key, text)
+        for owner, texts in explanations().items()
+        for function in engine.classes[owner].functions
+        for key, text in texts.items()
+        if text == explanation(owner, function.name) and fnmatchcase(function.name, f"*{key}")
+    }
+    assert not written - used
+
+
+def test_explanations_are_searched_and_shown_where_the_engine_is_silent(tmp_path):
+    lines = [
+        {"cls": "ULightComponent", "name": "SetTemperature", "description": "Planckian locus."},
+        {"cls": "ULightComponent", "name": "K2_GetTemperature"},
+        {"cls": "UKettle", "name": "SetTemperature"},
+    ]
+    (file := tmp_path / "lines").write_text("\n".join(map(json.dumps, lines)))
+    catalog = load_catalog([file])
+    shown = {each.name: each.description for each in search(catalog, "tungsten", 5, False)[0]}
+    assert shown["SetTemperature"] == "Planckian locus." and "kelvin" in shown["K2_GetTemperature"]
+    assert "Kettle.SetTemperature" not in names(catalog, "tungsten")
+    assert names(catalog, "planckian") == ["LightComponent.SetTemperature"]
+
+
+def test_questions_are_told_from_commands():
+    questions = ["how do I get its mass", "mass of the crate", "I want to know its size", "can it see me"]
+    commands = ["how do I hide it", "get rid of it", "have it face north", "can you dim it", "tell it to stop"]
+    assert [query for query in questions + commands if asks(query)] == questions
 
 
 @pytest.mark.parametrize("query", ["???", "안개", "\ud800", "xqzv", "a " * 100])
