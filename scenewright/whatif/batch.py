@@ -21,7 +21,7 @@ from scenewright.whatif.trial import Endings, Flags, Trial
 
 _MOST_OF_A_KIND = 3  # successes, and failures
 _APART = 25.0  # centimetres between two endings that are worth a picture each, though one caption fits both
-_UNDERSTUDIES = 2
+_TRIES = 3
 _SAME = 0.5  # centimetres
 
 
@@ -68,21 +68,25 @@ class Batch:
 
     def _filmed(self, solver: Solver, endings: Endings, clusters: list[tuple[Verdict, Ints]]) -> list[Typical]:
         """Frames are kept only of these few, by running them again. One that then ends otherwise is passed over."""
-        cast = [int(index) for _, members in clusters for index in members[:_UNDERSTUDIES]]
-        again = [self.trials[each] for each in cast], endings.steps[cast].tolist()
-        films = dict(
-            zip(cast, self._task(solver, "Filming typical outcomes", (0.9, 0.95), "record", *again), strict=True)
-        )
-        typical = []
-        for verdict, members in clusters:
-            for index in members[:_UNDERSTUDIES].tolist():
-                last = films[index][-1]
-                before = endings.locations[index, [endings.ids.index(each) for each in last.ids]]
-                end = self._after(last)
+        typical: dict[int, Typical] = {}
+        for rank in range(_TRIES):
+            cast = {
+                number: int(members[rank])
+                for number, (_, members) in enumerate(clusters)
+                if number not in typical and rank < len(members)
+            }
+            if not cast:
+                break
+            again = [self.trials[row] for row in cast.values()], endings.steps[list(cast.values())].tolist()
+            films = self._task(solver, "Filming typical outcomes", (0.9, 0.95), "record", *again)
+            for (number, row), film in zip(cast.items(), films, strict=True):
+                (verdict, members), last, end = clusters[number], film[-1], self._after(film[-1])
+                before = endings.locations[row, [endings.ids.index(each) for each in last.ids]]
                 if np.abs(last.locations - before).max(initial=0) < _SAME and self.criterion.judge(end) == verdict:
-                    typical.append(Typical(verdict, len(members), index, films[index], end))
-                    break
-        return typical
+                    if number and clusters[number - 1][0] == verdict:
+                        verdict = verdict._replace(caption=f"{verdict.caption}, another way")
+                    typical[number] = Typical(verdict, len(members), row, film, end)
+        return [typical[number] for number in sorted(typical)]
 
     def _after(self, frame: MotionFrame) -> Geometry:
         trajectory = Trajectory(self.criterion.start.snapshot)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from scenewright.core.rotations import rotator_to_matrix
-from scenewright.core.words import listed
+from scenewright.core.words import listed, singular, tokens
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.whereabouts import gap_between, holder_of, is_inside, whereabouts
@@ -46,20 +46,19 @@ class Criterion:
 
     @property
     def words(self) -> str:
-        who = named(self.watched)
+        watched, count = self.watched, len(self.watched)
         if self.anchor and self.success in PLACES:
             where = f"within {_NEAR:g} cm of" if self.success == "near" else self.success
-            return f"{who} ends {where} the {self.anchor.label}"
-        tips, drops = f"tips by more than {_TILT:g}°", f"drops by more than {_DROP:g} cm"
-        is_one = len(self.watched) == 1
-        none, some = (f"{who} neither", who) if is_one else (f"none of {who}", f"any of {who}")
-        return {
-            "survives": f"{none} {tips} {'nor' if is_one else 'or'} {drops}",
-            "stays_put": f"{none} topples {'nor' if is_one else 'or'} moves by more than {_SHIFT:g} cm",
-            "upright": f"{who} {'ends' if is_one else 'all end'} within {_TILT:g}° of upright",
-            "topples": f"{some} {tips}",
-            "falls": f"{some} {drops}",
-        }[self.success]
+            return f"{_named(watched)} should end {where} the {self.anchor.label}"
+        if self.success == "upright":
+            return f"{_named(watched)} should end within {_TILT:g}° of upright"
+        some = f"any of the {count} things" if count > _MOST_NAMED else _named(watched, "or")
+        tips, drops = f"tip by more than {_TILT:g}°", f"drop by more than {_DROP:g} cm"
+        if self.success in ("topples", "falls"):
+            return f"{some} should {tips if self.success == 'topples' else drops}"
+        none = f"none of the {count} things" if count > _MOST_NAMED else f"neither {_named(watched, 'nor')}"
+        other = drops if self.success == "survives" else f"move by more than {_SHIFT:g} cm"
+        return f"{f'{some} should not' if count == 1 else f'{none} should'} {tips} or {other}"
 
     def judge(self, end: Geometry) -> Verdict:
         first = end.snapshot[self.watched[0].id]
@@ -100,7 +99,7 @@ class Criterion:
         pairs = list(zip(self.watched, fates, strict=True))
         fallen = [each for each, fate in pairs if fate.fell]
         if len(fallen) == 1:
-            return _does(fallen, "fall", f"and ends {whereabouts(end, end.snapshot[fallen[0].id])}")
+            return _does(fallen, "fall and end", whereabouts(end, end.snapshot[fallen[0].id]))
         if fallen:
             return _does(fallen, "fall")
         if toppled := [each for each, fate in pairs if fate.toppled]:
@@ -110,15 +109,17 @@ class Criterion:
         return _does(self.watched, "shift") if len(fates) == 1 else "Things shift, and nothing topples or falls"
 
 
-def named(actors: Sequence[Actor]) -> str:
+def _named(actors: Sequence[Actor], conjunction: str = "and") -> str:
     if len(actors) > _MOST_NAMED:
-        return f"the {len(actors)} things"
-    return listed(f"the {each.label}" for each in actors)
+        return f"all {len(actors)} things"
+    return listed((f"the {each.label}" for each in actors), conjunction)
 
 
-def _does(actors: Sequence[Actor], verb: str, rest: str = "") -> str:
-    who = f"{len(actors)} things" if len(actors) > _MOST_NAMED else f"T{named(actors)[1:]}"
-    return f"{who} {verb}{'s' * (len(actors) == 1)} {rest}".strip()
+def _does(actors: Sequence[Actor], verbs: str, rest: str = "") -> str:
+    """`verbs` is such as "fall" or "fall and end"."""
+    who = f"{len(actors)} things" if len(actors) > _MOST_NAMED else f"T{_named(actors)[1:]}"
+    is_one = len(actors) == 1 and all(singular(word) == word for word in tokens(actors[0].label)[-1:])
+    return f"{who} {' and '.join(verb + 's' * is_one for verb in verbs.split(' and '))} {rest}".strip()
 
 
 def _holds(geometry: Geometry, anchor: Actor, thing: Actor) -> bool:

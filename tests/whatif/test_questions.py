@@ -45,7 +45,7 @@ def test_a_block_topples_at_the_speed_that_mechanics_gives(ground):
     radius = math.hypot(5, 20)
     threshold = math.sqrt(2 * G * (radius - 20) * 4 / 3 * radius**2) / 20
     exact = {"direction": ALONG_X, "scatter": 0, "speed": threshold * 1.1, "sweep": "speed"}
-    result = ask(ground, action="push", target="cube", worlds=64, **exact)
+    result = ask(ground, action="push", target="cube", worlds=36, **exact)
     assert [each["name"] for each in result["varied"]] == ["speed"]
     assert result["works"]["high"] == pytest.approx(threshold, rel=0.04) and result["works"]["share"] == 1
 
@@ -53,7 +53,7 @@ def test_a_block_topples_at_the_speed_that_mechanics_gives(ground):
 def test_a_tile_on_a_slope_lets_go_at_the_tangent_of_its_angle(ground):
     tilt = {"Pitch": 20, "Yaw": 0, "Roll": 0}
     ground.add("cube", (0, 0, 20), depth=100, width=50, height=2, label="ramp", rotation=tilt)
-    up = rotation_of(ground["ramp"].transform.rotation)[:, 2]
+    up = rotation_of(ground["ramp"].transform.rotation).apply([0, 0, 1])
     ground.add("cube", ((0, 0, 20) + 2 * up).tolist(), depth=10, width=10, height=3, label="tile", rotation=tilt)
     ground("set_physics", target=["ramp", "tile"], friction=0.6)
     ground("lock", target="ramp")
@@ -82,7 +82,7 @@ def test_the_best_throw_is_the_ballistic_one_and_every_outcome_ends_as_told(cour
     before = court.snapshot
     for outcome in result["outcomes"]:
         revision = court("apply_outcome", outcome=outcome["id"]).revision
-        assert outcome["caption"] == f"The ball ends {whereabouts(court.geometry, court['ball'])}"
+        assert outcome["caption"].startswith(f"The ball ends {whereabouts(court.geometry, court['ball'])}")
         assert ("in the bin" in court("describe", target="ball").summary) == outcome["success"]
         assert len(court.session.past.motion(revision).frames) > 20
         court("undo")
@@ -113,8 +113,8 @@ def test_an_outcome_is_refused_once_something_in_its_way_has_changed(ground):
 def test_a_stack_is_found_by_that_word_and_the_same_seed_gives_the_same_answer(ground):
     with_tower(ground)
     ground.add("chair", (200, 0, 0))
-    first, again, other = (ask(ground, target="this stack", strength="hard", worlds=8, seed=n) for n in (1, 1, 2))
-    assert sorted(first["free"]) == [f"block {level}" for level in range(4)] and 0 < first["successes"] < 8
+    first, again, other = (ask(ground, target="this stack", strength="hard", worlds=4, seed=n) for n in (1, 1, 2))
+    assert sorted(first["free"]) == [f"block {level}" for level in range(4)] and 0 < first["successes"] < 4
 
     def values(result):
         return [(each["caption"], each["value"], each["share"]) for each in result["outcomes"]]

@@ -1,7 +1,6 @@
 """The tool `what_if`."""
 
 import dataclasses
-import math
 from typing import Any
 
 import numpy as np
@@ -27,6 +26,7 @@ from tools.whatif.questions import Question, WhatIf, posed, targets_of
 
 MOST_FREE = 100
 MOST_BODIES = 32_768  # in all the worlds together
+_FAST = 800.0  # cm/s, beyond which steps get finer and a world takes longer
 
 
 @tool(
@@ -77,7 +77,7 @@ def what_if(context: Context, args: WhatIf) -> Outcome:
     sentences = [
         *((found, overall) if args.swept else (overall, found)),
         telling.caveats(endings),
-        f"Success means that {criterion.words}.",
+        f"To succeed, {criterion.words}.",
         telling.method(factors, args.seed, endings.solver),
         typical and f"Outcomes to apply: {typical}.",
     ]
@@ -92,9 +92,10 @@ def _free(geometry: Geometry, question: Question, worlds: int, *, is_level: bool
         free = load_of(geometry, free + neighbours(geometry, free, question.reach))
     if len(free) > MOST_FREE:
         raise Refused(f"{len(free):,} things could move, and what_if takes at most {MOST_FREE}. Ask about fewer.")
-    if len(free) * worlds > MOST_BODIES:
-        limit = f"{MOST_BODIES // len(free):,} worlds"
-        raise Refused(f"With {len(free)} things that could move, the limit is {limit}. Ask for no more than that.")
+    is_fast = (slowness := min(question.fastest / _FAST, 10)) > 1
+    if worlds > (limit := int(MOST_BODIES / len(free) / max(slowness, 1))):
+        things = f"{len(free)} things that could move{', and at that speed' * is_fast}"
+        raise Refused(f"With {things}, the limit is {limit:,} worlds. Ask for no more than that.")
     return free
 
 
@@ -104,7 +105,7 @@ def _world(geometry: Geometry, question: Question, free: list[Actor]) -> World:
         for each in free
     }
     world = gather(geometry.snapshot.changed(movable), geometry.library, movable).locked()
-    return replace(world, fastest=max(math.hypot(*kick.velocity) if kick else 0 for kick in question.kicks))
+    return replace(world, fastest=question.fastest)
 
 
 def _trials(args: WhatIf, dice: Dice, question: Question, free: list[Actor]) -> list[Trial]:

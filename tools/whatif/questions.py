@@ -93,6 +93,10 @@ class Question(NamedTuple):
     reach: Floats  # a box around what may be hit
     lowered: Floats | None = None
 
+    @property
+    def fastest(self) -> float:
+        return max(math.hypot(*kick.velocity) if kick else 0 for kick in self.kicks)
+
 
 def targets_of(context: Context, target: str | list[str]) -> list[Actor]:
     """Unless something is called that, "the stack" or "the tower of cups" is whatever is piled up, by its top."""

@@ -47,7 +47,7 @@ def finding(curve: Curve | None, is_swept: bool) -> str:
     factor, works = curve.factor, curve.works
     if works is None or (works.low, works.high) == (factor.low, factor.high):
         span = factor.in_words(factor.low, factor.high)
-        return f"From {span}, the {factor.name} makes no clear difference." if is_swept else ""
+        return f"These worlds show no clear effect of {factor.name} from {span}." if is_swept else ""
     if works.low == factor.low:
         where = f"It works with a {factor.name} of up to about {factor.in_words(works.high)}"
     elif works.high == factor.high:
