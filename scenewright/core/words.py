@@ -16,6 +16,7 @@ _IRREGULAR = {
 }
 _IRREGULAR |= {"cacti": "cactus", "cactuses": "cactus", "buses": "bus", "tomatoes": "tomato", "potatoes": "potato"}
 _IRREGULAR |= {"scarves": "scarf", "canvases": "canvas", "lenses": "lens", "skis": "ski", "children": "child"}
+_SAME_PLURAL = ("dice", "fish", "sheep")
 _NOT_PLURAL = ("ss", "us", "is", "canvas", "lens")
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
@@ -42,7 +43,7 @@ def singular(word: str) -> str:
 
 
 def plural(name: str) -> str:
-    if not name[-1:].isascii() or not name[-1:].isalpha() or singular(name) != name:
+    if not name[-1:].isascii() or not name[-1:].isalpha() or singular(name) != name or name.endswith(_SAME_PLURAL):
         return name
     for many, one in _IRREGULAR.items():
         if name.endswith(one):

@@ -4,6 +4,7 @@ import contextlib
 import posixpath
 import re
 from collections.abc import Iterable
+from copy import deepcopy
 from typing import Protocol
 from xml.etree.ElementTree import Element, SubElement, TreeBuilder, tostring
 from xml.parsers import expat
@@ -94,6 +95,14 @@ class Description:
         folders = [posixpath.join(folder, each.get("meshdir", "")) for each in self.root.findall("mujoco/compiler")]
         self.root[:] = [each for each in self.root if each.tag in ("link", "joint", "material")]
         SubElement(SubElement(self.root, "mujoco"), "compiler", _URDF_COMPILER)
+        if self.root.find("link/inertial") is None:
+            self.notes.append("It gives no masses, so its shapes are taken to be as dense as water.")
+            if self.root.find("link/collision") is None:  # MuJoCo weighs only what collides.
+                self.notes.append("It has no collision shapes, and collides as it looks.")
+                for link in self.root.iter("link"):
+                    for visual in link.findall("visual"):
+                        shape = (deepcopy(each) for each in visual if each.tag in ("origin", "geometry"))
+                        SubElement(link, "collision").extend(shape)
         for mesh in self.root.iter("mesh"):
             if key := self._source(reference := mesh.get("filename", ""), [*folders, folder]):
                 mesh.set("filename", key)

@@ -117,6 +117,15 @@ def test_a_urdf_keeps_its_looks_and_its_mimic_joint(load, ground):
     assert data.qpos == pytest.approx((0.6, -0.4), abs=0.01)
 
 
+@pytest.mark.parametrize("tag", ["visual", "collision"])
+def test_a_urdf_without_masses_weighs_as_water(load, tag):
+    box = f'<{tag}><origin xyz="0 0 .05"/><geometry><box size=".1 .1 .1"/></geometry></{tag}>'
+    joint = '<joint name="j" type="continuous"><parent link="a"/><child link="b"/><origin xyz="0 0 .1"/></joint>'
+    urdf = f'<robot name="lever"><link name="a">{box}</link><link name="b">{box}</link>{joint}</robot>'
+    made = load({"lever.urdf": urdf.encode()})
+    assert made.asset.mass == pytest.approx(2) and "no masses" in made.notes[0]
+
+
 def test_the_go1_stands_on_its_added_servos(load, ground):
     files, _ = gather(shared_data("robots/unitree_go1/go1.xml"))
     made = load(files)
