@@ -11,7 +11,7 @@ from scenewright.core.words import listed
 from scenewright.engines.engine import Engine
 from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.catalog import Function, Property
-from scenewright.reflection.search import search
+from scenewright.reflection.search import explained, search
 from scenewright.reflection.setters import setting_of
 from scenewright.reflection.types import Number
 from tools.arguments import Count, at_least_one
@@ -77,7 +77,7 @@ def describe_api(context: Context, args: DescribeApi) -> Outcome:
         raise NotFound(f"{target or 'The engine'} has no member {quoted(name)}.{hint}")
     others = {"also_in": [member.owner for member in found[1:]]} if found[1:] else {}
     fetch = catalog.function if isinstance(found[0], Function) else catalog.property
-    member = fetch(found[0].owner, found[0].name)
+    member = explained(fetch(found[0].owner, found[0].name))
     return Outcome({**member.describe(), **others}, says=f"{member.owner}.{member.name}: {member.description}")
 
 
