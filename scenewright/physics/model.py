@@ -289,7 +289,7 @@ def _new_spec(gravity: float) -> Any:
     option.gravity = (0, 0, -gravity / 100)
     option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
-    option.impratio = 30  # Friction that holds: without it, piles creep and never come to rest.
+    option.impratio = 100  # Friction that holds: without it, piles creep and never come to rest.
     option.jacobian = mujoco.mjtJacobian.mjJAC_SPARSE
     option.fricmix = mujoco.mjtFricMix.mjFRICMIX_GEOMETRIC
     option.solmix = mujoco.mjtSolMix.mjSOLMIX_SERIES
