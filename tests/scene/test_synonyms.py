@@ -79,7 +79,7 @@ def test_listed_words_never_wait_for_the_model(scene, monkeypatch):
 
 def test_vectors_are_kept_for_later_starts(word_model, tmp_path, monkeypatch):
     embedder = Embedder(meaning.folder)
-    monkeypatch.setattr(embedder, "_folder", tmp_path)
+    monkeypatch.setattr(embedder, "folder", tmp_path)
     rows = embedder.table(["sofa", "couch", "spoon"])
     assert rows[0] @ rows[1] > 0.7 > 0.4 > rows[0] @ rows[2]
     monkeypatch.setattr(embedder, "_vector", None)
