@@ -8,6 +8,7 @@ from scenewright.core.arrays import Floats
 from scenewright.physics.bodies import is_free
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
+from scenewright.scene.whereabouts import is_inside
 
 _HEAVIER = 8.0  # What outweighs the things in question by this much does not give way to them.
 _MOST_NEIGHBOURS = 12
@@ -40,7 +41,8 @@ def stacks_among(geometry: Geometry, actors: Iterable[Actor]) -> list[list[Actor
         is_new = all(actor not in stack for stack in stacks)
         if is_new and any(_is_piled(geometry, each, actor) for each in geometry.supports(actor)):
             stacks.append(stack_of(geometry, [actor]))
-    # A lamp on a stool is a stack only where there is no taller one.
+    # Fruit in a bowl is a stack only where there is no other, and a lamp on a stool where there is no taller one.
+    stacks = [stack for stack in stacks if not any(is_inside(geometry, stack[0], each) for each in stack[1:])] or stacks
     return [stack for stack in stacks if len(stack) > 2] or stacks
 
 
