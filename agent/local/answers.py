@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from agent.local import lexicon
+from agent.local.outcomes import outcome_picked
 from agent.verdict import PastTurn
 from scenewright.core.errors import Ambiguous, NotFound, quoted
 from scenewright.core.words import singular, tokens
@@ -55,6 +56,8 @@ def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Requ
     """The earlier request if `text` answers a question about it or asks for it again, and else `text` itself."""
     if history and _insists(text, history[-1]):
         return replace(request_of(context, history[-1].text, history[:-1]), skips_conflicts=True)
+    if outcome := outcome_picked(text, history):
+        return Request(f"apply outcome {outcome}")
     if history and _asks_again(text):
         said = [turn for turn in history if not _asks_again(turn.text)][-1:]
         if said and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):

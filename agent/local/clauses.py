@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from agent.local import cues, lexicon
+from agent.local import cues, lexicon, mechanics
+from agent.local.notions import Notions
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase, Phrases
 from agent.local.qualified import qualified
@@ -31,11 +32,14 @@ class Clauses:
     def __init__(self, wording: Wording, context: Context, answered: frozenset[int] = frozenset()) -> None:
         self._wording, self._things, self._answered = wording, Things(context), answered
         self._room = room_in(wording)
-        phrases = Phrases(wording, self._things, self._room.words if self._room else frozenset())
+        self._notions = Notions(wording, self._things)
+        phrases = Phrases(wording, self._things, self._notions.taken | (self._room.words if self._room else set()))
         self._simple, self._longer = phrases.simple, phrases.longer + qualified(wording, self._things, phrases.simple)
         self._lists = list(self._joined())
         clauses = self._without_preambles(self._without_fragments(list(self._split())))
         clauses = [each for clause in clauses for part in self._parted(clause) for each in self._distributed(part)]
+        if supposition := self._notions.supposition:  # Its "if" and its "and" make one question.
+            clauses = sorted([*(each for each in clauses if not each & supposition), supposition], key=min)
         self._clauses = [clause for clause in self._with_room(clauses) if not clause <= answered]
 
     def passages(self) -> Iterator[Passage]:
@@ -67,7 +71,9 @@ class Clauses:
         verbs = [at for at in verbs if self._wording[at] not in lexicon.FUNCTION_WORDS]
         earlier = frozenset(at for at in self._answered - names if verbs and at >= max(verbs))
         phrases, follows = offered + longer, bool(self._answered)
-        return Passage(self._wording, self._things, positions, simple, phrases, lists, room, earlier, follows)
+        return Passage(
+            self._wording, self._things, self._notions, positions, simple, phrases, lists, room, earlier, follows
+        )
 
     def _joined(self) -> Iterator[list[Phrase]]:
         """Lists of things, but not the middle of "move the mug to the desk and the plate to the shelf"."""
@@ -109,9 +115,11 @@ class Clauses:
         within = {at for span in (*spans, *(each.span for each in wording.quantities)) for at in span}
         reasons = wording.find(_REASONS)
         within |= {at for at in wording.find({"so"}) - reasons if wording[at + 1] in ("that", "it", "they", "its")}
+        within |= {at for at in wording.find({"and"}) if wording[at - 1] in mechanics.SOLVERS | {"engine"}}
         within |= wording.find({"do without", "is so", "'s so", "are so", "looks so"})
         clause: list[int] = []
-        for at in range(len(wording.words) + 1):
+        doing = self._notions.doer.words if self._notions.doer else frozenset()
+        for at in (at for at in range(len(wording.words) + 1) if at not in doing):
             if wording[at] and (wording[at] not in lexicon.JOINERS or at in within):
                 clause += [at] if clause or wording[at] not in lexicon.POLITE else []
             elif clause:
@@ -135,6 +143,7 @@ class Clauses:
             is_fragment |= wording[first - 1] == ":" and clause <= self._passage([clause]).values
             is_fragment |= wording[first] in lexicon.PREPOSITIONS - {"face", "close"}
             is_fragment &= not wording.find(_VERBS, clause - self._named(clause))
+            is_fragment &= wording[first] != "close" or wording[first + 1] in ("to", "by", "together")
             if is_fragment and joined and self._named(joined[-1]) and wording[first - 1] in (",", "and", ":"):
                 joined[-1] |= clause
             elif is_fragment and not joined and clause is not clauses[-1]:
@@ -160,7 +169,9 @@ class Clauses:
             if following and not pronoun and passage.is_remark and passage.context.viewpoint.point is None:
                 spots = (at for at in passages[index + 1].spot if wording[at] == "there")
                 pronoun = next((Phrase(at, at + 1, frozenset([at]), "there") for at in spots), None)
-            fetches = wording.find(cues.FETCHING, [passage.opening]) and not passage.find({"to", "rid", "onto", "into"})
+            fetches = wording.find(cues.FETCHING | {"grip", "grasp"}, [passage.opening]) and not passage.find(
+                {"to", "rid", "onto", "into"}
+            )
             fetches = fetches and not passage.values
             things = [each for each in passage.phrases if not each.pronoun and each.needed]
             if pronoun and things and (fetches or passage.is_remark):

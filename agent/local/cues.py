@@ -1,6 +1,6 @@
 """The words that speak for each tool. Many speak for several, and the model chooses among those, or declines."""
 
-from agent.local import lexicon
+from agent.local import lexicon, mechanics
 from agent.local.lexicon import words
 
 # Whether "a mug" is one that is there already, or a new one, or may be either.
@@ -63,7 +63,19 @@ REQUIRED = {
     "lock": UNLOCKING | words("lock freeze frozen pin protect in_place"),
     "look": words("look view camera zoom show see focus frame overview close-up closeup"),
     "drop": words("drop fall rain throw toss dump pour tumble scatter chuck sprinkle spill"),
-    "simulate": words("physics gravity simulate simulation settle fall"),
+    "simulate": words("physics gravity simulate simulation sim settle fall"),
+    "settle": mechanics.SETTLING,
+    "pour": mechanics.POURING,
+    "throw": mechanics.ACTIONS["throw"],
+    "push": mechanics.PUSHING,
+    "topple": mechanics.TOPPLING | words("over down"),
+    "set_physics": words("gravity").union(*mechanics.PROPERTIES.values()),
+    "open": mechanics.OPENING,
+    "set_joints": words("joint bend flex"),
+    "pick_and_place": words("grip grasp"),
+    "what_if": mechanics.FATES | mechanics.ACTING,
+    "apply_outcome": mechanics.OUTCOMES,
+    "parity": mechanics.COMPARED | words("compare agree"),
     "undo": words("undo revert reverse back cancel mistake oops scratch restore before previous rollback"),
     "redo": words("redo reapply again restore"),
     "repeat": CORRECTING | words("same repeat too also likewise as_well ditto now and what_about how_about do again"),
@@ -95,9 +107,10 @@ DISCARDING = words("take throw toss chuck get clear cut kick wipe do")
 _TABLES = (lexicon.DIRECTIONS, lexicon.SIDES, lexicon.EDGES, lexicon.DIMENSIONS, lexicon.ARRANGEMENTS, lexicon.LOOKS)
 _LISTS = (*CUES.values(), *(each for table in _TABLES for each in table.values()), FETCHING, DISCARDING, MATCHING)
 _QUALITIES = lexicon.ANTICLOCKWISE | lexicon.BRIGHTENING | lexicon.DIMMING | lexicon.GREATLY | lexicon.AWAY
-_QUALITIES |= {"clockwise"}
+_QUALITIES |= words("clockwise come happen paused seed fully completely partly partially half-way disable enable")
+_QUALITIES |= words("gently softly lightly slowly firmly hard")
 # They come before the verb that counts.
-_HEDGES = words("run start think reckon guess suppose feel love wish hope help mind perhaps possibly alright hmm")
+_HEDGES = words("using run start think reckon guess suppose feel love wish hope help mind perhaps possibly alright hmm")
 # Every single word that has a meaning here, other than as a thing.
 VOCABULARY = frozenset(
     word

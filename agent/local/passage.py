@@ -4,8 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from agent.local import cues, lexicon
+from agent.local import cues, lexicon, mechanics
+from agent.local.notions import Doer, NamedJoint, Notions
 from agent.local.phrases import Phrase
+from agent.local.quantities import Quantity
 from agent.local.rooms import Room
 from agent.local.things import Things
 from agent.local.wording import Wording
@@ -26,6 +28,7 @@ class Passage:
 
     wording: Wording
     things: Things
+    notions: Notions
     positions: frozenset[int]
     simple: list[Phrase]
     phrases: list[Phrase]
@@ -60,12 +63,37 @@ class Passage:
         spans = [span for _, span in wording.values] + [each.span for each in wording.quantities]
         return frozenset(at for span in spans for at in span if wording[at] != "one" or len(span) > 1) & self.loose
 
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [each for each in self.wording.quantities if each.span.start in self.values]
+
+    @property
+    def joints(self) -> list[NamedJoint]:
+        return [each for each in self.notions.joints if each.words <= self.positions]
+
+    @cached_property
+    def doer(self) -> Doer | None:
+        """A robot that was named as the doer goes on to do the later clauses that put things somewhere."""
+        doer = self.notions.doer
+        if not doer or not self.positions or self.joints or self.is_question:
+            return None
+        is_after = max(self.positions) > min(doer.words)
+        is_own = any(at + step in self.positions for at in doer.words for step in (-1, 1))
+        return doer if is_own or (is_after and self.says(cues.PUTTING | cues.CARRYING | mechanics.ACTING)) else None
+
+    @property
+    def is_supposing(self) -> bool:
+        return bool(self.positions & self.notions.supposition)
+
     @cached_property
     def needed(self) -> frozenset[int]:
         """The words that a call must account for: things, numbers, colours and the like."""
         things = {at for phrase in self.simple if phrase.needed for at in phrase.words}
         switches = self.find({"on", "off"}) if self.is_switching else frozenset()
-        return self.values | things | switches | self.spot | (self.room.words if self.room else frozenset())
+        notions = self.notions.needed & self.positions
+        if self.is_supposing:
+            return self.values | things | notions
+        return self.values | things | notions | switches | self.spot | (self.room.words if self.room else frozenset())
 
     @cached_property
     def spot(self) -> frozenset[int]:
@@ -88,7 +116,7 @@ class Passage:
     def strange(self) -> frozenset[int]:
         """The words that mean nothing here, such as the verb of "wash the plates"."""
         wording = self.wording
-        rest = self.loose - self.needed - wording.idioms
+        rest = self.loose - self.needed - wording.idioms - self.notions.taken - self.notions.supposition
         known = cues.VOCABULARY | lexicon.POLITE | lexicon.IDLE | lexicon.PARTS | {"one"}
         return frozenset(at for at in rest if wording[at].isalpha() and wording.bases[at] not in known)
 
@@ -108,6 +136,8 @@ class Passage:
             lexicon.SLIGHTLY | lexicon.GREATLY | lexicon.POLITE | {"left", "right", "row", "ring", "circle", "grid"}
         )
         rest = self.loose - self.needed - wording.idioms - self.find(lexicon.FACING)
+        if wording[self.opening] == "close" and wording[self.opening + 1] not in ("to", "by"):
+            return False
         is_comparing = cues.SIZING | lexicon.BRIGHTENING | lexicon.DIMMING | lexicon.AWAY
         return all(wording[at] in small or (wording[at] in is_comparing and wording[at][-2:] == "er") for at in rest)
 
@@ -117,7 +147,7 @@ class Passage:
         wording, starts = self.wording, {phrase.start for phrase in self.simple}
         switches = (wording[at - 1] in _SWITCHING or at + 1 not in starts for at in self.find({"on", "off"}))
         is_place = any(
-            wording[at + 1] in ("the", "top", "each", "either", "both", "its") and at + 1 not in starts
+            wording[at + 1] in ("the", "this", "top", "each", "either", "both", "its") and at + 1 not in starts
             for at in self.find({"on"})
         )
         is_other = is_place or self.find({"take", "clear", "get", "cut"})
@@ -131,6 +161,8 @@ class Passage:
         words = [wording[at] for at in range(start, phrase.start)]
         verbs = cues.PUTTING | cues.CARRYING | cues.MAKING
         is_first = not any(each.start < phrase.start for each in self.simple)
+        if is_first and words[-1:] == ["over"] and set(words[-2:-1]) & (mechanics.PUSHING | {"tip", "topple"}):
+            return words[:-1]
         if (
             is_first
             and len(words) > 1
@@ -180,6 +212,8 @@ class Passage:
         """One that asks to know, and not "could you" or "how about"."""
         wording, at = self.wording, self.opening
         first, second = wording[at], wording[at + 1]
+        if self.is_supposing or (first == "do" and self.find({"agree", "match", "differ", "give"})):
+            return True
         if wording.find(_PROPOSALS, [at]) or (first, second, wording[at + 2]) == ("do", "you", "mind"):
             return False
         if first in lexicon.MODALS | {"do", "have", "tell", "check", "see"} and self.find(cues.FITTING):

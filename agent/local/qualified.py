@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from agent.local import lexicon
+from agent.local import lexicon, mechanics
 from agent.local.phrases import Phrase
 from agent.local.things import Things
 from agent.local.wording import Wording
@@ -35,7 +35,7 @@ def _extended(wording: Wording, things: Things, first: Phrase, end: int) -> Phra
 
 def _by_others(wording: Wording, things: Things, simple: list[Phrase]) -> Iterator[Phrase]:
     """Such as "the mug on the desk by the window"."""
-    destinations = _DESTINATIONS | ({"at"} if wording.find(lexicon.AIMING) else set())
+    destinations = _DESTINATIONS | ({"at"} if wording.find(lexicon.AIMING | mechanics.ACTING) else set())
     for index, first in enumerate(simple):
         end = first.end
         is_label = wording[first.start - 1] in ("called", "named")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from agent.local.lexicon import DETERMINERS
 from scenewright.core.units import CENTIMETRES_PER_UNIT
+from tools.quantities import MASSES, SPEEDS
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -32,6 +33,12 @@ _UNITS = {
     "kelvin": "k kelvin",
     "lumens": "lm lumen lumens lux",
     "hour": "am pm o'clock",
+    "speed": " ".join(SPEEDS),
+    "mass": " ".join(f"{unit} {unit}s" for unit in MASSES if unit != "t"),
+    "acceleration": "m/s2 cm/s2",
+    "force": "n newton newtons",
+    "radians": "rad radian radians",
+    "worlds": "worlds trials runs tries samples rollouts",
 }
 _MEASURE_BY_UNIT = {unit: measure for measure, units in _UNITS.items() for unit in units.split()}
 
@@ -43,6 +50,12 @@ class Quantity:
     text: str  # such as "1,5 m": digits stay as they were written, for the tool to judge
     span: range
     sides: tuple["Quantity", ...] = ()  # of a size such as "4 by 5 m", whose value is their product
+
+    @property
+    def scale(self) -> float:
+        """From its unit to centimetres or kilograms."""
+        unit = self.text.partition(" ")[2]
+        return CENTIMETRES_PER_UNIT.get(unit) or MASSES.get(unit.removesuffix("s"), 1.0)
 
 
 def quantities(words: Sequence[str]) -> Iterator[Quantity]:
@@ -80,7 +93,7 @@ def _single(words: Sequence[str]) -> Iterator[Quantity]:
         elif word in _NUMBERS:
             value, at = _spelt_out(padded, start)
             digits = f"{value:g}"
-        elif word in ("a", "an") and padded[at] in CENTIMETRES_PER_UNIT and padded[at] != "in":
+        elif word in ("a", "an") and padded[at] in {*CENTIMETRES_PER_UNIT, "kilo", "kilogram", "tonne"} - {"in"}:
             value, digits = 1, "1"
         else:
             continue

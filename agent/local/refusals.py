@@ -2,7 +2,7 @@
 
 import re
 
-from agent.local import cues
+from agent.local import cues, lexicon, mechanics
 from agent.local.passage import Passage
 from agent.verdict import UNCHANGED
 
@@ -18,6 +18,15 @@ _REFLECTING = (
     f"Of the engine's own API, all but setting a thing's number or switch is beyond the local model. {UNCHANGED} "
     f'Try "set the fog density to 0.1", or {_ELSEWHERE}.'
 )
+_RIGID = f"Physics here has only rigid bodies: nothing flows, bends or breaks. {UNCHANGED}"
+_PICKING = (
+    f"A robot can only pick up one small thing and set it down by, on or in another, or move its joints. {UNCHANGED} "
+    'Try "have the arm put the cube in the bowl".'
+)
+_SUPPOSING = (
+    "The local model can try out only what a nudge, bump, push, throw or drop would do to a thing. "
+    f'{UNCHANGED} Try "would the vase survive a nudge?", or {_ELSEWHERE}.'
+)
 
 _ENGINE_NAME = re.compile(r"K2_\w+|(?:Set|Get|b)(?:[A-Z][a-z0-9]+)+|(?i:api|blueprint|reflected|mobility)")
 
@@ -30,6 +39,8 @@ def beyond(passage: Passage) -> str | None:
     if any(_ENGINE_NAME.fullmatch(word) and not passage.things.is_label(word.casefold()) for word in wording.as_typed):
         is_label = passage.find(cues.RENAMING) and any(each.present for each in passage.simple[:1])
         return None if is_label else _REFLECTING
+    if _is_not_rigid(passage):
+        return _RIGID
     is_judging = passage.is_question and wording.find({"look"}) and not wording.find({"like"})
     return (
         _SEEING
@@ -39,10 +50,33 @@ def beyond(passage: Passage) -> str | None:
     )
 
 
+def _is_not_rigid(passage: Passage) -> bool:
+    wording = passage.wording
+    # Coffee is poured, and a coffee table is not.
+    last = {
+        at for at in passage.positions if not wording[at + 1].isalpha() or wording[at + 1] in lexicon.FUNCTION_WORDS
+    }
+    if wording.find(mechanics.LIQUIDS, last) and passage.find({"pour", "spill", "fill", "splash", "flood"}):
+        return True
+    if wording.find(mechanics.SOFT, last | wording.find({"cloth", "fluid"})) and passage.find(
+        {"simulate", "simulation"}
+    ):
+        return True
+    harms = mechanics.BREAKING | mechanics.DEFORMING
+    verbs = [
+        at
+        for at in wording.find(harms | {f"{each}s" for each in harms}, passage.positions)
+        if wording[at - 1] not in lexicon.DETERMINERS
+    ]
+    is_other = passage.joints or passage.find(cues.RENAMING | {"open"}) or wording.find({"group", "up"})
+    is_name = any(each.present and each.words >= set(verbs) for each in passage.simple)
+    return bool(verbs and passage.simple and not (is_other or is_name))
+
+
 def no_way(passage: Passage) -> str:
     unknown = [each for each in passage.simple[:1] if each.indefinite and not each.familiar]
     if unknown and passage.find(_BUILDING) and not passage.find({"me", "us"}):
         return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {COMPOSING}"
     if absent := next((each for each in passage.simple if each.definite and each.kind and not each.present), None):
         return f"There is no {absent.noun} in the scene. {UNCHANGED}"
-    return _NO_WAY
+    return _PICKING if passage.doer else _SUPPOSING if passage.is_supposing else _NO_WAY

@@ -1,13 +1,16 @@
 """Which tools a passage may be asking for, and which of their calls would go against its words."""
 
-from agent.local import cues, lexicon
+from agent.local import cues, lexicon, mechanics
+from agent.local.forces import is_ruled_out
 from agent.local.offers import Offer, level_action, offers
+from agent.local.offers.joints import is_working_a_part, shutting_words
 from agent.local.passage import Passage
 from agent.local.prompt import LOCAL_TOOLS
 from tools.registry import Tool
 
-_ASKING = ("describe", "find_assets", "would_fit", "check")
+_ASKING = ("describe", "find_assets", "would_fit", "check", "parity")
 _ADJUSTING = ("resize", "light", "move")
+_RUNNING = lexicon.words("simulate simulation sim run let play see fall")
 _REPEATING = cues.CUES["repeat"] | lexicon.FUNCTION_WORDS | lexicon.words("apply change edit way")
 
 
@@ -15,6 +18,12 @@ def is_open(tool: Tool, passage: Passage) -> bool:
     """Questions and remarks ask for no edit, though "it is too dark" and "that was a mistake" do."""
     if level_action(passage) or tool.name == "level":
         return tool.name == "level" and bool(level_action(passage))
+    if passage.is_supposing or tool.name == "what_if":
+        return passage.is_supposing and tool.name == "what_if"
+    if _is_cued(LOCAL_TOOLS["parity"], passage):
+        return tool.name == "parity"
+    if is_ruled_out(tool.name, passage):
+        return False
     if passage.is_question and tool.name not in _ASKING:
         return False
     if passage.is_remark and tool.name not in (*_ASKING, "undo", *_ADJUSTING * passage.is_complaint):
@@ -23,7 +32,7 @@ def is_open(tool: Tool, passage: Passage) -> bool:
 
 
 def is_spoken_for(tool: Tool, call: Offer, passage: Passage) -> bool:
-    if tool.name == "level":
+    if tool.name in ("level", "what_if"):
         return True
     if not passage.opens_strangely:
         return _is_cued(tool, passage)
@@ -43,6 +52,23 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
             is_discarding = passage.says(cues.DISCARDING) and not passage.find({"away from"})
             words -= frozenset() if is_discarding else cues.PARTICLES
             words -= frozenset() if wording.bases[max(passage.positions)] == "go" else {"go"}  # "the rug has to go"
+        case "pick_and_place":
+            return passage.doer is not None
+        case "set_joints":
+            return bool(passage.joints)
+        case "open" if is_working_a_part(passage):
+            return True
+        case "topple" | "throw":  # They are ruled out unless they are asked for.
+            return True
+        case "set_physics" if any(each.measure == "mass" for each in passage.quantities) or passage.find({"lighter"}):
+            return True
+        case "parity":
+            is_compared = passage.says(words | {"same", "match", "differ", "difference", "versus", "vs"})
+            return passage.says(mechanics.COMPARED) or (is_compared and passage.says(mechanics.SOLVERS))
+        case "settle" if not passage.find({"settle", "come to rest", "comes to rest", "stop moving", "stops moving"}):
+            return bool(passage.find({"until", "till"}) and passage.says(cues.CUES["simulate"]))
+        case "open" if passage.find({"close"}):  # Not that of "close to the wall".
+            return all(wording[at + 1] not in ("to", "by", "together") for at in passage.find({"close"}))
         case "repeat":  # With a verb of its own, it is a new request.
             has_verb = not passage.is_verbless and passage.loose - passage.find(_REPEATING) - wording.idioms
             found = wording.find(words - {"and"} | {"other", "others", "rest"}) or wording[0] == "and"
@@ -70,16 +96,27 @@ def _is_unwanted(passage: Passage) -> bool:
     return bool(passage.find({"no more"})) or any(wording[each.start - 1] == "no" for each in bare)
 
 
+def _suits_gravity(tool: Tool, call: Offer, passage: Passage) -> bool:
+    """A gravity that is named is for one run if a run is asked for, and else the scene's from now on."""
+    if any(each.arguments.keys() & {"gravity", "weightless"} for each in offers(LOCAL_TOOLS["set_physics"], passage)):
+        return "gravity" in call.arguments and (passage.says(_RUNNING) or "seconds" in call.arguments)
+    return tool.name != "simulate" or "seconds" in call.arguments or not _is_cued(LOCAL_TOOLS["settle"], passage)
+
+
 def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
     """What only one tool or two must observe."""
     arguments, target = call.arguments, call.phrases.get("target")
     is_hidden = bool(target and any(actor.hidden for actor in target.actors))
     is_hung = bool(target and any(actor.parent for actor in target.actors))
+    if tool.name in ("simulate", "undo", "restore") and not _suits_gravity(tool, call, passage):
+        return False
     match tool.name:
         case "remove" if target and target.end in passage.strange:  # The leg of "the sofa leg" is not the sofa.
             return passage.wording[target.end].endswith("ly")
         case "level":
             return "action" in arguments
+        case "add" | "move" if "gap" in arguments and passage.find({"drop"}):  # It is the height of the fall.
+            return False
         case "add":
             return not (_is_unwanted(passage) or passage.is_recasting or passage.find({"not", "don't", "dont"}))
         case "move" if arguments.get("direction") == "down" and passage.find({"make"}):
@@ -100,7 +137,14 @@ def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
             return "hidden" in arguments and (is_hidden or not passage.find({"show", "back", "display"}))
         case "drop" if "anchor" not in arguments:
             return bool(passage.find({"drop", "fall"} if target else cues.CUES["drop"] - {"pour", "spill"}))
-        case "repeat" if _is_unwanted(passage):
+        case "open":
+            is_shut = "close" in arguments or not shutting_words(passage)
+            return is_shut and not passage.find({"gap", "gaps", "off"})
+        case "push" if passage.find({"off", "over the edge"}):
+            return "direction" in arguments
+        case "set_physics" if "gravity" in arguments:
+            return not passage.says(_RUNNING)
+        case "repeat" if _is_unwanted(passage) or passage.find(mechanics.SETTLING - {"still"}):
             return False
         case "repeat":
             return ("instead" in arguments) == any("instead" in each.arguments for each in offers(tool, passage))

@@ -19,6 +19,7 @@ from tools.catalog import TOOLS
 from tools.run import Run
 
 _MOST_CHARACTERS = 300
+_NEED_NO_THING = ("level", "apply_outcome", "parity", "set_physics", "settle")
 # A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
 # it must itself have given to an editing tool: when all the words are known, when one speaks for that tool, when none
 # does, and on a second try.
@@ -126,7 +127,7 @@ class _Attempt:
 def _is_plain(choice: Choice) -> bool:
     """All its words are known, and so are its things: it is no request for what the tools cannot do."""
     passage = choice.passage
-    is_about_something = bool(passage.simple or passage.needed) or choice.tool == "level"
+    is_about_something = bool(passage.simple or passage.needed) or choice.tool in _NEED_NO_THING
     is_known = is_about_something and not passage.strange
     return choice.cued and choice.call.present and (is_known or choice.adjustment is not None)
 

@@ -10,6 +10,8 @@ from scenewright.placement.shelves import SHELF
 from scenewright.scene.records import Actor
 from tools.context import Context
 from tools.spawning import CLASSES
+from tools.targets import owners_of_part
+from tools.whatif.questions import targets_of
 
 _CLASS_NAMES = {"".join(stems(name)) for names in CLASSES.values() for name in names}
 
@@ -25,7 +27,28 @@ class Things:
 
     def has(self, words: str) -> bool:
         """A shelf is no actor, so whether there is such a one is left to the tool."""
-        return self.fitting(words) is not None or bool(SHELF.match(words))
+        return (
+            self.fitting(words) is not None or bool(SHELF.match(words)) or self.is_part(words) or self.is_stack(words)
+        )
+
+    def is_part(self, words: str) -> bool:
+        """A door, drawer or lid of something."""
+        try:
+            return owners_of_part(self.context, words) is not None
+        except Ambiguous:
+            return True
+
+    def is_stack(self, words: str) -> bool:
+        """Such as "the tower", of things that are piled up."""
+        try:
+            return bool({"stack", "tower", "pile"} & set(words.split()) and targets_of(self.context, words))
+        except (NotFound, Ambiguous) as error:
+            return isinstance(error, Ambiguous)
+
+    @functools.cached_property
+    def robots(self) -> list[Actor]:
+        geometry = self.context.geometry
+        return [each for each in geometry.snapshot if (asset := geometry.asset(each)) and asset.mjcf]
 
     def kind(self, words: str) -> str | None:
         """What `add` would make of the words."""

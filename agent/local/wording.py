@@ -13,7 +13,7 @@ from tools.lighting import HOURS, KELVINS
 
 _WORD = re.compile(
     r"""(?:(?<!\w)-)?(?:\d+(?:[.,:]\d+)*|(?<!\w)\.\d+)(?:st|nd|rd|th)?  # a number, apart from its unit
-    | \#\w+ | 's\b | \w+(?:-\w+|'(?!s\b)\w+)* | [,.;:!?&%°]""",
+    | (?:[ck]?m|ft)/[sh]2?\b | \#\w+ | 's\b | \w+(?:-\w+|'(?!s\b)\w+)* | [,.;:!?&%°]""",
     re.VERBOSE,
 )
 _IDENTIFIER = re.compile(r"\b([^\W_]+_\w*)")  # SM_Wall_400x300 holds no size
@@ -30,6 +30,12 @@ _RESPELLINGS = [
         (r" [-–—]+ |—", ", "),
         (r"(?<=\ws)'(?= (?:colou?r|material|place|position))", "'s"),
         (r"\b(in|on) to\b(?= (?:the|an?)\b)", r"\1to"),
+        (r"\b(?:(c)enti)?met(?:re|er)s? (?:per|a) sec(?:ond)?\b", r"\1m/s"),
+        (r"/s(?:\^2|²| squared)", "/s2"),
+        (r"\bwithout(?: any)? (?=gravity|friction)", "with no "),
+        (r"\b(?:zero[- ]g(?:ravity)?|microgravity)\b", "zero gravity"),
+        (r"\blunar\b", "moon"),
+        (r"\bmartian\b", "mars"),
         (r"\b(on|in)(top|front)\b", r"\1 \2"),
     )
 ]

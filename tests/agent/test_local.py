@@ -47,11 +47,14 @@ def furnished(workspace):
     """With the things that the examples speak of."""
     session = workspace.create("empty")
     names = "desk,bed,bench,plant,door,rock,rug,piano,teapot,chair,window,dresser,mirror,desk lamp,tray,ottoman,fence"
+    names += ",wardrobe,bowl,ball,bottle,robot arm,cup,lemon,cube"
     counts = dict.fromkeys(names.split(","), 1) | {"crate": 2, "mug": 2, "stool": 2, "candle": 3, "armchair": 1}
     with Run(session, workspace.simulator) as run:
         for row, (asset, count) in enumerate(counts.items()):
             assert run.call("add", {"asset": asset, "count": count, "location": {"X": 300 * row, "Y": 0, "Z": 0}}).ok
         assert run.call("group", {"target": ["desk", "bed"], "label": "Study"}).ok
+        for target, label in (("lemon", "lime"), ("cube", "tower")):
+            assert run.call("rename", {"target": target, "label": label}).ok
         assert run.call("hide", {"target": "fence"}).ok
         assert run.call("checkpoint", {"name": "Plan A"}).ok
         run.commit("furnish")

@@ -54,8 +54,10 @@ def _lengths(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[
             yield {"by": sign + text} | ({"along": named[0]} if named else {})
         else:
             yield from ({name: text} for name in named or [_longest_side(passage, passage.simple[:1])])
-    elif tool.name == "drop":
+    elif tool.name in ("drop", "what_if"):
         yield {"height": text}
+    elif tool.name == "push":
+        yield {"distance": text}
     elif tool.name in ("move", "look"):
         is_final = after == "apart" and before != "by"  # Unlike "20 cm further apart".
         is_change = before == "by" or after in ("further", "farther", "closer", "nearer", "more")
@@ -131,7 +133,7 @@ def _others(tool: Tool, passage: Passage, quantity: Quantity) -> Iterator[dict[s
             yield {"count": plain(value)}
     if measure == "degrees" or (measure is None and passage.says(cues.OPTIONAL["turn"]) and after != "brightness"):
         yield {"degrees": plain(_sense(passage) * value * (360 if not measure and 0 < value < 1 else 1))}
-    if measure is None:
+    if measure is None and tool.name != "set_joints":
         yield {"distance" if tool.name == "move" else "seconds": plain(value)}
     if name := _UNITS.get(measure or ""):
         yield {name: plain(value)}

@@ -31,6 +31,7 @@ _RELATIONS = {words: name for name, listing in _ALSO.items() for words in listin
 _NEARLY = lexicon.words("almost nearly barely about not")
 _FURNISHING = lexicon.words("need want use give have get decorate furnish fill surround top with enough_for")
 _LIT = lexicon.words("on onto at light illuminate")
+_AIMED = ("throw", "push", "topple")
 _SIDES = ("left_of", "right_of", "in_front_of", "behind", "next_to")
 
 
@@ -61,7 +62,7 @@ def places(tool: Tool, passage: Passage) -> Iterator[Offer]:
         for direction, words in (("towards", lexicon.TOWARDS), ("away", lexicon.AWAY)):
             if found := passage.find(words):
                 yield Offer({"direction": direction, "anchor": "viewer"}, viewer | found)
-    if tool.name == "move":
+    if tool.name in ("move", "what_if", *_AIMED):
         yield from _directions(passage)
 
 
@@ -73,7 +74,16 @@ def _ways_to(tool: Tool, passage: Passage, phrase: Phrase, lead: list[str]) -> I
     is_first = phrase.start == passage.simple[0].start
     if phrase.fresh or last in lexicon.FACING | {"faces", "'s"}:
         return
-    if tool.name == "align":
+    if tool.name == "what_if":
+        return
+    if tool.name in (*_AIMED, "pour"):
+        if not is_first and (relation in ("on", "in", "against") or last in ("at", "to", "towards", "toward")):
+            yield {}
+        elif last == "from" and passage.find(lexicon.AWAY):
+            yield {"direction": "away"}
+        elif tool.name == "pour" and not is_first and relation == "above":
+            yield {}
+    elif tool.name == "align":
         if last in ("with", "to", "against") or relation in ("above", "under", "in_front_of", "behind"):
             yield {}
     elif tool.name == "drop":

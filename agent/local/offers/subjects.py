@@ -5,16 +5,22 @@ from dataclasses import replace
 
 from agent.local import cues, lexicon
 from agent.local.offers.offer import Offer, plain
+from agent.local.offers.physics import is_everything
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase
+from scenewright.core.errors import Ambiguous
+from scenewright.whatif.freeing import stack_of
 from tools.registry import Tool
+from tools.whatif.questions import targets_of
 
-_MAY_GO_WITHOUT = ("describe", "check", "light", "look", "simulate")
+_MAY_GO_WITHOUT = ("describe", "check", "light", "look", "simulate", "settle", "parity")
 _AFTER_PREPOSITIONS = lexicon.words("describe check light look repeat remove paint replace distribute resize group")
 _INSTEAD = lexicon.words("with for into to by")
 
 
 def subjects(tool: Tool, passage: Passage) -> Iterator[Offer]:
+    if tool.name == "what_if":
+        return
     if restyled := _restyled(passage):
         yield from [restyled] if tool.name == "paint" else []
         return
@@ -52,7 +58,11 @@ def _restyled(passage: Passage) -> Offer | None:
 
 def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
     offer = Offer.naming("target", phrase)
-    if phrase.fresh:  # "another of the lamp" and "another Reading Spot", whereas "another lamp" is for add
+    if tool.name in ("open", "pour") or (tool.name in ("settle", "simulate", "parity") and is_everything(phrase)):
+        return
+    if tool.name in ("topple", "push") and not phrase.actors and passage.things.is_stack(phrase.reference):
+        yield _foot(passage, offer)
+    elif phrase.fresh:  # "another of the lamp" and "another Reading Spot", whereas "another lamp" is for add
         if tool.name == "duplicate" and passage.wording[phrase.end] in ("like", "of", "just", "exactly"):
             yield Offer(_count(phrase), phrase.words)
         elif tool.name == "duplicate" and not phrase.kind:
@@ -60,7 +70,7 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
             yield one | Offer(_count(phrase))
     elif tool.name == "would_fit" and passage.find({"enough for"}):  # It is the place.
         return
-    elif tool.name in ("move", "drop", "would_fit") and not phrase.definite:
+    elif tool.name in ("move", "drop", "throw", "would_fit") and not phrase.definite:
         # "Move a mug" takes one that is there. For "put a mug", see existing.py.
         if passage.says(cues.CARRYING) or passage.find(lexicon.TOGETHER | lexicon.APART) or not phrase.kind:
             yield from [offer] if phrase.present or passage.says(cues.CARRYING) else []
@@ -86,6 +96,16 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
         yield from [replace(offer, present=phrase.present or is_other)] if not phrase.indefinite else []
     elif not (tool.name == "paint" and (phrase.reference.endswith("'s light") or passage.find({"glow", "shine"}))):
         yield offer
+
+
+def _foot(passage: Passage, offer: Offer) -> Offer:
+    """A stack is knocked over by its lowest thing."""
+    geometry = passage.context.geometry
+    try:
+        stack = stack_of(geometry, targets_of(passage.context, offer.arguments["target"]))
+    except Ambiguous:
+        return offer
+    return Offer({"target": min(stack, key=lambda each: geometry.box(each)[0, 2]).label}, offer.words)
 
 
 def _removed(passage: Passage, phrase: Phrase, offer: Offer) -> Iterator[Offer]:
@@ -161,11 +181,12 @@ def _unspoken(tool: Tool, passage: Passage) -> Iterator[Offer]:
         yield Offer({"target": "the room"})
     if tool.name == "replace" and passage.is_recasting and len(passage.simple) == 1:
         yield Offer({"target": "it"})
-    if passage.find({"gap", "gaps"}):
+    if passage.find({"gap", "gaps"}) or passage.joints:
         return
     is_spoken_of = passage.follows_a_call or context.draft.subjects or context.viewpoint.selection
     has_own = any(
-        not passage.lead(each) or passage.lead(each)[-1] not in lexicon.PREPOSITIONS for each in passage.simple
+        not passage.lead(each) or passage.lead(each)[-1] not in lexicon.PREPOSITIONS - {"close"}
+        for each in passage.simple
     )
     is_plain = passage.follows_a_call or not (passage.strange or passage.find({"room", "scene", "i", "i'm", "you"}))
     if is_spoken_of and is_plain and not has_own and tool.name not in (*_MAY_GO_WITHOUT, "repeat", "would_fit"):
