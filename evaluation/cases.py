@@ -67,6 +67,9 @@ class Checks(_Record):
     hidden: bool | None = None
     locked: bool | None = None
     group: str | None = None
+    joints: dict[str, Amount] | None = None
+    physics: dict[Literal["mass", "friction", "bounce"], Amount] | None = None
+    toppled: Literal[True] | None = None
     gone: Literal[True] | None = None
     restored: Literal[True] | None = None
     may_move: Literal[True] | None = None
@@ -113,6 +116,7 @@ class Case(Turn):
     earlier: list[Turn] = []
     select: Texts = []
     click: Point | None = None
+    uses: str | None = None
     expect: dict[str, Checks] | None = Field(None, min_length=1)
     room: Room | None = None
     answer: Answer | None = None

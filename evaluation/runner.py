@@ -109,7 +109,8 @@ class Runner:
                 verdict = Verdict("failed", repr(error))
         seconds = time.perf_counter() - began
         trial = Trial(Scene(first, library), before, Scene(session.head.snapshot, library), case.click)
-        said = Said(verdict.status, verdict.reply, [each["id"] for each in verdict.candidates])
+        tools = [step.tool for step in run.steps if step.ok]
+        said = Said(verdict.status, verdict.reply, [each["id"] for each in verdict.candidates], tools)
         calls = [{step.tool: step.arguments} for step in run.steps]
         return Result(entry, faults(case, trial, said), said, calls, seconds, trial)
 

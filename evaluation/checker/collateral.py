@@ -11,7 +11,7 @@ from evaluation.checker.things import Scene, Thing
 MAX_OVERLAP = 0.2
 _NUDGE = 30.0  # how far a thing that turns or grows may step aside
 _POSE = {"place", "nudge", "heading"}
-_PLACING = "around between gap there place_of arranged spacing aligned may_move"
+_PLACING = "around between gap there place_of arranged spacing aligned may_move toppled"
 _GRANTS: list[tuple[Collection[str], set[str]]] = [
     ({*RELATIONS, *_PLACING.split()} - {"facing"}, _POSE),
     (("moved", "closer", "farther"), {"place", "nudge"}),
@@ -25,6 +25,7 @@ _GRANTS: list[tuple[Collection[str], set[str]]] = [
     (("hidden",), {"visibility"}),
     (("locked",), {"tags"}),
     (("group",), {"group"}),
+    (("joints",), {"size"}),
     (("restored",), _POSE | {"size", "colour", "material", "light", "label", "visibility", "tags", "group"}),
 ]
 

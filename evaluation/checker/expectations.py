@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -123,6 +123,15 @@ def _alone(trial: Trial, now: Thing, checks: Checks, name: str, wanted: Any) -> 
             return any(abs((turn - each + 180) % 360 - 180) <= 1 for each in wanted)
         case "size" | "times" | "plus":
             return _sized(was, now, name, wanted)
+        case "toppled":
+            return degrees_between(was.axes[:, 2], now.axes[:, 2]) > 45
+        case "joints":
+            names = [joint.name for joint in now.asset.joints] if now.asset else []
+            values = dict(zip_longest(names, now.actor.mesh.joints if now.actor.mesh else (), fillvalue=0.0))
+            return all(joint in values and is_about(values[joint], amount, 1) for joint, amount in wanted.items())
+        case "physics":
+            own = {field: getattr(now.actor.mesh, field, None) for field in wanted}
+            return all(value is not None and is_about(value, wanted[field], 0.005) for field, value in own.items())
         case "restored":
             return now.actor == trial.first.snapshot.get(now.id)
     return _has_state(trial, was, now, name, wanted)

@@ -17,6 +17,7 @@ class Said(NamedTuple):
     status: str
     reply: str = ""
     candidates: Sequence[str] = ()  # ids
+    tools: Sequence[str] = ()  # of the calls that worked
 
 
 def faults(case: Case, trial: Trial, said: Said) -> list[str]:
@@ -25,6 +26,8 @@ def faults(case: Case, trial: Trial, said: Said) -> list[str]:
     if case.answer and case.answer.affirms is False:
         statuses.append("refused")
     found = [] if said.status in statuses else [f"the status is {said.status}"]
+    if case.uses and case.uses not in said.tools:
+        found.append(f"{case.uses} was not used")
     if case.expect:
         return found or list(_edit_faults(case.expect, trial))
     if case.room:

@@ -133,3 +133,15 @@ scenes:
     - add: {asset: toilet_paper, location: {X: 145, Y: -246, Z: 78}}
     - add: {asset: laundry_basket, location: {X: 60, Y: 120, Z: 0}}
     - add: {asset: stool, location: {X: 20, Y: -60, Z: 0}}
+  bench_test:
+    template: empty
+    view: [[230, 0, 190], [0, 0, 65]]
+    setup:
+    - add: {asset: dining_table, label: table, location: {X: 0, Y: 0, Z: 0}}
+    - add: {asset: cube, label: red cube, color: red, width: 8, depth: 8, height: 8, location: {X: -20, Y: 60, Z: 75}}
+    - add: {asset: cube, label: blue cube, color: blue, width: 8, depth: 8, height: 8, location: {X: -20, Y: 60, Z: 83}}
+    - add: {asset: bottle, location: {X: 0, Y: 15, Z: 75}}
+    - add: {asset: book, location: {X: 25, Y: -20, Z: 75}}
+    - add: {asset: bowl, location: {X: -20, Y: -50, Z: 75}}
+    - add: {asset: ball, width: 7, location: {X: 150, Y: 0, Z: 0}}
+    - add: {asset: bin, location: {X: 90, Y: -130, Z: 0}}
