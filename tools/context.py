@@ -17,6 +17,7 @@ from scenewright.scene.tracing import pick
 from scenewright.session.draft import Draft
 
 _REACH = 500.0
+CLOSE = 100.0  # as far as placing needs true shapes; beyond, bounds keep things apart well enough
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ class Context:
     def resolver(self) -> Resolver:
         return Resolver(self.geometry, self.view, self.draft.subjects, self.viewpoint.selection)
 
-    def survey(self, actors: Sequence[Actor] = (), point: Vec3 | None = None) -> Floats:
+    def survey(self, actors: Sequence[Actor] = (), point: Vec3 | None = None, within: float = _REACH) -> Floats:
         """Has the engine find the true shapes around these, or else around what is looked at. Gives the box."""
-        geometry, reach = self.geometry, np.array([[-_REACH, -_REACH, -MAX_LENGTH_CM], [_REACH, _REACH, _REACH]])
+        geometry, reach = self.geometry, np.array([[-within, -within, -MAX_LENGTH_CM], [within, within, _REACH]])
         boxes = [box for actor in actors if np.ptp(box := geometry.box(actor), axis=0).max() < 10 * _REACH]
         corners = [corner for box in boxes for corner in box] + ([np.array(point)] if point else [])
         box = reach + ([np.min(corners, axis=0), np.max(corners, axis=0)] if corners else self.view.location)

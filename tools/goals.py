@@ -18,7 +18,7 @@ from scenewright.placement.regions import REGION, region_of
 from scenewright.placement.shelves import SHELF, shelves_among
 from scenewright.scene.records import Actor
 from tools.arguments import Where
-from tools.context import Context
+from tools.context import CLOSE, Context
 from tools.targets import grouped, owners_of_part
 
 _HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
@@ -44,7 +44,7 @@ def goals_of(context: Context, where: Where, moving: Sequence[Actor] = ()) -> li
     """One goal, or one for each of several anchors. An anchor without a relation leaves that to `with_relation`."""
     goals = _goals(context, where, moving)
     if context.engine.level:
-        context.survey([anchor for goal in goals for anchor in goal.anchors], goals[0].near)
+        context.survey([anchor for goal in goals for anchor in goal.anchors], goals[0].near, CLOSE)
     return goals
 
 

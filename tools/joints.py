@@ -21,7 +21,7 @@ from scenewright.reflection.calls import invoke
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from tools.arguments import Target
-from tools.context import Context
+from tools.context import CLOSE, Context
 from tools.editing import path_of, set_poses, settling
 from tools.joint_words import part_of, value_in_words
 from tools.playing import SolverChoice, play
@@ -65,7 +65,7 @@ def open_or_close(context: Context, args: Open) -> Outcome:
     actors = _jointed(context.geometry, found[0] if found else context.actors(args.target))
     words = args.part or (found[1] if found else None)
     if context.engine.level:
-        context.survey(actors)
+        context.survey(actors, within=CLOSE)
     before, remarks, failure = context.geometry, [], None
     for actor in actors:
         for number in _chosen(context.geometry, actor, words, args.close):
@@ -221,7 +221,7 @@ def set_joints(context: Context, args: SetJoints) -> Outcome:
     if args.seconds:
         return _driven(context, actors, goals, args.seconds, args.solver)
     if context.engine.level:
-        context.survey(actors)
+        context.survey(actors, within=CLOSE)
     for actor, goal in zip(actors, goals, strict=True):
         swing = Swing(context.geometry, now := context.draft.snapshot[actor.id], goal)
         if stop := swing.stop_at(1):

@@ -25,7 +25,7 @@ from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from scenewright.scene.whereabouts import gap_between
 from tools.arguments import Size, Target, Where, at_least_one, exactly_one
-from tools.context import Context
+from tools.context import CLOSE, Context
 from tools.editing import overlap_warning, poses_of, set_down, set_poses, settling
 from tools.goals import goals_of, planned, point_named, with_relation
 from tools.narration import assumed_fronts
@@ -76,6 +76,10 @@ def move(context: Context, args: Move) -> Outcome:
     location. An arrangement alone lays several out where they are."""
     items = items_of(context, args.target, apart=not (args.location or args.direction))
     ids = tuple(actor.id for actor in named_whole(context, args.target))
+    if context.engine.level and args.location:
+        context.survey((), args.location.values(), CLOSE)
+    elif context.engine.level and args.distance:
+        context.survey([item.actor for item in items], within=CLOSE + abs(args.distance))
     with settling(context):
         if args.location:
             offset = np.subtract(args.location.values(), items[0].actor.transform.location)

@@ -11,7 +11,7 @@ from scenewright.placement.items import Item
 from scenewright.placement.parts import joint_names, parts_named, readings
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
-from tools.context import Context
+from tools.context import CLOSE, Context
 
 _STOREY = 520.0
 
@@ -21,7 +21,7 @@ def items_of(context: Context, target: str | Sequence[str], *, apart: bool = Fal
     geometry = context.geometry
     named = named_whole(context, target)
     if context.engine.level:
-        context.survey(named)
+        context.survey(named, within=CLOSE)
     groups, singles = grouped(geometry, named)
     ids = {actor.id for actor in singles}
     items = [*(Item.together(geometry, group) for group in groups), *(Item.of(geometry, actor) for actor in singles)]

@@ -20,6 +20,7 @@ from scenewright.reflection.structs import from_vector, vector
 from scenewright.scene.geometry import Geometry, boxes_overlap
 
 _MOST_AT_ONCE = 8
+_LEAST_LAND = 1000.0  # cm across: ground is cheap to trace, and its bounds are no stand-in for it
 
 
 class Surveyor:
@@ -32,13 +33,13 @@ class Surveyor:
         geometry, middle = Geometry(self._mirror.snapshot, self._library), box.mean(0)
         near = [actor for actor in geometry.meshes_near(box) if actor.collision and actor.mesh and actor.mesh.collision]
         near.sort(key=lambda actor: float(np.linalg.norm(np.clip(middle, *geometry.box(actor)) - middle)))
-        budget = _MOST_AT_ONCE
+        budget, land = _MOST_AT_ONCE, box + np.maximum(_LEAST_LAND - np.ptp(box, axis=0), 0) * [[-0.5], [0.5]]
         for actor in near:
             assert actor.mesh and actor.mesh.mesh
             pinned, seen = actor.mesh.mesh, self._mirror.seen.get(actor.id)
             asset, is_land = self._library.mesh(pinned), actor.class_name.startswith("Landscape")
             known = self._regions.get(pinned)
-            is_covered = known is not None and (known[0, :2] <= box[0, :2]).all() and (box[1, :2] <= known[1, :2]).all()
+            is_covered = known is not None and ((known - land)[:, :2] * [[-1], [1]] >= 0).all()
             if (
                 not seen
                 or asset.shape_from != "bounds"
@@ -48,7 +49,7 @@ class Surveyor:
             ):
                 continue
             if is_land:
-                wider = box + np.ptp(box, axis=0) * [[-0.2], [0.2]]  # The next request will be near this one.
+                wider = land + np.ptp(land, axis=0) * [[-0.2], [0.2]]  # The next request will be near this one.
                 corners = np.array(np.meshgrid(*wider.T)).reshape(3, -1).T
                 local = (corners - seen.root_pose.location) @ np.linalg.inv(seen.root_pose.linear()).T
                 finer = terrain(asset, self._caster(seen), np.array([local.min(0), local.max(0)]))
