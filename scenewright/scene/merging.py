@@ -110,8 +110,8 @@ def _clash(ours: Actor | None, now: Actor | None, fields: list[str]) -> str:
     assert ours
     if now is None:
         return f"deleted {ours.label!r}"
-    what = listed(dict.fromkeys(filter(None, map(_in_words, fields))))
-    return f"changed the {what} of {now.label!r}" if what else f"changed {now.label!r}"
+    what = dict.fromkeys(filter(None, map(_in_words, fields)))
+    return f"changed the {listed(what)} of {now.label!r}" if what else f"changed {now.label!r}"
 
 
 def _merged(field: str, before: Any, after: Any, now: Any, clashes: list[str]) -> Any:

@@ -67,11 +67,14 @@ class Connection:
     def _look(self, wait: float, briefly: bool) -> None:
         started = time.monotonic()
         try:
-            host = self.link.probe()
+            # One who can wait does so for a connection that another thread is making.
+            with self.link.frame() if wait > _SLOW_SECONDS else contextlib.nullcontext():
+                host = self.link.probe()
             if host.playing:
                 return self._become("playing", PLAYING)
             session = self._switched(host)
-            level = session.attach(self.link, host, self.catalog, self.look)
+            with self._switching:  # A request and the watcher often arrive together, and must share one level.
+                level = session.attach(self.link, host, self.catalog, self.look)
             with level.turn(wait):
                 if not level.is_moving:
                     is_back = bool(session.trouble)  # Anything may have happened meanwhile.

@@ -1,22 +1,26 @@
 """A scene that is a level in Unreal. The level is the truth, and what others do to it is stored as they did it."""
 
 import contextlib
+import functools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import msgspec
 from msgspec.structs import replace
 
 from scenewright.assets.library import AssetLibrary
+from scenewright.core.arrays import Pixels
 from scenewright.core.errors import ScenewrightError, Unavailable
 from scenewright.core.words import listed
 from scenewright.engines.engine import Engine
+from scenewright.engines.stage.stage import Stage
 from scenewright.engines.unreal.catalog import LiveCatalog
 from scenewright.engines.unreal.engine import LevelEngine
 from scenewright.engines.unreal.ledger import Ledger
 from scenewright.engines.unreal.level import Level
 from scenewright.engines.unreal.link import Host, Link
 from scenewright.reflection.policy import Policy
+from scenewright.scene.records import View
 from scenewright.scene.snapshot import Diff, Snapshot
 from scenewright.session.draft import Draft, Head
 from scenewright.session.session import Carried, Commit, EngineFactory, Session
@@ -31,7 +35,8 @@ class LevelSession(Session):
     def __init__(
         self, scene_id: str, store: Store, library: AssetLibrary, make_engine: EngineFactory, policy: Policy
     ) -> None:
-        super().__init__(scene_id, store, library, make_engine)
+        likeness = functools.partial(_Likeness, library=library, policy=policy, make_engine=make_engine)
+        super().__init__(scene_id, store, library, likeness)
         self.level: Level | None = None
         self.trouble = "This scene is a level in Unreal. To edit it, start the service with --engine and open it there."
         self._catalog: LiveCatalog | None = None
@@ -83,9 +88,6 @@ class LevelSession(Session):
             self.head = Head(row.number, truth, head.history)
             self._notify(Commit(self.head, diff, is_revision=True, saved_checkpoints=False, is_outside=True))
 
-    def engine(self, snapshot: Snapshot, *, is_past: bool = False) -> Engine:
-        return super().engine(in_daylight(snapshot) if is_past or self.trouble else snapshot, is_past=is_past)
-
     def _engine(self, snapshot: Snapshot, new_id: Callable[[], str]) -> Engine:
         if self.trouble or not (self.level and self._catalog):
             return super()._engine(snapshot, new_id)
@@ -127,8 +129,30 @@ class LevelSession(Session):
         super().stop_showing(draft)
 
 
-def in_daylight(snapshot: Snapshot) -> Snapshot:
-    """For Stage to draw. A level's usual sun of 10 lux, and its sky of 1, would be night in our physical units."""
+class _Likeness(Stage):
+    """Stands in for Unreal: for the past, for what is only supposed, and while it is away."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        *,
+        new_id: Callable[[], str],
+        library: AssetLibrary,
+        policy: Policy,
+        make_engine: EngineFactory,
+    ) -> None:
+        super().__init__(snapshot, library, policy=policy, new_id=new_id)
+        self._plain = functools.partial(make_engine, new_id=new_id)
+
+    def read_pixels(
+        self, view: View, width: int, height: int, *, quick: bool = False, highlight: Collection[str] = ()
+    ) -> Pixels:
+        lit = self._plain(_in_daylight(self.snapshot()))
+        return lit.read_pixels(view, width, height, quick=quick, highlight=highlight)
+
+
+def _in_daylight(snapshot: Snapshot) -> Snapshot:
+    """A level's usual sun of 10 lux, and its sky of 1, would be night in our physical units."""
     lit = {}
     for actor in snapshot.unordered():
         if actor.class_name in ("DirectionalLight", "SkyLight") and actor.lights and actor.lights[0].intensity < 200:

@@ -2,11 +2,13 @@
 
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from scenewright.core.errors import Unavailable
 from scenewright.engines.unreal.remote_control.link import RemoteControlLink
+from scenewright.session import level_session
 from scenewright.session.workspace import STORE_FILE, Workspace
 from tests.editor import Editor
 from tests.scripted_model import ScriptedModel, call, say
@@ -77,18 +79,45 @@ def test_a_killed_editor_leaves_edits_waiting_until_it_is_back(level):
     level("undo", steps=2)
 
 
+def test_a_move_by_hand_after_a_lost_simulation_stays(level):
+    level.person.mute("K2_SetActorLocationAndRotation")
+    level.person.drop(function="K2_SetActorLocationAndRotation")
+    level.refuses(Unavailable, "none of it is there", "push", target="Crate")
+    level.person.move("Crate", location={"X": 77})
+    assert level.fresh("Crate").transform.location[0] == 77
+
+
 def test_what_a_killed_service_left_is_taken_out_at_its_next_start(level):
     before = level.person.dump()
     with Run(level.session, level.workspace.simulator, preview=True) as run:
         run.call("add", {"asset": "floor lamp"})
+        run.call("add", {"asset": "cube", "label": "Adopted"})
         run.call("paint", {"target": "couch", "color": "pink"})
         run.call("drop", {"target": "Crate", "height": 30})
         run.call("move", NUDGE)
         run.commit("try it")
     level.person.move("SM_Rock", location={"X": 77})
+    level.person.move("Adopted", location={"Z": 200})
     level.restart(killed=True)
     assert level.person.actor("SM_Rock")["location"]["X"] == 77
-    assert {each["label"] for name, each in level.person.dump().items() if each != before.get(name)} == {"SM_Rock"}
+    left = {each["label"] for name, each in level.person.dump().items() if each != before.get(name)}
+    assert left == {"SM_Rock", "Adopted", "Adopted part 1"}
+    assert "put back" in level.person.undo() and "floor lamp" in level.person.labels()
+
+
+def test_two_who_connect_at_once_share_one_level(level, monkeypatch):
+    made, make = [], level_session.Level
+
+    def slowly(*args):
+        time.sleep(0.2)
+        made.append(make(*args))
+        return made[-1]
+
+    monkeypatch.setattr(level_session, "Level", slowly)
+    level.session.level = None
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda _: level.connection.look(), range(2)))
+    assert made == [level.session.level]
 
 
 def test_the_service_outlives_the_editor(tmp_path):

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from scenewright.core.errors import Conflict, NeedsConsent, NotFound, Refused, ScenewrightError, Unavailable
+from scenewright.core.rotations import rotator_to_quat
+from scenewright.engines.unreal.engine import editing
 from scenewright.engines.unreal.remote_control.link import RemoteControlLink
+from scenewright.scene.geometry import boxes_overlap
 from tests.unreal.attached import Attached
 from tests.unreal.standin.remote_control import RemoteControl
 from tools.run import Run
@@ -126,6 +129,7 @@ def test_dragging_the_only_part_of_our_asset_moves_it(level):
     cube = level.add("cube", at=(0, 0, 0))
     level.person.move("cube part 1", location={"X": 80})
     assert level.fresh(cube).transform.location == pytest.approx((80, 0, 0))
+    level.refuses(Conflict, "changed 'cube'", "undo")
     level("move", target=cube, location={"X": 20, "Y": 0, "Z": 0})
     assert level.person.actor("cube part 1")["location"]["X"] == pytest.approx(20)
     level("remove", target=cube)
@@ -240,8 +244,19 @@ def test_physics_moves_only_what_is_named(level):
     moved = {after[name]["label"] for name in after if after[name] != before[name]}
     assert moved == {"SM_Rock", "Crate"} and len(level.person.undo_stack()) == 3
     assert level.person.actor("Crate")["bounds"]["min"]["Z"] == pytest.approx(0, abs=0.5)
-    level("undo", steps=3)
+    level("push", target="Crate", strength="hard")  # Movable already, so that only its poses are sent
+    assert len(level.person.undo_stack()) == 4
+    level("undo", steps=4)
     assert level.person.dump() == before
+
+
+def test_poses_are_kept_as_unreal_can_hold_them(level):
+    level.person.set("SM_Chair_02", "Mobility", "Movable")
+    crate, chair = level["Crate"], level.fresh("SM_Chair_02")
+    places = np.array([np.add(crate.transform.location, 0.02), chair.transform.location])
+    with editing(level.session.level, level.connection.catalog) as engine:
+        engine.write_poses([crate.id, chair.id], places, rotator_to_quat([crate.transform.rotation, (89.95, 30, 10)]))
+    assert level.fresh("Crate") == crate and level.person.actor("SM_Chair_02")["rotation"]["Pitch"] == 90
 
 
 def test_mass_and_friction_are_ours_alone(level):
@@ -265,6 +280,13 @@ def test_a_ball_rolls_under_the_table(level):
     where = level.person.actor("ball part 1")["location"]
     assert table[0, 0] + 10 < where["X"] and where["Z"] == pytest.approx(10, abs=1)
     assert "approximate" not in level.step.result
+
+
+def test_a_small_move_looks_only_at_what_is_close(level):
+    boxes = []
+    level.session.level.surveyor.survey = boxes.append
+    level("move", target="chair", direction="left", distance=30)
+    assert boxes and not any(boxes_overlap(box, level.box("SM_Couch")) for box in boxes)
 
 
 def test_a_fallback_to_bounds_is_reported(level):

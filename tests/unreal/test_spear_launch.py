@@ -1,6 +1,7 @@
 """Finding SPEAR, and launching an engine with it."""
 
 import contextlib
+import socket
 import subprocess
 import sys
 import time
@@ -27,7 +28,8 @@ def started(link):
         try:
             return link.probe()
         except Unavailable as error:
-            assert "starting" in str(error)
+            if "starting" not in str(error):
+                raise
 
 
 @pytest.fixture
@@ -66,6 +68,15 @@ def test_a_game_is_launched_once_and_quits_with_the_link(installed):
         psutil.Process(link._connection._session.pid).kill()
         assert started(link) == host and not host.editor and installed.pid == pid
     assert not installed.is_running()
+
+
+def test_nothing_is_launched_beside_an_engine_that_is_held_up(installed):
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        options = SpearOptions(address=f"127.0.0.1:{silent.getsockname()[1]}", launch=installed.game, timeout=1)
+        with contextlib.closing(SpearLink(options)) as link:
+            with pytest.raises(Unavailable, match="dialog"):
+                started(link)
+            assert link._connection._keeper.pid is None
 
 
 def test_a_launched_editor_does_not_outlive_a_killed_service(installed):

@@ -223,6 +223,8 @@ def test_classes_and_assets_are_described(editor):
     outs = [("NewTransform", False), ("bSweep", False), ("SweepHitResult", True), ("bTeleport", False)]
     assert [(each.name, each.out) for each in told.params] == outs and (told.returns, told.static) == ("bool", False)
     assert link.complete(mesh, FieldInfo("StaticMesh")).type == "TObjectPtr<UStaticMesh>"
+    (kind,) = link.complete(mesh, FunctionInfo("SetMobility")).params
+    assert kind.members == link.complete(mesh, FieldInfo("Mobility")).members == ("Static", "Stationary", "Movable")
     assert any("SM_Wall" in path for path in link.assets("/Script/Engine.StaticMesh"))
 
 

@@ -31,6 +31,7 @@ MOST_SPAWNS = 20_000
 # Their failure spoils nothing in the level.
 _COURTESIES = {"TransactObject", "BeginTransaction", "EndTransaction", "CancelTransaction", "SetSelectedLevelActors"}
 _COURTESIES |= {"EditorInvalidateViewports"}
+_BASIC = {"cube", "ball", "cylinder"}
 _EDITORS_ONLY = {"SetActorLabel", "SetFolderPath"}
 
 
@@ -319,7 +320,8 @@ class Application:
     def _remark(self, coats: list[Coat], dynamic: list[Coat]) -> None:
         """Where the level can only approach what was asked for."""
         paints = self._paints
-        if any(self._is_rebuilt(each) and len(self._births[each.id]) > 2 for each in self._wanted):
+        built = (each.mesh.mesh for each in self._wanted if each.mesh and each.mesh.mesh and self._is_rebuilt(each))
+        if any(self._library.mesh(each).name not in _BASIC for each in built):
             self.notes.append("What the project has no mesh for is built from basic shapes.")
         if flat := [paints[coat.slot].name for coat in coats if paints[coat.slot].loses_look]:
             self.notes.append(

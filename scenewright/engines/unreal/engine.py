@@ -8,6 +8,7 @@ are, once it has been brought up to date.
 import contextlib
 import itertools
 import json
+import math
 from collections.abc import Callable, Collection, Generator, Sequence
 from typing import Any, Literal
 
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 from scenewright.assets.library import MATERIALS, MESHES
 from scenewright.core.arrays import Floats, Pixels, vec3
 from scenewright.core.errors import InvalidInput, NeedsConsent, NotFound, Refused, quoted
-from scenewright.core.rotations import quat_to_rotator
+from scenewright.core.rotations import Rotator, quat_to_rotator, rotator_to_matrix, rotator_to_quat
 from scenewright.engines.checking import CallChecker, Target
 from scenewright.engines.engine import JointValues
 from scenewright.engines.stage.reflect import Object, build_catalog
@@ -36,7 +37,7 @@ from scenewright.reflection.catalog import Function
 from scenewright.reflection.policy import Policy
 from scenewright.render.boxes import with_boxes
 from scenewright.scene.merging import alike, rebased
-from scenewright.scene.records import MeshComponent, View
+from scenewright.scene.records import MeshComponent, Transform, View
 from scenewright.scene.snapshot import Diff, Snapshot
 
 _Route = Literal["records", "question", "setting", "irreversible"]
@@ -130,9 +131,9 @@ class LevelEngine(Stage):
             for actor_id, location, quat in zip(ids, locations, quats, strict=True):
                 super().identify(actor_id)
                 actor = self.snapshot()[actor_id]
-                self._world.place(
-                    actor, replace(actor.transform, location=vec3(location), rotation=quat_to_rotator(quat))
-                )
+                pose = replace(actor.transform, location=vec3(location), rotation=_as_stored(quat))
+                first = self._base.get(actor_id)
+                self._world.place(actor, first.transform if first and _is_unmoved(first.transform, pose) else pose)
             now = self.snapshot()
             self._level.glide(
                 self, {each: now[each] for each in journal.actors}, [each for each in ids if each in journal.actors]
@@ -329,6 +330,23 @@ def editing(level: Level, catalog: LiveCatalog, policy: Policy | None = None) ->
         level.save_ledger()
     finally:
         engine.withdraw()
+
+
+def _as_stored(quat: Floats) -> Rotator:
+    """Unreal rounds a pitch near the vertical, where what has fallen on its face often lies."""
+    pitch, yaw, roll = quat_to_rotator(quat)
+    if abs(pitch) < 89.9:
+        return pitch, yaw, roll
+    return quat_to_rotator(rotator_to_quat((math.copysign(90, pitch), yaw, roll)))
+
+
+def _is_unmoved(first: Transform, now: Transform) -> bool:
+    """What settles within a millimetre of where it stood is no edit of the user's level."""
+    return (
+        first.scale == now.scale
+        and math.dist(first.location, now.location) < 0.1
+        and np.allclose(rotator_to_matrix(first.rotation), rotator_to_matrix(now.rotation), rtol=0, atol=2e-3)
+    )
 
 
 def _is_ours(path: str) -> bool:

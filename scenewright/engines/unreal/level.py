@@ -63,9 +63,10 @@ class Level:
         self.surveyor = Surveyor(link, library, self.mirror)
         self.shown, self.owner = Diff(), object()
         self.unsettled = self.ledger.intent is not None  # a write was cut short, and has not been put back yet
+        self._inherited = self.ledger.intent  # from a service that was killed
         self.notice = ""  # what became of the last such write
-        self._lasting, self._glided = False, 0.0
-        self._late: tuple[Intent, float] | None = None
+        self._lasting, self._glided, self._late_until = False, 0.0, 0.0
+        self._late: Intent | None = None
         self._lock = threading.RLock()
 
     @contextlib.contextmanager
@@ -95,10 +96,10 @@ class Level:
             self.mirror.refresh([*whole, *self.shown.actors], briefly=briefly)
             if (
                 self._late
-                and time.monotonic() < self._late[1]
-                and taken_back(self._late[0], self.truth, self.mirror, self.ledger)
+                and time.monotonic() < self._late_until
+                and taken_back(self._late, self.truth, self.mirror, self.ledger)
             ):
-                self.ledger.intent = self._late[0]
+                self.ledger.intent = self._late
                 self._recover()
             self._veil()
             now = self.mirror.snapshot
@@ -177,6 +178,7 @@ class Level:
                 ops.append(call(path, "K2_SetActorLocationAndRotation", **place, bSweep=False, bTeleport=True))
             for actor_id, actor in actors.items():
                 ops += jointing(self.ledger.bindings[actor_id], seen[actor_id].record, actor, self.library)
+            self._lasting &= owner is self.owner  # Or keeping it would make no undo entry, and leave the level clean.
             self.owner, self._glided = owner, time.monotonic()
             self.link.post(ops)
             for actor_id, actor in actors.items():
@@ -282,7 +284,7 @@ class Level:
             if (intent := self.ledger.intent) is None or "unconfirmed" in error.extra:
                 raise
             intent.title, self.unsettled, self.shown, self.owner = title, True, Diff(), object()
-            doubtful = self.unconfirmed()
+            doubtful, self._late_until = self.unconfirmed(), time.monotonic() + _LATE_SECONDS
             try:
                 self._recover()
             except ScenewrightError:
@@ -307,17 +309,17 @@ class Level:
         self.link.run(ops + [call(SYSTEM, "EndTransaction")] * intent.in_transaction)
         intent.in_transaction = False
         self.mirror.refresh(self.unconfirmed())
-        as_found, late = (
-            replace(intent, diffs=list(intent.diffs)),
-            bool(intent.mobilities or intent.spawns or intent.diffs),
-        )
+        as_found = replace(intent, diffs=list(intent.diffs))
         back = taken_back(intent, self.truth, self.mirror, self.ledger)
         with self.link.frame():
-            self._attempt(back, None)
+            # Someone may have worked on it since, and saved. The editor's undo then gives that back.
+            self._attempt(back, "put back what was cut short" if intent is self._inherited else None)
             self._resume_physics()
-        self.notice = account(intent.title, back, taken_back(as_found, self.truth, self.mirror, self.ledger))
+        self.notice = account(as_found.title, back, taken_back(as_found, self.truth, self.mirror, self.ledger))
         self._close_intent()
-        self._late = (as_found, time.monotonic() + _LATE_SECONDS) if late and not back else None
+        # A spawn that lands late opens its transaction late too. A pose that changes later is a person's doing.
+        opens = self.host.editor and bool(as_found.spawns)
+        self._late = None if back else replace(as_found, in_transaction=opens, moving=[])
 
     # Housekeeping.
 
@@ -370,12 +372,13 @@ class Level:
         with self.turn():
             self.withdraw(self.owner)
             self.refresh(each.id for each in self.removed())
-            ghosts = self.removed()
+            if not (ghosts := self.removed()):
+                return "No removed actor is left in the level."
             bindings = (self.ledger.bindings[each.id] for each in ghosts)
             ops = [
                 destroying(self.host, path) for binding in bindings for path in (*binding.attendants(), binding.path)
             ]
-            if ops and self.host.editor:
+            if self.host.editor:
                 ops = [transaction("purge"), *ops, call(SYSTEM, "EndTransaction")]
             self.link.run(ops)
             self.refresh(briefly=True)

@@ -22,6 +22,7 @@ def taken_back(intent: Intent, truth: Snapshot, mirror: Mirror, ledger: Ledger) 
             for class_path, place in intent.spawns
         ):
             binding.ours, binding.touched, fixes[stray.id] = True, False, None
+    is_whole = len(intent.diffs) == 1 and not intent.spawns  # a preview that was left standing
     for diff in intent.diffs:
         lost = {
             key
@@ -31,8 +32,10 @@ def taken_back(intent: Intent, truth: Snapshot, mirror: Mirror, ledger: Ledger) 
         inverse = Diff({key: pair[::-1] for key, pair in diff.actors.items() if key not in lost})
         target = rebased(inverse, target, skip_conflicts=True).apply_to(target)
         for key, (before, after) in diff.actors.items():
-            if (actor := target.get(key)) and before is None and ledger.bindings[key].ours:  # half made
-                ledger.bindings[key].touched, fixes[key] = False, None
+            if (actor := target.get(key)) and before is None and after and ledger.bindings[key].ours:
+                is_as_left = alike((actor.label, actor.transform), (after.label, after.transform))
+                is_adopted = is_whole and key not in intent.moving and not is_as_left  # or else half made
+                ledger.bindings[key].touched, fixes[key] = is_adopted, actor if is_adopted else None
             elif actor and before and after is None:  # half removed
                 fixes[key] = replace(actor, hidden=before.hidden, collision=before.collision)
     for key in intent.moving:
@@ -45,12 +48,14 @@ def account(title: str, found: Diff, left: Diff) -> str:
     """For the user: what an interrupted request had done, and what of that could not be put back."""
 
     def names(diff: Diff) -> str:
-        labels = [repr(actor.label) for old, new in diff.actors.values() if (actor := new or old)]
-        return listed([*labels[:4], f"{len(labels) - 4} more"] if len(labels) > 5 else labels)
+        labels = [repr(new.label) for _, new in diff.actors.values() if new]
+        fresh = len(diff.actors) - len(labels)  # Half made, they may have no labels yet.
+        labels = [*labels[:4], f"{len(labels) - 4} more"] if len(labels) > 5 else labels
+        return listed([*labels, *[f"{fresh} new actor{'s' * (fresh > 1)}"] * bool(fresh)] or ["the view"])
 
-    opening = f"“{title}” was cut short."
+    opening = f"“{title.rstrip('.')}” was cut short."
     if left:
         return f"{opening} It had changed {names(found)}, and Unreal would not put back {names(left)}."
     if found:
-        return f"{opening} It had changed {names(found)}, which has been put back. Nothing of it is in the level."
+        return f"{opening} It had changed {names(found)}. All of that has been put back."
     return f"{opening} Reading the level shows that none of it is there."

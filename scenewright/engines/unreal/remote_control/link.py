@@ -76,7 +76,7 @@ class RemoteControlLink(Link):
     @contextlib.contextmanager
     def frame(self) -> Iterator[None]:
         if not self._turn.acquire(timeout=self._wire.timeout):
-            raise Unavailable("The editor is taken up by another request. Try again when that is done.")
+            raise Busy("The editor is taken up by another request. Try again when that is done.")
         try:
             yield
         finally:

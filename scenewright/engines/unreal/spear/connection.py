@@ -1,6 +1,7 @@
 """Reaching the engine, and launching it if that is wanted, without blocking the caller for long."""
 
 import contextlib
+import math
 import shutil
 import threading
 import time
@@ -12,9 +13,11 @@ from scenewright.core.workers import Worker
 from scenewright.engines.unreal.link import CAMERA_TAG, Host
 from scenewright.engines.unreal.spear.hosted.keeper import QUIT_SECONDS
 from scenewright.engines.unreal.spear.hosted.options import PYTHON_FIX, SpearOptions
+from scenewright.engines.unreal.spear.hosted.session import SILENT
 
 _HOSTED = "scenewright.engines.unreal.spear.hosted"
 _PROBE_SECONDS = 5.0
+_GREETING_SECONDS = 15.0  # after which nobody waits for an engine that is slow to let us attach
 _STARTING_SECONDS = 2.0  # how long a caller waits for an engine that is being launched
 _LAUNCH_SECONDS = 900.0
 _RELAUNCH_SECONDS = 30.0  # after a launch that failed
@@ -35,7 +38,7 @@ class Connection:
         self._pid: int | None = None
         self._attempt: Future[None] | None = None
         self._stop = threading.Event()
-        self._launching = False
+        self._launching, self._greeted = False, math.inf
         self._failed_launch: tuple[float, str] = (-_RELAUNCH_SECONDS, "")
 
     @property
@@ -47,6 +50,8 @@ class Connection:
         try:
             return self._session.call(method, *args, timeout=timeout or self._options.timeout * 1.5 + 2)
         except Unavailable as error:
+            if self.host and self._session.pid is None:  # SPEAR ends its client when the engine goes.
+                raise Unavailable(f"Unreal at {self.address} has quit or stopped answering. {error}") from None
             if not error.extra.get("sound"):
                 self._session.close()
             if error.extra.get("switched"):
@@ -65,6 +70,8 @@ class Connection:
             if time.monotonic() - began > (_STARTING_SECONDS if self._launching else self._options.timeout + 10):
                 message = f"Unreal is starting at {self.address}, which can take minutes. Try again soon."
                 raise Unavailable(message, starting=True)
+            if time.monotonic() - self._greeted > _GREETING_SECONDS:
+                raise Unavailable(SILENT.format(self.address))
         self._attempt = None
         attempt.result()
         if host := self._ask():
@@ -112,7 +119,12 @@ class Connection:
             if "SCENEWRIGHT_" in str(error) or "SPEAR client" not in str(error):
                 raise
             raise Unavailable(f"{error} It needs Python 3.11 with NumPy and SPEAR. {PYTHON_FIX}") from None
-        if self.call("attach"):
+        self._greeted = time.monotonic()
+        try:
+            is_there = self.call("attach")
+        finally:
+            self._greeted = math.inf
+        if is_there:
             self.call("adopt")
         elif launches:
             self._launch(stop)

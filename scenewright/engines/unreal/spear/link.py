@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from scenewright.core.arrays import Pixels
 from scenewright.core.errors import InvalidInput, Refused, Unavailable, quoted
 from scenewright.engines.engine import Capabilities
-from scenewright.engines.unreal.link import Failure, Host, Link, Lost, Op, Passes
+from scenewright.engines.unreal.link import Busy, Failure, Host, Link, Lost, Op, Passes
 from scenewright.engines.unreal.spear.connection import Connection
 from scenewright.engines.unreal.spear.hosted.camera import PASSES, Shot
 from scenewright.engines.unreal.spear.hosted.options import SpearOptions
@@ -51,7 +51,7 @@ class SpearLink(Link):
         if not self._turn.acquire(timeout=_BRIEFLY):
             if host := self._connection.host:  # Whoever is using the link will notice any change.
                 return host
-            raise Unavailable(f"The connection to Unreal at {self.address} is starting. Try again soon.")
+            raise Busy(f"The connection to Unreal at {self.address} is starting. Try again soon.")
         try:
             return self._connection.probe()
         finally:
@@ -112,7 +112,7 @@ class SpearLink(Link):
     def complete(self, class_path: str, member: FunctionInfo | FieldInfo) -> FunctionInfo | FieldInfo:
         told = self._survey("signature" if isinstance(member, FunctionInfo) else "field", class_path, member.name)
         if told and "params" in told:
-            told["params"] = tuple(FieldInfo(*each) for each in told["params"])
+            told["params"] = tuple(FieldInfo(**each) for each in told["params"])
         return replace(member, **told) if told else member
 
     def close(self) -> None:
@@ -127,7 +127,7 @@ class SpearLink(Link):
     @contextlib.contextmanager
     def _alone(self) -> Iterator[None]:
         if not self._turn.acquire(timeout=self._options.timeout):
-            raise Unavailable("Unreal is taken up by another request. Try again when that is done.")
+            raise Busy("Unreal is taken up by another request. Try again when that is done.")
         try:
             yield
         finally:

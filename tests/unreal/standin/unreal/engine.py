@@ -11,8 +11,8 @@ from pathlib import Path
 from tests.unreal.standin.unreal import actors, levels, render, spatial, storage
 from tests.unreal.standin.unreal.history import History
 from tests.unreal.standin.unreal.project import Project
-from tests.unreal.standin.unreal.reflection import Package, UObject
-from tests.unreal.standin.unreal.values import CLASSES, STRUCTS, UnrealError
+from tests.unreal.standin.unreal.reflection import Package, UEnum, UObject
+from tests.unreal.standin.unreal.values import CLASSES, ENUMS, STRUCTS, UnrealError
 
 VECTOR, ROTATOR = STRUCTS["FVector"], STRUCTS["FRotator"]
 
@@ -34,6 +34,9 @@ class Engine:
         self.editor_world = self.game_world = self.next_level = None
         self.content = Project(self)
         self.transient_package = Package(self, None, "/Engine/Transient", transient=True)
+        module = Package(self, None, "/Script/Engine")
+        for name in ENUMS:
+            UEnum(self, module, name.partition("::")[0], transient=True, cpp=name)
         self.default_material = self.load("WorldGridMaterial")
         self.open_level(level)
 

@@ -11,7 +11,7 @@ from tests.unreal.standin.unreal.actors import Actor
 from tests.unreal.standin.unreal.assets import TextureRenderTarget2D
 from tests.unreal.standin.unreal.reflection import FunctionLibrary, UClass, UObject, declare, ufunction
 from tests.unreal.standin.unreal.render import srgb_bytes
-from tests.unreal.standin.unreal.values import make
+from tests.unreal.standin.unreal.values import ENUMS, make
 
 CONTEXT = "UObject* WorldContextObject"
 TARGET = "UTextureRenderTarget2D* TextureRenderTarget"
@@ -34,6 +34,15 @@ def in_world(signature):
         return ufunction("static " + signature.replace("(", f"({CONTEXT}, ", 1).replace(", )", ")"))(run)
 
     return reflect
+
+
+class KismetNodeHelperLibrary(FunctionLibrary):
+    """What Blueprint nodes are compiled to."""
+
+    @ufunction("static pure FName GetEnumeratorName(UEnum* Enum, uint8 EnumeratorValue)")
+    def enumerator(self, enum, value):
+        names = [f"{enum.name}::{each}" for each in (*ENUMS[enum.cpp].members, f"{enum.name}_MAX")] if enum else []
+        return names[value] if value < len(names) else "None"
 
 
 class GameplayStatics(FunctionLibrary):

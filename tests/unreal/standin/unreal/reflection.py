@@ -192,4 +192,5 @@ class Package(UObject, module="CoreUObject"):
     dirty = False
 
 
+UEnum = declare("Enum", UObject, "An enumeration.", "CoreUObject")
 FunctionLibrary = declare("BlueprintFunctionLibrary", UObject, "A holder of static functions.")

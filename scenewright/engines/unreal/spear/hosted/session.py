@@ -7,6 +7,7 @@ certain that nothing of the call reached the engine.
 import contextlib
 import functools
 import re
+import socket
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -22,6 +23,7 @@ from scenewright.engines.unreal.spear.hosted.options import SpearOptions, config
 from scenewright.engines.unreal.spear.hosted.wire import Spoiled
 from scenewright.engines.unreal.spear.hosted.world import World
 
+SILENT = "Unreal at {} does not answer. It may be saving, loading, or waiting in a dialog."
 _WATCHDOG_SECONDS = 10.0  # An engine that we attach to has its own configuration, most likely this default.
 _SHARE_OF_WATCHDOG = 0.6
 _SETTLING_FRAMES = 6  # for temporal anti-aliasing and lighting
@@ -44,11 +46,17 @@ def _exclusive(method: _Method) -> _Method:
             except (AssertionError, Spoiled):
                 raise self._recover() from None
             except RuntimeError as error:
-                raise Unavailable(f"Unreal at {self.address} does not answer ({error}). Is it busy, or gone?") from None
+                raise Unavailable(f"{SILENT.format(self.address)} SPEAR says: {error}.") from None
             finally:
                 self._used = time.monotonic()
 
     return cast(_Method, wrapped)
+
+
+def _listens(endpoint: tuple[str, int]) -> bool:
+    with contextlib.suppress(OSError), socket.create_connection(endpoint, timeout=2):
+        return True
+    return False
 
 
 class Session:
@@ -59,8 +67,8 @@ class Session:
         config.SPEAR.LAUNCH_MODE = "none"
         config.freeze()
         self._spear.set_default_log_enabled(False)
-        host = config.SPEAR.CLIENT.RPC_SERVER_ADDRESS
-        self.address = f"{host}:{config.SP_SERVICES.RPC_SERVICE.RPC_SERVER_PORT}"
+        self._endpoint = config.SPEAR.CLIENT.RPC_SERVER_ADDRESS, config.SP_SERVICES.RPC_SERVICE.RPC_SERVER_PORT
+        self.address = "{}:{}".format(*self._endpoint)
         watchdog = min(config.SP_SERVICES.ENGINE_SERVICE.WATCHDOG_MAX_TIME_SECONDS, _WATCHDOG_SECONDS)
         self._patience = watchdog * _SHARE_OF_WATCHDOG
         self._lock, self._used = threading.Lock(), 0.0
@@ -82,7 +90,10 @@ class Session:
             try:
                 instance = self._spear.Instance(config=self._config)
             except (AssertionError, RuntimeError):
-                return False
+                if not _listens(self._endpoint):
+                    return False
+                # It is there but held up, so a second one must not be launched beside it.
+                raise Unavailable(SILENT.format(self.address), loading=True) from None
             self._instance, self._frames = instance, Frames(instance)
             self._in_editor = bool(instance.engine_globals_service.is_editor())
             self._editor = self._options.world == "editor" or (self._options.world == "auto" and self._in_editor)
@@ -249,7 +260,7 @@ class Session:
             sound = True
             logged = self._services.console_service.flush_output_log_messages().messages
             lines = [str(line).strip()[:300] for line in logged if _TROUBLE.search(str(line))][-3:]
-        told = f"Its log says: {' | '.join(lines)}" if lines else "Its log has the reason."
+        told = f"Its log says: {' | '.join(lines).rstrip('.')}." if lines else "Its log has the reason."
         return Unavailable(f"An assertion failed in Unreal, so that frame may be half done. {told}", sound=sound)
 
     def _guard(self) -> None:

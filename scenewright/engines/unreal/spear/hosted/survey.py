@@ -1,14 +1,17 @@
 """What the engine says of its classes and assets, as plain data."""
 
+import contextlib
 from typing import Any
 
 from scenewright.core.errors import Unavailable
-from scenewright.engines.unreal.spear.hosted.classes import Class
-from scenewright.engines.unreal.spear.hosted.objects import Objects
+from scenewright.engines.unreal.spear.hosted.classes import Class, Field
+from scenewright.engines.unreal.spear.hosted.objects import NATIVE, Objects
 from scenewright.engines.unreal.spear.hosted.ops import Ops
+from scenewright.engines.unreal.spear.hosted.values import parse
 from scenewright.engines.unreal.spear.hosted.wire import Refusal
 
 _REGISTRY_HELPERS = "/Script/AssetRegistry.Default__AssetRegistryHelpers"
+_NODES = "/Script/Engine.Default__KismetNodeHelperLibrary"
 _SCRAPS = ("SKEL_", "REINST_", "TRASHCLASS_", "HOTRELOADED_", "PLACEHOLDER-")
 _NAMES_PER_FRAME = 1000
 
@@ -17,6 +20,7 @@ class Survey:
     def __init__(self, objects: Objects, ops: Ops) -> None:
         self._objects, self._ops = objects, ops
         self._named: dict[str, str] = {}
+        self._enums: dict[str, tuple[str, ...]] = {}
 
     def class_paths(self) -> list[str] | None:
         """None until enough frames have been spent on it."""
@@ -51,7 +55,9 @@ class Survey:
         result = function.params.get("returnvalue")
         return {
             "params": [
-                (each.name, each.type, not each.is_input) for each in function.params.values() if each != result
+                {"name": each.name, "type": each.type, "out": not each.is_input, "members": self._members(cls, each)}
+                for each in function.params.values()
+                if each != result
             ],
             "returns": result.type if result else None,
             "static": "FUNC_Static" in function.flags,
@@ -66,8 +72,32 @@ class Survey:
         pairs = (("CPF_Edit", "CPF_EditConst"), ("CPF_BlueprintVisible", "CPF_BlueprintReadOnly"))
         return {
             "type": field.type,
+            "members": self._members(cls, field),
             "writable": any(may in field.flags and bar not in field.flags for may, bar in pairs),
         }
+
+    def _members(self, owner: Class, field: Field) -> tuple[str, ...]:
+        """An enum's, if it can be found: a type names no module. A wrong member would fail an assertion."""
+        kind = parse(field.type)
+        if kind.kind != "enum" or not field.is_input:
+            return ()
+        modules = (each.path.partition(".")[0] for each in owner.lineage)
+        paths = (f"{module}.{kind.name.partition('::')[0]}" for module in dict.fromkeys([*modules, "/Script/Engine"]))
+        path = next((each for each in paths if each.startswith(NATIVE) and self._objects.find(each)), None)
+        if path and path not in self._enums:
+            self._enums[path] = self._enumerators(path)
+        return self._enums[path] if path else ()
+
+    def _enumerators(self, path: str) -> tuple[str, ...]:
+        """Nothing unless the list is known to be whole, which the _MAX that Unreal puts last shows."""
+        names: list[str] = []
+        with contextlib.suppress(Refusal):
+            for value in range(256):
+                told = self._ops.one("call", _NODES, "GetEnumeratorName", {"Enum": path, "EnumeratorValue": value})
+                if (name := told["ReturnValue"].rpartition("::")[2]).endswith("_MAX"):
+                    return tuple(names)
+                names += [name] * (told["ReturnValue"] != "None")
+        return ()
 
     def assets(self, class_path: str) -> list[str]:
         package, _, name = class_path.partition(".")
