@@ -248,7 +248,8 @@ class Run:
         diff, self.picture = draft.engine.diff(journal), outcome.picture
         account = self._account(context, before, diff, outcome)
         if name in _PAST_LOCKS and (account or name != "restore"):
-            account = f"{ {'undo': 'Undone', 'redo': 'Redone'}.get(name, 'Restored') }. {account}"
+            done = {"undo": "Undone", "redo": "Redone"}.get(name, "Restored")
+            account = f"{done}. {account or 'Nothing had to change.'}"
         elif lasting:
             account = f"Ran {listed(dict.fromkeys(lasting))}, which cannot be undone. {account}".strip()
         elif tool.edits and not (account or outcome.says or outcome.is_silent):

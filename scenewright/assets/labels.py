@@ -12,7 +12,8 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 @functools.lru_cache(maxsize=1 << 15)
 def unnumbered(label: str) -> str:
-    return re.sub(r"[\s_-]*\d+$", "", label) or label
+    """A size such as 400x300 is no number."""
+    return label if re.search(r"\dx\d{1,9}$", label) else re.sub(r"[\s_-]*\d+$", "", label) or label
 
 
 def noun_and_variant(label: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
