@@ -18,8 +18,9 @@ COARSEST_STEP = 1 / 600
 # heavy thing does not sink into a light one.
 IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 1.0)
 # MuJoCo's friction lifts what slides. On an obstacle the force starts from nothing and takes a millimetre to build
-# up, so that a thing glides there, where it would else skip along and stray.
-OBSTACLE_IMPEDANCE = (0.0001, 0.99, 0.0018, 0.5, 1.0)
+# up, so that a thing glides there, where it would else skip along and stray. Any harder when deep, and a fast ball that is
+# caught between the floor and an overhang is fired out, as each contact's friction presses it into the other.
+OBSTACLE_IMPEDANCE = (0.0001, 0.95, 0.0018, 0.5, 1.0)
 
 # By a material's bounce: the deadest are upholstery and the liveliest are rubber, and both yield more than wood.
 _BOUNCES = (0.05, 0.2, 0.5, 0.75)
