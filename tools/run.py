@@ -249,7 +249,7 @@ class Run:
         account = self._account(context, before, diff, outcome)
         if name in _PAST_LOCKS and (account or name != "restore"):
             done = {"undo": "Undone", "redo": "Redone"}.get(name, "Restored")
-            account = f"{done}. {account or 'Nothing had to change.'}"
+            account = f"{done}. {account if diff else 'Nothing had to change.'}".strip()
         elif lasting:
             account = f"Ran {listed(dict.fromkeys(lasting))}, which cannot be undone. {account}".strip()
         elif tool.edits and not (account or outcome.says or outcome.is_silent):
