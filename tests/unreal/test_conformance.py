@@ -220,6 +220,7 @@ def test_what_cannot_be_cleaned_up_is_named(link, person, library):
 
 def test_ctrl_c_waits_for_the_check_and_cleans_up(unreal, person, monkeypatch):
     run, before = RemoteControlLink.run, state(person)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
 
     def interrupted(self, ops):
         results = run(self, ops)

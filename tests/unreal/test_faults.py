@@ -60,10 +60,10 @@ def test_a_write_that_lands_late_is_taken_back(editor_process, data_folder):
         before = level.person.dump()
         level.person.slow(before=1.8, overtaken=True, function="SetActorLabel")
         level.refuses(Unavailable, "none of it is there", "rename", target="SM_Rock", label="Late")
-        while "Late" not in level.person.labels():
-            time.sleep(0.05)
-        level.session.catch_up()
-        assert level.person.dump() == before and "put back" in level.session.level.notice
+        while "put back" not in level.session.level.notice:  # The watcher may be the first to see it.
+            time.sleep(0.1)
+            level.session.catch_up()
+        assert level.person.dump() == before
 
 
 def test_a_killed_editor_leaves_edits_waiting_until_it_is_back(level):
