@@ -33,6 +33,7 @@ class Linkage:
     qpos: Ints = field(init=False)
     dofs: Ints = field(init=False)
     servos: Ints = field(init=False)
+    preloads: Floats | float = 0.0  # how far past `start` each servo must aim to stay there, in the model's units
 
     def bind(self, mj: Any) -> None:
         """Finds its addresses in the compiled model. A joint without a servo has -1 for one."""
@@ -59,9 +60,9 @@ class Linkage:
         return np.asarray(qpos[..., self.qpos] / self.units)
 
     def aim(self, ctrl: Floats, targets: Floats) -> None:
-        """Writes targets (..., J) in our units into `ctrl` (..., nu)."""
-        driven = self.servos >= 0
-        ctrl[..., self.servos[driven]] = (targets * self.units)[..., driven]
+        """Writes targets (..., J) in our units into `ctrl` (..., nu). One that is at the start holds it."""
+        driven, holding = self.servos >= 0, np.abs(targets - self.start) < 1e-9
+        ctrl[..., self.servos[driven]] = (targets * self.units + self.preloads * holding)[..., driven]
 
 
 def _units(asset: Asset) -> Floats:

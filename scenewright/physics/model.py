@@ -17,6 +17,7 @@ from scenewright.core.units import points_from_metres, points_to_metres, quats_f
 from scenewright.physics import contacts, overlaps
 from scenewright.physics.bodies import Body, Solid, World
 from scenewright.physics.frames import FRAME_RATE
+from scenewright.physics.holding import find_preloads
 from scenewright.physics.linkage import Linkage, attach_robot, build_furniture
 from scenewright.physics.script import Guide, Kick
 from scenewright.physics.shapes import Convex, place
@@ -94,6 +95,9 @@ class SceneModel:
         for linkage in self.linkages.values():
             linkage.bind(self.mj)
             self.start[linkage.qpos] = linkage.start * linkage.units
+            linkage.aim(self.ctrl, linkage.start)
+        find_preloads(self.mj, self.start, self.ctrl, self.linkages.values())
+        for linkage in self.linkages.values():
             linkage.aim(self.ctrl, linkage.start)
 
     def poses(self, qpos: Floats) -> tuple[Floats, Floats]:

@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 from scenewright.core.errors import Refused
+from scenewright.physics.bodies import gather
+from scenewright.physics.model import SceneModel
+from scenewright.physics.worlds import finish, start_worlds
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
@@ -100,6 +103,19 @@ def test_a_small_fast_thing_does_not_pass_through_a_thin_shelf(library, settle, 
     shelf = put(library, "shelf", plain(library, "box", (5000, 5000, 1)), (0, 0, -1), mobility="Static")
     thing = put(library, "thing", plain(library, kind, size, mass=0.01), (0, 0, height), (20, 0, 35))
     assert location(settle(Snapshot([shelf, thing]), 12), "thing")[2] == pytest.approx(0.5, abs=0.6)
+
+
+def test_a_ball_thrown_under_an_overhang_is_not_fired_out(library):
+    rug = put(library, "rug", library.build("rug"))
+    bin_ = put(library, "bin", library.build("bin"), (0, 0, 1), mobility="Static")
+    ball = put(library, "ball", library.build("ball"), (17, 0, 9), scale=(0.4,) * 3)
+    model = SceneModel(gather(Snapshot([rug, bin_, ball]), library), library)
+    starts = np.tile(model.start, (100, 1))
+    starts[:, :3] += np.random.default_rng(0).uniform(0, 0.01, (100, 3))
+    worlds = finish(start_worlds("mujoco", model.mj, starts))
+    worlds.set(qvel=np.array([-2.4, 0, -5, 0, 0, 0]))
+    finish(worlds.advance(40))
+    assert worlds.trusted.all()
 
 
 def test_a_thing_with_nothing_under_it_stops_at_a_bounded_depth(library, settle):
