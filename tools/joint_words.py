@@ -23,7 +23,7 @@ def part_of(actor: Actor, joint: Joint) -> str:
 
 
 def _opens(joint: Joint) -> bool:
-    return joint.limits[0] == 0 and not joint.servo
+    return joint.limits[0] == 0 and not (joint.servo or joint.follows)
 
 
 def _extent(joint: Joint, value: float) -> str:

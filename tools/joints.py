@@ -73,7 +73,7 @@ def open_or_close(context: Context, args: Open) -> Outcome:
             now = context.draft.snapshot[actor.id]
             joints, values = zip(*context.geometry.joints(now), strict=True)
             goal = [*values[:number], _opening(joints[number], values[number], args), *values[number + 1 :]]
-            swing = Swing(context.geometry, now, goal)
+            swing = Swing(context.geometry, now, _coupled(context.geometry, now, goal))
             share, stop = swing.farthest()
             is_stuck = stop and abs(swing.values(share)[number] - values[number]) < _ARRIVED[joints[number].kind]
             if stop:
@@ -109,10 +109,17 @@ def _chosen(geometry: Geometry, actor: Actor, words: str | None, is_closing: boo
     names, is_all = parts_named(joint_names(geometry, actor), words or "all")
     if not names:
         raise NotFound(f"The {actor.label} has no {quoted(words)}. It has: {', '.join(joints)}.")
-    if not is_all:  # "The drawer" is the highest that there is something to do to.
+    if not is_all:  # "The drawer" is the highest that there is something to do to, and room for.
         to_do = [name for name in names if (joints[name][2] > joints[name][1].limits[0]) == is_closing]
-        names = (to_do or names)[-1:]
+        free = (name for name in to_do[::-1] if is_closing or _can_open(geometry, actor, joints[name][0]))
+        names = [next(free, (to_do or names)[-1])]
     return [joints[name][0] for name in names]
+
+
+def _can_open(geometry: Geometry, actor: Actor, number: int) -> bool:
+    """At least halfway."""
+    goal = [sum(joint.limits) / 2 if at == number else now for at, (joint, now) in enumerate(geometry.joints(actor))]
+    return Swing(geometry, actor, goal).farthest()[1] is None
 
 
 def _opening(joint: Joint, now: float, args: Open) -> float:
@@ -242,7 +249,20 @@ def _goal(geometry: Geometry, actor: Actor, wanted: dict[str, float | str]) -> l
         if names[1:] and not is_all:
             raise InvalidInput(f"{quoted(words)} fits {listed(map(repr, names))}. Name one of them.")
         values |= {name: _within_limits(joints[name], _parsed(joints[name], amount)) for name in names}
-    return list(values.values())
+    return _coupled(geometry, actor, list(values.values()))
+
+
+def _coupled(geometry: Geometry, actor: Actor, goal: Sequence[float]) -> list[float]:
+    """Of two joints that are tied together, the one that was left alone goes with the other."""
+    joints, start = zip(*geometry.joints(actor), strict=True)
+    values, ties = list(goal), [(number, *joint.follows) for number, joint in enumerate(joints) if joint.follows]
+    for follower, leader, ratio, offset in ties:
+        if ratio and values[follower] != start[follower] and values[leader] == start[leader]:
+            values[leader] = float(np.clip((values[follower] - offset) / ratio, *joints[leader].limits))
+    for follower, leader, ratio, offset in ties * 2:  # Twice, for one that follows a follower.
+        if values[leader] != start[leader] and values[follower] == start[follower]:
+            values[follower] = float(np.clip(values[leader] * ratio + offset, *joints[follower].limits))
+    return values
 
 
 def _driven(context: Context, actors: list[Actor], goals: list[list[float]], seconds: float, solver: Solver) -> Outcome:
@@ -251,9 +271,8 @@ def _driven(context: Context, actors: list[Actor], goals: list[list[float]], sec
         joints = before.joints(actor)
         if actor.locked:
             raise Refused(f"The {actor.label} is locked. Unlock it first.")
-        if idle := [
-            joint.name for (joint, now), new in zip(joints, goal, strict=True) if new != now and not joint.servo
-        ]:
+        moved = [joint for (joint, now), new in zip(joints, goal, strict=True) if new != now]
+        if idle := [joint.name for joint in moved if not (joint.servo or joint.follows)]:
             raise Refused(f"No servo drives the {listed(idle)} of the {actor.label}. Leave out seconds to set it.")
         start, shares = np.array([value for _, value in joints]), np.linspace(0, 1, 21)
         eased = (1 - np.cos(np.pi * shares)) / 2

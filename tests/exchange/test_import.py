@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
 from scenewright.assets.posing import at_rest, posed
-from scenewright.core.errors import InvalidInput, Unavailable
+from scenewright.core.errors import InvalidInput, Refused, Unavailable
 from scenewright.exchange import bundle
 from scenewright.exchange.bundle import Bundle
 from scenewright.exchange.draft import Options
@@ -110,6 +110,11 @@ def test_a_urdf_keeps_its_looks_and_its_mimic_joint(load, ground):
     actor = ground.add("pincer", (0, 0, 50))
     ground("set_joints", target=actor, values={"grip": 40})
     assert ground[actor].mesh.joints == pytest.approx((40, -20 - np.degrees(0.1)), abs=0.1)
+    ground("set_joints", target=actor, values={"twin": -np.degrees(0.1)})
+    assert ground[actor].mesh.joints[0] == pytest.approx(0, abs=0.1)
+    twin_tip = np.add(made.origin, (0, 0, 50)) + (2 + 8 * np.cos(0.6), 3 + 8 * np.sin(0.6), -1)
+    ground.add("cube", twin_tip.tolist(), height=2)
+    ground.refuses(Refused, "cube is in the way", "set_joints", target=actor, values={"grip": "1 rad"})
     mj = model_of(made)
     mj.opt.integrator, data = mujoco.mjtIntegrator.mjINT_IMPLICITFAST, mujoco.MjData(mj)
     data.ctrl[0] = 0.6
@@ -134,6 +139,9 @@ def test_the_go1_stands_on_its_added_servos(load, ground):
     ground("simulate", seconds=1.5, solver="mujoco")
     assert ground.location(actor) == pytest.approx((0, 0, 0), abs=1.5)
     assert ground[actor].mesh.joints == pytest.approx([joint.rest for joint in made.asset.joints], abs=2)
+    stance = ground[actor].mesh.joints
+    ground("simulate", seconds=0.5, solver="mujoco")  # It sinks no further.
+    assert ground[actor].mesh.joints == pytest.approx(stance, abs=0.15)
 
 
 def test_attached_models_and_includes_are_followed(load, tmp_path):

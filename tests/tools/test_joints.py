@@ -86,6 +86,13 @@ def test_a_drawer_stops_at_the_gap_before_it_and_does_not_shut_on_something_tall
     assert is_sound(ground)
 
 
+def test_the_drawer_is_one_that_has_room_to_open(ground):
+    ground.add("dresser", at=(0, 0, 0))
+    front, _, top = ground.box("dresser")[1]
+    ground.add("cube", at=(front + 8, 0, top - 15), height=10)
+    assert ground("open", target="dresser", part="drawer").summary.startswith("Opened the middle drawer")
+
+
 def test_a_lid_does_not_lift_what_lies_on_it(ground):
     ground.add("toilet", at=(0, 0, 0))
     ground.add("towel", relation="on", anchor="toilet", surface="seat")
