@@ -14,9 +14,11 @@ from scenewright.physics import actions
 from scenewright.physics.bodies import EARTH, gravity_of, is_free
 from scenewright.physics.script import Kick, Script
 from scenewright.placement.adjust import free_distance, in_the_way
-from scenewright.placement.goal import focus_of
+from scenewright.placement.goal import Goal, focus_of
 from scenewright.placement.items import Item
-from scenewright.placement.patches import floor_under
+from scenewright.placement.patches import floor_under, patches_of
+from scenewright.placement.shelves import surfaces_named
+from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from tools.arguments import Color, Material, Size, Target, exactly_one
 from tools.context import Context
@@ -30,8 +32,9 @@ from tools.spawning import Looks, blueprint_of, new_items, spawn
 from tools.values import Number, Strict, Vector, Words
 
 _HAND_HEIGHT, _THROWING_DISTANCES, _LIFT = 120.0, (200.0, 150.0, 100.0, 60.0), 25.0
+_RIM = 10.0  # centimetres from a drawer's floor to its top, roughly
 _STRENGTHS = {"gentle": 50.0, "normal": 130.0, "hard": 320.0}
-_FALLEN = math.cos(math.radians(40))
+_FALLEN, _LEANING = 40.0, 5.0  # degrees
 
 
 class _Way(Strict):
@@ -113,9 +116,7 @@ def wind_up(context: Context, args: Throw) -> tuple[Actor, Floats]:
     require_free(context, replace(item.actor, parent=None), "thrown")
     if item.actor in goal.anchors:
         raise InvalidInput(f"The {item.actor.label} cannot be thrown at itself. Name something else.")
-    aim, is_into = None, False
-    if args.direction != "away" and (goal.near or goal.anchors):
-        aim, is_into = (np.array(goal.near), False) if goal.near else actions.aim_point(geometry, goal.anchors[0])
+    aim, is_into = (None, False) if args.direction == "away" else aim_of(geometry, goal)
     box, gravity = geometry.box(item.actor), gravity_of(geometry.snapshot)
     radius = float(np.ptp(box, axis=0).max()) / 2
     chosen: tuple[Item, Floats, float | None] | None = None
@@ -151,6 +152,20 @@ def wind_up(context: Context, args: Throw) -> tuple[Actor, Floats]:
     ):
         return actor, (aim - start) / np.linalg.norm(aim - start) * (args.speed or 200.0)  # Straight at it.
     return actor, _launch(start, aim + actions.UP * radius, climb, gravity, args.speed)
+
+
+def aim_of(geometry: Geometry, goal: Goal) -> tuple[Floats | None, bool]:
+    """Where a throw or a pour should come down, and whether that is the mouth of a container."""
+    if goal.near or not goal.anchors:
+        return np.array(goal.near) if goal.near else None, False
+    anchor = goal.anchors[0]
+    if not (goal.surface and goal.relation == "in"):
+        return actions.aim_point(geometry, anchor)
+    for drawer in surfaces_named(patches_of(geometry, anchor), goal.surface):
+        if travel := next((value for joint, value in geometry.joints(anchor) if joint.name == drawer.name), 0.0):
+            # Only its front is out in the open.
+            return drawer.center + actions.along(drawer.yaw) * (drawer.half[0] - travel / 2) + actions.UP * _RIM, True
+    raise Refused(f"The {goal.surface} of the {anchor.label} is not open. Open it first.")
 
 
 def _launch(start: Floats, goal: Floats, angle: float, gravity: float, speed: float | None) -> Floats:
@@ -242,8 +257,11 @@ def topple(context: Context, args: Topple) -> Outcome:
         [rotator_to_matrix(each.transform.rotation)[:, 2] for each in (actor, context.draft.snapshot[actor.id])]
         for actor in actors
     )
-    standing = [actor.label for actor, (was, now) in zip(actors, ups, strict=True) if was @ now > _FALLEN]
-    says = f"The {standing[0]} did not go over." if standing else f"{'It' if len(actors) == 1 else 'They'} went over."
+    tilts = (math.degrees(math.acos(np.clip(was @ now, -1, 1))) for was, now in ups)
+    standing = [(actor, tilt) for actor, tilt in zip(actors, tilts, strict=True) if tilt < _FALLEN]
+    says = f"{'It' if len(actors) == 1 else 'They'} went over."
+    for actor, tilt in standing[:1]:
+        says = f"The {actor.label} did not go over{f', but leans by {tilt:.0f}°' if tilt > _LEANING else ''}."
     return played.outcome(context, f"{says} {played.ending}", [each.id for each in actors], fell=not standing)
 
 

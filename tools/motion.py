@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from scenewright.core.errors import Refused
+from scenewright.core.words import tokens
 from scenewright.physics import actions
 from scenewright.physics.bodies import EARTH
 from scenewright.physics.script import Script
@@ -21,7 +22,7 @@ from scenewright.scene.whereabouts import is_inside
 from tools.arguments import Color, Count, Material, Size, Things, exactly_one
 from tools.context import Context
 from tools.editing import set_poses, settling
-from tools.forces import require_free
+from tools.forces import aim_of, require_free
 from tools.goals import one_goal, planned
 from tools.playing import LONGEST_FALL, SolverChoice, play
 from tools.quantities import Gravity, Seed
@@ -31,6 +32,7 @@ from tools.values import Number, Strict, Words
 
 _DROP_HEIGHT, _POURING_HEIGHT = 45.0, 8.0
 _LONGEST_SETTLING = 30.0
+_LIQUIDS = {"water", "milk", "wine", "beer", "juice", "tea", "coffee", "soda", "oil", "soup", "liquid"}
 
 
 class Settle(Strict):
@@ -123,7 +125,8 @@ def hold_up(context: Context, args: Drop) -> tuple[str, ...]:
 
 
 def _onto(context: Context, goal: Goal) -> Goal:
-    if not goal.anchors:
+    if not goal.anchors or goal.surface:
+        aim_of(context.geometry, goal)  # It refuses a drawer that is shut.
         return goal
     patches = patches_of(context.geometry, goal.anchors[0])
     top = next((patch.name for patch in patches if not patch.inside), None)  # Nothing falls onto a lower shelf.
@@ -149,6 +152,8 @@ class Pour(Strict):
 @tool(Example("tip the bowl out into the crate", {"target": "bowl", "anchor": "crate"}), slow=True)
 def pour(context: Context, args: Pour) -> Outcome:
     """Empties a container into or onto an anchor, or pours new small things there. There are no liquids."""
+    if args.asset and (stuff := "".join(tokens(args.asset)[-1:])) in _LIQUIDS and " of " not in args.asset:
+        raise Refused(f"There are no liquids, so {stuff} cannot be poured. Pour small things, such as dice or balls.")
     if args.target is None:
         return drop.function(context, Drop(**args.model_dump(), height=_POURING_HEIGHT))
     vessel = context.resolver.one(args.target)
@@ -162,9 +167,7 @@ def pour(context: Context, args: Pour) -> Outcome:
     }
     if not (contents := contents - {vessel.id}):
         raise Refused(f"The {vessel.label} is empty, so there is nothing to pour. Put something in it first.")
-    aim = (
-        np.array(goal.near) if goal.near else actions.aim_point(geometry, goal.anchors[0])[0] if goal.anchors else None
-    )
+    aim, _ = aim_of(geometry, goal)
     way = np.zeros(3) if aim is None else (aim - geometry.box(vessel).mean(0)) * [1, 1, 0]
     way = way / length if (length := np.linalg.norm(way)) > 1 else actions.along(context.view.rotation[1] + 90)
     guide = actions.pouring(geometry, vessel, aim, way, {vessel.id, *contents})

@@ -67,6 +67,15 @@ def test_pouring_empties_a_bowl_and_puts_it_back(room):
     assert {place(room, each) for each in lemons} == {"in the basket"}
 
 
+def test_things_go_into_the_drawer_that_is_named(ground):
+    ground.add("dresser", (0, 0, 0), rotation={"Yaw": 40})
+    drawer = "the top drawer of the dresser"
+    ground.refuses(Refused, "not open", "drop", asset="apple", anchor=drawer)
+    ground("open", target=drawer)
+    for tool in ("throw", "drop"):
+        assert f"in {drawer}" in ground(tool, asset="apple", anchor=drawer).summary
+
+
 def test_a_chair_slides_under_a_table(ground):
     ground.add("dining table", at=(0, 0, 0))
     chair = ground.add("chair", at=(ground.box("dining table")[0, 0] - 30, 0, 0))
@@ -90,6 +99,7 @@ def test_what_cannot_be_done_is_said(room):
     room.refuses(Refused, "fixed to the back wall", "push", target="picture")
     room.refuses(Refused, "not a loose", "topple", target="floor")
     room.refuses(Refused, "steeper", "throw", target="ottoman", anchor="clock", angle=0)
+    room.refuses(Refused, "no liquids", "pour", asset="some water", anchor="rug")
     room.refuses(InvalidInput, "3 m/s", "push", target="ottoman", speed="quickly")
     room.refuses(InvalidInput, "gravity", "set_physics", gravity=9.81)
     with pytest.raises(InvalidInput, match="ambiguous"):

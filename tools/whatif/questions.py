@@ -121,7 +121,10 @@ def posed(context: Context, args: WhatIf, dice: Dice, targets: list[Actor]) -> Q
     """What is thrown or dropped is put where it is let go, so the context must be a fork."""
     if len(targets) > 1 and args.action in ("push", "throw", "drop"):
         raise context.resolver.ambiguity(str(args.target), targets)
-    anchors = one_goal(context, args.anchor, targets).anchors if args.anchor else (None,)
+    goal = one_goal(context, args.anchor, targets)
+    anchors = goal.anchors if args.anchor else (None,)
+    if goal.relation == "in" and not args.success:  # A drawer was named.
+        args = args.model_copy(update={"success": "in"})
     if not anchors:
         raise InvalidInput("Success is judged against a thing, and a point is none. Name one as the anchor.")
     if anchors[0] in targets:
@@ -220,6 +223,8 @@ def _throw(context: Context, args: WhatIf, dice: Dice, targets: list[Actor], anc
 def _drop(context: Context, args: WhatIf, dice: Dice, targets: list[Actor], anchor: Actor | None) -> Question:
     for actor in targets:
         require_free(context, actor, "dropped")
+    if not gravity_of(context.draft.snapshot):
+        raise Refused("Gravity is off in this scene, so nothing falls. Turn it on with set_physics.")
     if targets and not args.height and holder_of(context.geometry, targets[0]) is None:
         actor = targets[0]  # It is in the air already.
     else:
