@@ -10,7 +10,7 @@ import numpy as np
 from scenewright.core.colors import color_family, color_in_words
 from scenewright.core.rotations import normalize_degrees
 from scenewright.core.words import listed, plural, singular
-from scenewright.placement.items import Item, size_in_words
+from scenewright.placement.items import Item, asset_name, size_in_words
 from scenewright.scene.geometry import DOWN, Geometry
 from scenewright.scene.records import Actor, LightComponent
 from scenewright.scene.references.nouns import unnumbered
@@ -129,7 +129,7 @@ def _indefinite(geometry: Geometry, actor: Actor) -> str:
     own, usual = actor.mesh.slots[0], asset.slots[0]
     color = color_word(geometry, actor) if own.color and own.color != usual.color else None
     material = material_of(actor) if own.material != usual.material else None
-    return " ".join(filter(None, [color, material, asset.name])).replace("_", " ")
+    return " ".join(filter(None, [color, material, asset_name(asset)])).replace("_", " ")
 
 
 def _places(geometry: Geometry, group: list[Actor]) -> Counter[str]:

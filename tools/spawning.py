@@ -18,7 +18,7 @@ from scenewright.core.errors import InvalidInput
 from scenewright.core.words import stems, tokens
 from scenewright.engines.engine import Spawn
 from scenewright.placement.goal import Goal
-from scenewright.placement.items import Item
+from scenewright.placement.items import Item, asset_name
 from scenewright.placement.shell import fitted_sizes
 from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.structs import linear_color
@@ -113,8 +113,7 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
     rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
-    label = built.name if built.source else built.name.replace("_", " ")
-    return Blueprint(mesh, mesh_actor(library, "", label, mesh, transform), color, material)
+    return Blueprint(mesh, mesh_actor(library, "", asset_name(built), mesh, transform), color, material)
 
 
 def _from_project(context: Context, words: str) -> tuple[Wanted, str] | None:

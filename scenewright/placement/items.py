@@ -18,6 +18,7 @@ from scenewright.scene.records import ZERO, Actor, Transform
 from scenewright.scene.transforms import compose, relative_to
 
 _BASE_HEIGHT = 0.6  # what lies this close to the bottom bears the weight
+_NOUNS = {"so101": "robot arm"}  # for kinds whose name is a model number
 _BARE_HALF_SIZE = 8.0  # the room given to a light or a camera
 
 
@@ -55,7 +56,7 @@ def size_of(geometry: Geometry, actor: Actor) -> Floats:
 
 
 def asset_name(asset: Asset) -> str:
-    return asset.name if asset.source else asset.name.replace("_", " ")
+    return asset.name if asset.source else _NOUNS.get(asset.name, asset.name.replace("_", " "))
 
 
 def size_in_words(geometry: Geometry, actor: Actor) -> str:

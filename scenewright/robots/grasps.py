@@ -20,6 +20,8 @@ REACHED = 0.15  # centimetres
 _TILTS = np.radians([0, 12, 25, 40, 60, 80])  # of the fingers from straight down, away from the base
 _LOWEST = PAD + 0.35  # a pad's height above what the thing stands on
 _DEPTHS = (1.3, 2.2)  # below a thing's top
+_SHOULDER = 2.5  # centimetres below a pinch
+_MOST_SWELL = 1.15  # of what is seen over what collides
 _YAWS = np.radians(np.arange(0, 180, 2))
 _WAYS = np.column_stack([np.cos(_YAWS), np.sin(_YAWS)])
 _STEEPEST_TAPER = 0.75  # centimetres wider for each one lower; more, and it is squeezed out like a pip
@@ -48,9 +50,17 @@ class Piece:
         pose = actor.transform
         self.actor, self.label = actor, actor.label
         self.points, self.corners = map(Transform(pose.location, pose.rotation).apply, _cloud(asset, pose.scale))
+        # At their narrowest. A fruit's colliders lie a little inside what is seen.
+        seen = [part.mesh.positions for part in asset.parts]
+        self.solid_width = _narrowest(self.corners)
+        self.width = max(self.solid_width, _narrowest(pose.apply(np.vstack(seen))) if seen and not asset.joints else 0)
         self.bottom, self.top = float(self.points[:, 2].min()), float(self.points[:, 2].max())
         self.middle: Floats = (self.points.min(0) + self.points.max(0)) / 2
         self.centre: Floats = self.points.mean(0)  # near enough to its centre of mass
+
+
+def _narrowest(points: Floats) -> float:
+    return min(float(np.ptp(points[:, :2] @ way)) for way in _WAYS)
 
 
 @functools.lru_cache(maxsize=32)
@@ -128,7 +138,7 @@ def _pinches(station: Station, piece: Piece) -> list[Pinch]:
             f"fingers of the {station.robot.label} need {lowest - PAD / 2 - piece.bottom:.1f} cm."
         )
     heights = [max(each, lowest) for each in (*(piece.top - depth for depth in _DEPTHS), piece.centre[2])]
-    pinches = []
+    pinches, swell = [], min(piece.width / piece.solid_width, _MOST_SWELL)
     for rank, height in enumerate(heights):
         if any(abs(height - other) < 0.4 for other in heights[:rank]):
             continue
@@ -136,7 +146,9 @@ def _pinches(station: Station, piece: Piece) -> list[Pinch]:
         (widths, offsets), (below, _) = _widths(piece, height), _widths(piece, height - 0.5)
         # Fingers slide off sides that are not square to them, and those that are make the width least.
         least = np.min([np.roll(widths, shift) for shift in range(-7, 8)], axis=0)
-        free = (widths <= least + 0.05) & (widths <= widest)
+        # What swells beyond the jaws just below them is held only by its top, and often slips.
+        lower = np.nan_to_num(_widths(piece, max(height - _SHOULDER, piece.centre[2]))[0], posinf=0)
+        free = (widths <= least + 0.05) & (np.maximum(widths, lower) * swell <= widest)
         for index in np.argsort(widths, kind="stable"):
             if free[index] and (taper := (below[index] - widths[index]) / 0.5) < _STEEPEST_TAPER:
                 free[np.arange(index - 10, index + 11) % len(_YAWS)] = False
@@ -145,10 +157,10 @@ def _pinches(station: Station, piece: Piece) -> list[Pinch]:
                 pinches.append(Pinch(middle, np.append(_WAYS[index], 0), widths[index], cost))
     if pinches:
         return pinches
-    if (width := np.ptp(piece.points[:, :2] @ _WAYS.T, axis=0).min()) > widest:
+    if piece.width > widest:
         raise Refused(
-            f"The {piece.label} is too wide: it is {width:.1f} cm across at its narrowest, and the gripper of the "
-            f"{station.robot.label} holds at most {widest:.1f} cm."
+            f"The {piece.label} is too wide: it is {piece.width:.1f} cm across at its narrowest, and the gripper of "
+            f"the {station.robot.label} holds at most {widest:.1f} cm."
         )
     raise Refused(f"The {piece.label} has no two opposite sides, at most {widest:.1f} cm apart, that can be gripped.")
 

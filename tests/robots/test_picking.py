@@ -77,6 +77,8 @@ def test_too_heavy_too_far_and_blocked(table):
     table.refuses(Refused, r"too heavy: it weighs 2 kg.*at most 0\.[3-6]\d* kg", "pick_and_place", **STACK)
     table.add("cube", (3, 9, 80.5), label="lid", width=12, depth=12, height=1)
     table.refuses(Refused, "fingers around the red cube: the lid is in the way", "pick_and_place", **STACK)
+    table.add("apple", (-5, -18, 75))
+    table.refuses(Refused, r"too wide: it is 7\.[6-9] cm", "pick_and_place", target="apple", anchor="bowl")
     table("move", target="red cube", location=at(33, 20, 75))
     table.refuses(Refused, "The red cube is out of reach.*53 cm", "pick_and_place", **STACK)
 
@@ -85,6 +87,7 @@ def test_an_added_arm_faces_the_things_on_the_table(table):
     table("remove", target="robot arm")
     table.refuses(Refused, "no robot in the scene", "pick_and_place", **STACK)
     arm = table[table.add("SO-101", relation="on", anchor="table")].transform
+    assert table["robot arm"].transform == arm
     for name in ("red cube", "blue cube"):
         ahead, aside, _ = (table.location(name) - arm.location) @ arm.linear()
         assert ahead > 10 and np.hypot(ahead, aside) < 40
