@@ -31,7 +31,7 @@ def _reader(units: Mapping[str, float], words: Mapping[str, float], shown: str) 
         unit = (found[2] or "") if found else "?"
         if not found or (unit and unit not in units and unit.removesuffix("s") not in units):
             choices = f", or {listed(words, 'or')}" if words else ""
-            raise ValueError(f"{quoted(value)} cannot be read. Give a number, text such as {shown}{choices}")
+            raise ValueError(f"{quoted(value)} cannot be read. Give a number, or text such as {shown}{choices}")
         try:
             return parse_number(found[1], value) * (units.get(unit) or units.get(unit.removesuffix("s"), 1.0))
         except InvalidInput as error:

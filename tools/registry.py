@@ -99,6 +99,8 @@ def explained(errors: Iterable[Mapping[str, Any]]) -> str:
         elif error["type"] in ("union_tag_invalid", "union_tag_not_found"):
             known = error["ctx"].get("expected_tags")
             sentence = f"Its type must be one of {known}." if known else "It needs a type."
+        elif error["type"] == "too_short" and not error["input"]:
+            sentence = f"{path or 'The body'} should not be empty."
         elif error["type"] == "extra_forbidden":
             sentence = f"{quoted(path)} is not a known field."
         elif error["type"] == "value_error":

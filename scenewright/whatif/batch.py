@@ -15,6 +15,7 @@ from scenewright.physics.bodies import World
 from scenewright.physics.frames import MotionFrame, Tracker
 from scenewright.physics.simulator import Simulator, Solver
 from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import ZERO
 from scenewright.session.playback import Trajectory
 from scenewright.whatif.judging import Criterion, Verdict
 from scenewright.whatif.trial import Endings, Flags, Trial
@@ -22,6 +23,7 @@ from scenewright.whatif.trial import Endings, Flags, Trial
 _MOST_OF_A_KIND = 3  # successes, and failures
 _APART = 25.0  # centimetres between two endings that are worth a picture each, though one caption fits both
 _TRIES = 3
+_FLIGHT = 0.5  # seconds, by which a difference of speed is weighed against one of place
 _SAME = 0.5  # centimetres
 
 
@@ -64,7 +66,8 @@ class Batch:
             verdict = self.criterion.judge(self._after(frame))
             succeeded[index] = verdict.success
             groups.setdefault(verdict, []).append(index)
-        return Answer(endings, succeeded, self._filmed(solver, endings, list(_clusters(groups, endings))))
+        starts = np.array([trial.kick.velocity if trial.kick else ZERO for trial in self.trials])
+        return Answer(endings, succeeded, self._filmed(solver, endings, list(_clusters(groups, endings, starts))))
 
     def _filmed(self, solver: Solver, endings: Endings, clusters: list[tuple[Verdict, Ints]]) -> list[Typical]:
         """Frames are kept only of these few, by running them again. One that then ends otherwise is passed over."""
@@ -107,15 +110,19 @@ class Batch:
         return item
 
 
-def _clusters(groups: dict[Verdict, list[int]], endings: Endings) -> Iterable[tuple[Verdict, Ints]]:
-    """The commonest endings, successes first, each with its most typical worlds first."""
+def _clusters(groups: dict[Verdict, list[int]], endings: Endings, starts: Floats) -> Iterable[tuple[Verdict, Ints]]:
+    """The commonest endings, successes first, each with its most typical worlds first.
+
+    How a world `starts` counts too, since a lucky bounce ends in the bin just as a clean throw does.
+    """
     places = endings.locations.reshape(len(endings.locations), -1)
+    traits = np.hstack([places, starts * _FLIGHT])
     for success in (True, False):
         clusters = [(verdict, np.array(members)) for verdict, members in groups.items() if verdict.success == success]
         if len(clusters) == 1:
             clusters = [(clusters[0][0], half) for half in _halves(places, clusters[0][1])]
         for verdict, members in sorted(clusters, key=lambda each: -len(each[1]))[:_MOST_OF_A_KIND]:
-            oddness = np.linalg.norm(places[members] - np.median(places[members], axis=0), axis=1)
+            oddness = np.linalg.norm(traits[members] - np.median(traits[members], axis=0), axis=1)
             yield verdict, members[np.lexsort((oddness, ~endings.at_rest[members]))]
 
 

@@ -37,7 +37,8 @@ def factor_document(factor: Factor, is_swept: bool) -> dict[str, Any]:
 
 def odds_in_words(odds: Odds) -> str:
     low, high = map(percent, odds.interval)
-    return f"{odds.successes:,} of {odds.worlds:,} worlds ({percent(odds.share)}; 95% interval {low} to {high})"
+    worlds = f"{odds.worlds:,} world{'s' * (odds.worlds != 1)}"
+    return f"{odds.successes:,} of {worlds} ({percent(odds.share)}; 95% interval {low} to {high})"
 
 
 def finding(curve: Curve | None, is_swept: bool) -> str:
