@@ -32,6 +32,9 @@ class Actor(Struct, frozen=True, kw_only=True):
     physics: Physics | None
     gravity: float | None
 
+    def __hash__(self) -> int:
+        return hash(self.id)
+
 
 class AssetKind(Struct, frozen=True, kw_only=True):
     name: str

@@ -127,7 +127,7 @@ def test_a_robot_is_driven_kept_and_exported_at_rest(client):
     arm = scene.actor("robot arm")
     scene.rename("die", 'a <b> & "c" 주사위')
     with scene.control() as loop:
-        state = loop.step({arm.id: {"shoulder_pan": -30}}, frames=50)
+        state = loop.step({arm: {"shoulder_pan": -30}}, frames=50)
         kept = loop.keep()
     assert state.joints[arm.id]["shoulder_pan"] == pytest.approx(-30, abs=0.5) and kept.changes.modified == [arm.id]
     assert len(scene.motion(kept.revision)) == 51

@@ -56,6 +56,8 @@ def struct(name, schema):
     for key, each in fields.items():
         renamed = keyword.iskeyword(key)
         lines.append(f"    {key}{'_name' * renamed}: {type_of(each)}" + f' = field(name="{key}")' * renamed)
+    if name == "Actor":  # It stands for its id as a key, too.
+        lines += ["", "    def __hash__(self) -> int:", "        return hash(self.id)"]
     return "\n".join(lines + ["    pass"] * (len(lines) == 1))
 
 
