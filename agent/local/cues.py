@@ -90,7 +90,7 @@ OPTIONAL = {
     | PUTTING
     | lexicon.TOGETHER
     | lexicon.APART
-    | words("raise lift lower elevate centre center send get want should need scootch space hide swing")
+    | words("raise lift lower elevate centre center send get want should need scootch space hide swing roll")
     | words("would_look would_be must"),
     "turn": lexicon.AIMING | lexicon.FACING | words("twist pivot flip tilt tip upside_down on_its_side look reverse"),
     "resize": _CHANGING | SIZING | words("add take blow"),

@@ -51,7 +51,7 @@ IDIOMS = words(
     "the_spot_i_clicked the_clicked_point the_point_i_clicked where_i'm_pointing in_size line_up each_side "
     "either_side both_sides each_end either_end both_ends bird_'s_eye once_more in_the_air mid-air the_same_thing "
     "the_same_way at_all out_of_sight from_view in_half all_around all_over no_longer no_more wrong_one a_coat_of "
-    "a_full counter_clockwise come_to_rest comes_to_rest at_rest straight_up"
+    "a_full counter_clockwise come_to_rest comes_to_rest at_rest straight_up from_now_on"
 )
 SPOTS = words(
     "here there this_spot that_spot this_point that_point where_i_clicked where_i_pointed the_spot_i_clicked "

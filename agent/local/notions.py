@@ -38,6 +38,7 @@ class Doer(NamedTuple):
 
     reference: str
     words: Words
+    does_all: bool = False  # "and have the arm do it"
 
 
 class NamedJoint(NamedTuple):
@@ -149,7 +150,9 @@ class Notions:
             )
             is_subject = wording.starts_clause(start) or before in _CAUSING | {"can", "could", "want", "like", "need"}
             is_addressed = name.start == 0 and wording[name.stop] in (",", ":")
-            if is_addressed or (is_subject and has_object and wording.bases[verb] in _HANDLING):
+            if is_subject and wording.text([verb, verb + 1]) in ("do it", "do that", "do this"):
+                yield Doer(wording.text(name), frozenset(range(start - (before in _CAUSING), verb + 2)), does_all=True)
+            elif is_addressed or (is_subject and has_object and wording.bases[verb] in _HANDLING):
                 yield Doer(wording.text(name), frozenset(range(start - (before in _CAUSING), verb)))
             elif before in ("with", "using", "via", "use") and wording.find(_HANDLING - {"line", "back", "away"}):
                 yield Doer(wording.text(name), frozenset(range(start - 1, name.stop)))

@@ -79,7 +79,11 @@ class Passage:
             return None
         is_after = max(self.positions) > min(doer.words)
         is_own = any(at + step in self.positions for at in doer.words for step in (-1, 1))
-        return doer if is_own or (is_after and self.says(cues.PUTTING | cues.CARRYING | mechanics.ACTING)) else None
+        return (
+            doer
+            if doer.does_all or is_own or (is_after and self.says(cues.PUTTING | cues.CARRYING | mechanics.ACTING))
+            else None
+        )
 
     @property
     def is_supposing(self) -> bool:

@@ -64,9 +64,10 @@ def _is_cued(tool: Tool, passage: Passage) -> bool:
             return True
         case "parity":
             is_compared = passage.says(words | {"same", "match", "differ", "difference", "versus", "vs"})
+            is_compared |= passage.is_question and passage.says({"and"})
             return passage.says(mechanics.COMPARED) or (is_compared and passage.says(mechanics.SOLVERS))
         case "settle" if not passage.find({"settle", "come to rest", "comes to rest", "stop moving", "stops moving"}):
-            return bool(passage.find({"until", "till"}) and passage.says(cues.CUES["simulate"]))
+            return bool(passage.find({"until", "till"}) and passage.says(cues.CUES["simulate"] | {"run", "wait"}))
         case "open" if passage.find({"close"}):  # Not that of "close to the wall".
             return all(wording[at + 1] not in ("to", "by", "together") for at in passage.find({"close"}))
         case "repeat":  # With a verb of its own, it is a new request.
@@ -96,10 +97,14 @@ def _is_unwanted(passage: Passage) -> bool:
     return bool(passage.find({"no more"})) or any(wording[each.start - 1] == "no" for each in bare)
 
 
+def _is_run(passage: Passage) -> bool:
+    return bool(passage.find(_RUNNING) - passage.find({"let 's", "let us"}))
+
+
 def _suits_gravity(tool: Tool, call: Offer, passage: Passage) -> bool:
     """A gravity that is named is for one run if a run is asked for, and else the scene's from now on."""
     if any(each.arguments.keys() & {"gravity", "weightless"} for each in offers(LOCAL_TOOLS["set_physics"], passage)):
-        return "gravity" in call.arguments and (passage.says(_RUNNING) or "seconds" in call.arguments)
+        return "gravity" in call.arguments and (_is_run(passage) or "seconds" in call.arguments)
     return tool.name != "simulate" or "seconds" in call.arguments or not _is_cued(LOCAL_TOOLS["settle"], passage)
 
 
@@ -143,7 +148,7 @@ def suits(tool: Tool, call: Offer, passage: Passage) -> bool:
         case "push" if passage.find({"off", "over the edge"}):
             return "direction" in arguments
         case "set_physics" if "gravity" in arguments:
-            return not passage.says(_RUNNING)
+            return not _is_run(passage)
         case "repeat" if _is_unwanted(passage) or passage.find(mechanics.SETTLING - {"still"}):
             return False
         case "repeat":

@@ -34,6 +34,7 @@ _RESPELLINGS = [
         (r"/s(?:\^2|²| squared)", "/s2"),
         (r"\bwithout(?: any)? (?=gravity|friction)", "with no "),
         (r"\b(?:zero[- ]g(?:ravity)?|microgravity)\b", "zero gravity"),
+        (r"\bany more(?=[.!?,]|$)", "anymore"),
         (r"\blunar\b", "moon"),
         (r"\bmartian\b", "mars"),
         (r"\b(on|in)(top|front)\b", r"\1 \2"),
@@ -58,6 +59,11 @@ class Wording:
             self.words = [word if word in names else _spelt(word) for word in self.words]
         self.bases = [_base(word) for word in self.words]
         self.everywhere = frozenset(range(len(self.words)))
+        self._runs: dict[str, list[range]] = {}  # where each run of words is
+        for at in self.everywhere:
+            for end in range(at + 1, min(at + _LONGEST_EXPRESSION, len(self.words)) + 1):
+                for first in {self.words[at], self.bases[at]}:
+                    self._runs.setdefault(" ".join([first, *self.words[at + 1 : end]]), []).append(range(at, end))
         self.idioms = self.find(lexicon.IDIOMS)
         self.quantities = [
             each
@@ -81,13 +87,9 @@ class Wording:
 
     def find(self, expressions: Collection[str], among: Iterable[int] | None = None) -> frozenset[int]:
         """The words of each of `expressions` that begins `among` these. A verb may be in any of its forms."""
-        found: set[int] = set()
-        for at in self.everywhere if among is None else among:
-            for end in range(at + 1, min(at + _LONGEST_EXPRESSION, len(self.words)) + 1):
-                rest = self.words[at + 1 : end]
-                if any(" ".join([first, *rest]) in expressions for first in (self.words[at], self.bases[at])):
-                    found.update(range(at, end))
-        return frozenset(found)
+        starts = self.everywhere if among is None else frozenset(among)
+        spans = (span for each in self._runs.keys() & expressions for span in self._runs[each])
+        return frozenset(at for span in spans if span.start in starts for at in span)
 
     def starts_clause(self, at: int) -> bool:
         while self[at - 1] in lexicon.POLITE:

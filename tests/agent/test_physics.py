@@ -15,7 +15,11 @@ _REQUESTS = """
 Have the arm stack the red cube on the blue one | pick_and_place red_cube blue_cube
 pick up the die with the gripper and place it in the bowl | pick_and_place die bowl
 robot: ball into bowl | pick_and_place ball bowl
+put the die in the bowl, and let the arm do it | pick_and_place die
 put the red cube on the blue one | move
+roll the ball behind the bowl | move
+run until nothing moves any more | settle
+let's have no gravity | set_physics zero
 put the ball next to the robot | move robot
 have the robot throw the ball into the bowl | -
 would the arm be able to put the ball in the bowl? | -

@@ -1,7 +1,7 @@
 """How hard, how fast and which way; mass, friction, bounce and gravity; and which solver."""
 
 from collections.abc import Iterator
-from typing import Any, Final
+from typing import Any, Literal
 
 import numpy as np
 
@@ -28,7 +28,7 @@ _NONE = lexicon.words("no not off disable remove kill stop rid")
 _NORMAL = lexicon.words("normal usual regular standard default back restore reset")
 _LESS = lexicon.words("less lower low reduce decrease lighter weaker down")
 _MORE = lexicon.words("more higher high raise increase stronger up heavy heavier stickier bouncier")
-_LEVEL_WAYS: Final = ("left", "right", "forward", "back")
+_LEVEL_WAYS: tuple[Literal["left", "right", "forward", "back"], ...] = ("left", "right", "forward", "back")
 _EVERYTHING = ("everything", "thing", "things", "objects", "all objects", "all the objects")
 
 

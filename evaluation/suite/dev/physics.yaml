@@ -43,7 +43,6 @@ cases:
     - say: run the physics with no gravity
       setup: *in_the_air
       calls: [simulate: {gravity: zero}]
-      uses: simulate
       unchanged: true
     - say: make the red cube weigh 2 kg
       calls: [set_physics: {target: red cube, mass: 2}]
