@@ -1,6 +1,5 @@
 """Finds catalogue kinds and materials by what people call them."""
 
-import contextlib
 import difflib
 import functools
 import re
@@ -11,7 +10,7 @@ from scenewright.assets import synonyms
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Mount
 from scenewright.assets.materials import MATERIALS
-from scenewright.core.colors import parse_color
+from scenewright.core.colors import color_named
 from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, near_matches, quoted
 from scenewright.core.meaning import meaning
 from scenewright.core.words import folded, is_slip_of, joined, listed, plural, singular, stems, tokens
@@ -68,10 +67,7 @@ def material_named(words: str) -> str | None:
 
 
 def is_color(words: str) -> bool:
-    with contextlib.suppress(InvalidInput):
-        parse_color(words)
-        return True
-    return False
+    return color_named(words) is not None
 
 
 def require_material(words: str) -> str:

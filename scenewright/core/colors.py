@@ -37,6 +37,13 @@ def linear_to_srgb(value: float) -> float:
 
 def parse_color(text: str) -> Vec3:
     """Linear RGB from "#rrggbb", "#rgb", a CSS name, or a name after "dark", "light" or "pale"."""
+    if (color := color_named(text)) is None:
+        hint = did_you_mean(text, COLOR_NAMES, 'Use a name such as "red" or "dark green", or "#rrggbb".')
+        raise InvalidInput(f"{quoted(text)} is not a colour.{hint}")
+    return color
+
+
+def color_named(text: str) -> Vec3 | None:
     words = text.casefold().replace("-", " ").replace("_", " ").split()
     srgb = _named("".join(words))
     if srgb is None and len(words) == 2 and words[1] == "blue" and words[0] not in _SHADES:
@@ -44,10 +51,7 @@ def parse_color(text: str) -> Vec3:
     if srgb is None and len(words) > 1 and words[0] in _SHADES and (base := _named("".join(words[1:]))):
         towards, amount = _SHADES[words[0]]
         srgb = vec3(channel + (towards - channel) * amount for channel in base)
-    if srgb is None:
-        hint = did_you_mean(text, COLOR_NAMES, 'Use a name such as "red" or "dark green", or "#rrggbb".')
-        raise InvalidInput(f"{quoted(text)} is not a colour.{hint}")
-    return vec3(map(srgb_to_linear, srgb))
+    return srgb and vec3(map(srgb_to_linear, srgb))
 
 
 def _named(name: str) -> Vec3 | None:
