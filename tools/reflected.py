@@ -76,8 +76,8 @@ def describe_api(context: Context, args: DescribeApi) -> Outcome:
         hint = did_you_mean(name or "", (member.name for member in members), "Use search_api to find it.")
         raise NotFound(f"{target or 'The engine'} has no member {quoted(name)}.{hint}")
     others = {"also_in": [member.owner for member in found[1:]]} if found[1:] else {}
-    fetch = catalog.function if isinstance(found[0], Function) else catalog.property
-    member = explained(fetch(found[0].owner, found[0].name))
+    key, is_function = (found[0].owner, found[0].name), isinstance(found[0], Function)
+    member = explained(catalog.function(*key)) if is_function else explained(catalog.property(*key))
     return Outcome({**member.describe(), **others}, says=f"{member.owner}.{member.name}: {member.description}")
 
 

@@ -50,7 +50,7 @@ class PickAndPlace(Strict):
 
 
 @tool(
-    Example("have the robot put the lime in the cup", {"target": "lime", "relation": "in", "anchor": "cup"}),
+    Example("have the robot put the egg in the cup", {"target": "egg", "relation": "in", "anchor": "cup"}),
     slow=True,
 )
 def pick_and_place(context: Context, args: PickAndPlace) -> Outcome:

@@ -59,8 +59,8 @@ def powered(asset: Asset, links: Sequence[Inertia], servo: Servo, gripping: Coll
             frictionloss=servo.friction,
             armature=servo.rotor_inertia,
         )
-        drive = {"kp": servo.stiffness, "kv": servo.braking, "forcerange": (-servo.stall_torque, servo.stall_torque)}
-        _add(motors, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **drive)
+        gains, torques = {"kp": servo.stiffness, "kv": servo.braking}, (-servo.stall_torque, servo.stall_torque)
+        _add(motors, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains, forcerange=torques)
     for body, (mass, center, moments) in zip(bodies, links, strict=True):
         _add(body, "inertial", mass=mass, pos=points_to_metres(center), diaginertia=np.multiply(moments, 1e-4))
     # MuJoCo lets a link pass through its parent, but not if that is fixed to the world.
