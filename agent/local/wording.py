@@ -35,6 +35,7 @@ _RESPELLINGS = [
         (r"\bwithout(?: any)? (?=gravity|friction)", "with no "),
         (r"\b(?:zero[- ]g(?:ravity)?|microgravity)\b", "zero gravity"),
         (r"\bany more(?=[.!?,]|$)", "anymore"),
+        (r"(?:(?<=and )|(?<=[,.] ))after that\b", "then"),
         (r"\blunar\b", "moon"),
         (r"\bmartian\b", "mars"),
         (r"\b(on|in)(top|front)\b", r"\1 \2"),

@@ -10,7 +10,7 @@ from agent.local.passage import Passage
 from agent.local.phrases import Phrase
 from tools.registry import Tool
 
-_GOALS = lexicon.words("in into inside on onto at to towards toward against hit hits reach reaches near")
+_GOALS = lexicon.words("in into inside on onto at to towards toward against hit hits reach reaches near above")
 _SWEEPS = {
     "height": lexicon.words("how_high what_height which_height"),
     "friction": mechanics.PROPERTIES["friction"],
