@@ -18,7 +18,7 @@ COARSEST_STEP = 1 / 600
 # heavy thing does not sink into a light one.
 IMPEDANCE = (0.7, 0.99, 0.0002, 0.5, 1.0)
 # MuJoCo's friction lifts what slides. On an obstacle the force starts from nothing and takes a millimetre to build
-# up, so that a thing glides there, where it would else skip along and stray. Any harder when deep, and a fast ball that is
+# up, so that a thing glides there, where it would else skip along and stray. Any harder when deep, and a fast ball
 # caught between the floor and an overhang is fired out, as each contact's friction presses it into the other.
 OBSTACLE_IMPEDANCE = (0.0001, 0.95, 0.0018, 0.5, 1.0)
 
