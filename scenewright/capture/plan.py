@@ -25,7 +25,8 @@ from scenewright.scene.snapshot import Diff
 # flow       (H, W, 2) float32   pixels right and down to the same point in `Shot.next`     NaN
 # boxes      no image: `Frame.sightings`
 Pass: TypeAlias = Literal[
-    "rgb", "hdr", "depth", "normal", "albedo", "roughness", "metallic", "position", "instance", "semantic", "flow", "boxes"
+    "rgb", "hdr", "depth", "normal", "albedo", "roughness", "metallic", "position",
+    "instance", "semantic", "flow", "boxes",
 ]  # fmt: skip
 Format: TypeAlias = Literal["nerf", "colmap", "coco", "bop", "npz", "sheet", "mp4"]
 
