@@ -1,0 +1,56 @@
+"""What `Renderer.capture` can be asked for, and what it answers.
+
+Poses and boxes are in the scene's own space: centimetres, left-handed. Images are as their files will have them:
+metres, in the right-handed world (X, -Y, Z).
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from scenewright.core.arrays import Vec3
+
+# pass       array               holds                                                      where nothing is hit
+# rgb        (H, W, 3) uint8     sRGB                                                       the sky
+# hdr        (H, W, 3) float32   linear, before tone mapping                                the sky
+# depth      (H, W) float32      metres along the camera's axis                             0
+# normal     (H, W, 3) float32   a unit vector in the world                                 0
+# albedo     (H, W, 3) float32   linear                                                     0
+# roughness, metallic  (H, W) float32                                                       0
+# position   (H, W, 3) float32   metres in the world                                        NaN
+# instance, semantic  (H, W) uint32  `Thing.instance` and `Thing.semantic`                  0
+# flow       (H, W, 2) float32   pixels right and down to the same point in `Shot.next`     NaN
+# boxes      no image: `Frame.sightings`
+Pass: TypeAlias = Literal[
+    "rgb", "hdr", "depth", "normal", "albedo", "roughness", "metallic", "position",
+    "instance", "semantic", "flow", "boxes",
+]  # fmt: skip
+
+
+class Thing(Struct, frozen=True):
+    """An actor that can be seen. Its numbers start at 1, and are the same in every view."""
+
+    id: str
+    label: str
+    category: str
+    instance: int
+    semantic: int
+
+
+class Sighting(Struct, frozen=True):
+    """A thing of which some part lies within a view, hidden or not. 2D boxes are x, y, width, height in pixels."""
+
+    instance: int
+    visible_box: tuple[int, int, int, int] | None
+    whole_box: tuple[int, int, int, int]  # within the picture, if nothing hid it
+    visible_pixels: int
+    whole_pixels: int
+    center: Vec3  # of its 3D box, which is turned as the actor is
+    size: Vec3
+    quat: tuple[float, float, float, float]  # Unreal's X, Y, Z, W
+
+
+class Frame(Struct, frozen=True, eq=False):
+    images: dict[str, np.ndarray]  # by pass
+    sightings: tuple[Sighting, ...] = ()
