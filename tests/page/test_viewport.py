@@ -40,7 +40,7 @@ def test_orbit_pan_and_zoom_move_this_viewer_alone_until_the_view_is_saved(tab, 
     assert vector(scene.state()["view"]["location"]) == pytest.approx(vector(kept["location"]), abs=0.01)
 
 
-def test_without_a_gpu_frames_are_small_while_dragging_and_sharp_at_rest(visit, scene):
+def test_without_a_gpu_frames_are_small_while_dragging_and_sharp_at_rest_or_paused(visit, scene):
     graphics = scene.service.http.get("/v1/graphics").json()
     if graphics["accelerated"] or graphics["advice"]:
         pytest.skip("this is about OpenGL without a GPU")
@@ -55,6 +55,13 @@ def test_without_a_gpu_frames_are_small_while_dragging_and_sharp_at_rest(visit, 
     assert moved and all(each["width"] * each["height"] == pytest.approx(960 * 540, rel=0.01) for each in moved)
     tab.page.mouse.up()
     tab.until(lambda: tab.frames[-1]["view"] != home and tab.frames[-1]["width"] == box["width"])
+
+    tab.allow_errors("status of 409")
+    tab.button("Start paused").click()
+    expect(tab.button("Resume")).to_be_visible()
+    tab.until(lambda: tab.frames[-1]["live"])
+    assert tab.settled()["width"] == box["width"]
+    tab.button("Stop the physics").click()
 
 
 def test_clicks_select_and_a_request_knows_what_this_is(tab, scene, model):

@@ -34,13 +34,14 @@ export function frameSize(editor, camera, canvas, shown) {
 
   function mostPixels() {
     if (graphics.value?.accelerated) return MOST_PIXELS.accelerated;
+    const isHeld = editor.playback.value.state === "paused" || editor.preview.value !== null;
+    const moves = steering.value || (shown.value?.live && !isHeld) || editor.rewind.playing.value;
     // Advice means that there is no OpenGL, and then even a still picture is slow.
-    const moves = steering.value || shown.value?.live || editor.rewind.playing.value;
     const slow = moves || !graphics.value || graphics.value.advice;
     return slow ? MOST_PIXELS.slow : MOST_PIXELS.still;
   }
 
-  watchAll([camera.size, graphics, steering, shown, editor.rewind.playing], () => {
+  watchAll([camera.size, graphics, steering, shown, editor.rewind.playing, editor.playback, editor.preview], () => {
     const box = camera.size.value;
     const scale = Math.min(devicePixelRatio, Math.sqrt(mostPixels() / (box.width * box.height)));
     const width = clamp(Math.floor(box.width * scale), SHORTEST_SIDE, LONGEST_SIDE);
