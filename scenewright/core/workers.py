@@ -9,11 +9,9 @@ import contextlib
 import importlib
 import inspect
 import io
-import mmap
 import os
 import pickle
 import queue
-import shutil
 import signal
 import struct
 import subprocess
@@ -22,21 +20,18 @@ import tempfile
 import threading
 import time
 import traceback
-import weakref
 from collections.abc import Generator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
+from scenewright.core.arena import Arena, Span
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import ScenewrightError, Unavailable
 
-_ARENA_BYTES = 64 << 20
 _SHARE_FROM_BYTES = 16 << 10
 _HEADER = struct.Struct("<Q")
-_LEND_FROM_BYTES = 1 << 20
-_ALIGNMENT = 64
 # Imports this package alone, by its file: the folder that holds it may be our whole site-packages.
 _HOST = """
 import importlib.util, sys
@@ -48,8 +43,6 @@ from scenewright.core.workers import host
 host()
 """
 _PACKAGE = str(Path(__file__).parents[1] / "__init__.py")
-
-_Span = tuple[int, int]
 
 
 def _array(data: Any, dtype: str, shape: tuple[int, ...]) -> np.ndarray:
@@ -64,37 +57,25 @@ class _Pickler(pickle.Pickler):
         return _array, (pickle.PickleBuffer(value.ravel().view(np.uint8).data), value.dtype.str, value.shape)
 
 
-def _room(size: int, taken: list[_Span]) -> int | None:
-    """The first gap that fits. Pages that were used before cost no faults."""
-    start = 0
-    for begin, end in sorted(taken):
-        if begin - start >= size:
-            break
-        start = end + -end % _ALIGNMENT
-    return start if start + size <= _ARENA_BYTES else None
-
-
 class _Channel:
     """One end of a strictly alternating exchange, which lets both ends use the same arena.
 
     An end that `borrows` keeps large arrays where they arrived, and neither end writes there until they are dropped.
     """
 
-    def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: mmap.mmap, borrows: bool = False) -> None:
+    def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: Arena, borrows: bool = False) -> None:
         self._reader, self._writer, self._arena, self._borrows = reader, writer, arena, borrows
-        self._borrowed: set[_Span] = set()
-        self._lent: list[_Span] = []
+        self._lent: list[Span] = []
 
     def send(self, message: object) -> None:
-        spans: list[_Span] = []
-        borrowed = list(self._borrowed.copy())
+        spans: list[Span] = []
+        borrowed = list(self._arena.borrowed)
 
         def keep_in_band(buffer: pickle.PickleBuffer) -> bool:
             data = buffer.raw()
-            if data.nbytes < _SHARE_FROM_BYTES or (start := _room(data.nbytes, borrowed + self._lent + spans)) is None:
+            if data.nbytes < _SHARE_FROM_BYTES or not (span := self._arena.put(data, borrowed + self._lent + spans)):
                 return True
-            self._arena[start : start + data.nbytes] = data
-            spans.append((start, start + data.nbytes))
+            spans.append(span)
             return False
 
         _Pickler(body := io.BytesIO(), protocol=5, buffer_callback=keep_in_band).dump(message)
@@ -114,18 +95,7 @@ class _Channel:
 
     def decode(self, packet: bytes) -> Any:
         body, spans, self._lent = pickle.loads(packet)
-        return pickle.loads(body, buffers=[self._take(start, end) for start, end in spans])
-
-    def _take(self, start: int, end: int) -> memoryview | bytearray:
-        """Borrowed or copied out, so an array never changes under its holder."""
-        held = sum(last - first for first, last in self._borrowed.copy())
-        if self._borrows and _LEND_FROM_BYTES <= end - start <= _ARENA_BYTES * 3 // 4 - held:
-            loan = np.frombuffer(self._arena, np.uint8, end - start, start)
-            self._borrowed.add((start, end))
-            weakref.finalize(loan, self._borrowed.discard, (start, end))
-            return loan.data
-        with memoryview(self._arena) as arena:
-            return bytearray(arena[start:end])
+        return pickle.loads(body, buffers=[self._arena.take(span, self._borrows) for span in spans])
 
 
 class _Child:
@@ -133,17 +103,11 @@ class _Child:
 
     def __init__(self, name: str, environment: Mapping[str, str], python: str, borrow: bool) -> None:
         self._name = name
-        memory = Path("/dev/shm")
-        roomy = memory.is_dir() and shutil.disk_usage(memory).free > 4 * _ARENA_BYTES
-        descriptor, path = tempfile.mkstemp(prefix="scenewright-", dir=memory if roomy else None)
-        self._arena_path = Path(path)
-        with os.fdopen(descriptor, "r+b") as file:
-            file.truncate(_ARENA_BYTES)
-            self._arena = mmap.mmap(file.fileno(), _ARENA_BYTES)
+        self._arena = Arena.create()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - lives as long as the process
         try:
             self.process = subprocess.Popen(
-                [python, "-c", _HOST, path, _PACKAGE],
+                [python, "-c", _HOST, str(self._arena.path), _PACKAGE],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._log,
@@ -192,8 +156,8 @@ class _Child:
         self._release()
 
     def _release(self) -> None:
-        for release in (self._log.close, self._arena.close, self._arena_path.unlink):
-            with contextlib.suppress(OSError, BufferError):
+        for release in (self._log.close, self._arena.close):
+            with contextlib.suppress(OSError):
                 release()
 
 
@@ -299,11 +263,7 @@ def host() -> None:
     # On Windows, loading a library blocks while another thread is reading the process's own stdin.
     reader = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    path = Path(sys.argv[1])
-    with path.open("r+b") as file:
-        channel = _Channel(reader, writer, mmap.mmap(file.fileno(), _ARENA_BYTES))
-    with contextlib.suppress(OSError):  # Nameless from here on, so no crash can leak it; Windows waits for `stop`.
-        path.unlink()
+    channel = _Channel(reader, writer, Arena(Path(sys.argv[1])))
     inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
     hosted: object = None
 
