@@ -54,8 +54,8 @@ class Channel:
                 self.session.viewers = len(self._watchers)
 
     @contextmanager
-    def working(self, text: str | None = None) -> Generator[Work, None, None]:
-        work = Work(secrets.token_hex(6), text, CancelToken())
+    def working(self, text: str | None = None, cancel: CancelToken | None = None) -> Generator[Work, None, None]:
+        work = Work(secrets.token_hex(6), text, cancel or CancelToken())
         self._work[work.id] = work
         if text is not None:
             self.publish(messages.RequestEvent(request=work.id, text=text))

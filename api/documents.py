@@ -1,5 +1,6 @@
 """What the REST routes take and give."""
 
+import base64
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -180,6 +181,11 @@ class ToolResult(BaseModel):
     result: dict[str, Any]
     summary: str
     preview: str | None = Field(None, description="The id by which to accept or discard it, if that was asked for.")
+
+    def with_picture(self, jpeg: bytes | None) -> "ToolResult":
+        if jpeg:
+            self.result["picture"] = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+        return self
 
 
 class Transaction(Strict):

@@ -42,6 +42,7 @@ def serve(settings: Settings, console: Console, guest: Callable[[str], None] | N
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         address_file(settings.data_dir).write_text(url, encoding="utf-8")
+        service.stay()
         stopping = CancelToken()
         if guest is None:
             threading.Thread(target=_accompany, args=(service, console, stopping), daemon=True).start()

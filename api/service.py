@@ -1,8 +1,10 @@
 """The service apart from HTTP: scenes, the model, and requests from any door. Its methods block."""
 
 import dataclasses
+import functools
 import io
 import logging
+import math
 import threading
 from typing import Any, Literal
 
@@ -10,15 +12,18 @@ from PIL import Image
 
 from agent.loop import PastTurn, Verdict, answer
 from agent.models import Models
-from api import documents, messages
+from api import documents, messages, tool_jobs
 from api.channel import Channel, Work
 from api.engines import engine_document, link_of
 from api.previews import Pending, preview_of
 from api.settings import Settings
 from api.views import turn_document
 from scenewright.assets import synonyms
+from scenewright.capture import running
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.meaning import meaning
+from scenewright.jobs.queue import Jobs
+from scenewright.jobs.task import Kind, Task
 from scenewright.scene.records import View
 from scenewright.scene.snapshot import Snapshot
 from scenewright.session.session import Session
@@ -29,6 +34,7 @@ from tools.run import Run
 from tools.values import Changes, Step
 
 _REMEMBERED_TURNS = 8
+_CHAT_PATIENCE = 3.0
 _log = logging.getLogger(__name__)
 
 
@@ -61,6 +67,12 @@ class Service:
         except ScenewrightError:
             self.workspace.close()
             raise
+        kinds = {
+            running.KIND: Kind(functools.partial(running.run, self.workspace)),
+            tool_jobs.KIND: Kind(functools.partial(tool_jobs.run, self), survives_kill=False),
+        }
+        self.jobs = Jobs(settings.data_dir / "jobs", kinds)
+        self.patience = math.inf  # the seconds for which a conversation waits for a job
         self._channels: dict[str, Channel] = {}
         self._lock = threading.Lock()
         if self.workspace.connection:
@@ -74,10 +86,18 @@ class Service:
 
     def close(self) -> None:
         self.cancel_all()
+        self.jobs.close()
         self.models.close()
         self.workspace.close()
 
+    def stay(self) -> None:
+        """For a service that outlasts its requests: unfinished jobs go on, and conversations leave theirs running."""
+        self.patience = _CHAT_PATIENCE
+        self.jobs.take_up()
+
     def cancel_all(self) -> None:
+        """For stopping the service. Jobs go on at its next start."""
+        self.jobs.halt()
         for channel in list(self._channels.values()):
             channel.cancel()
 
@@ -132,8 +152,8 @@ class Service:
         earlier = [turn_document(row) for row in store.turns(session.id, _REMEMBERED_TURNS)]
         history = [PastTurn(each.text, each.reply.status, each.reply.reply, each.reply.calls) for each in earlier]
         channel.previews.offer(None)
-        with channel.working(message.text) as work:
-            with self._run(channel, work, message.viewpoint(), message.preview) as run:
+        with self.jobs.foreground(), channel.working(message.text) as work:
+            with self._run(channel, work, message.viewpoint(), message.preview, self.patience) as run:
                 try:
                     verdict = answer(self.models, run, message.text, history)
                 except Exception:  # The page would otherwise wait for a reply for ever.
@@ -181,10 +201,22 @@ class Service:
         return reply
 
     def call(
-        self, channel: Channel, name: str, arguments: Any, viewpoint: Viewpoint | None = None, preview: bool = False
+        self,
+        channel: Channel,
+        name: str,
+        arguments: Any,
+        viewpoint: Viewpoint | None = None,
+        preview: bool = False,
+        *,
+        patience: float = math.inf,
+        task: Task | None = None,
     ) -> tuple[documents.ToolResult, bytes | None]:
-        """Calls one tool, as one revision. Also gives the JPEG that it showed, if any."""
-        with channel.working() as work, self._run(channel, work, viewpoint, preview) as run:
+        """Calls one tool, as one revision. Also gives the JPEG that it showed, if any. `task` is the job that asks."""
+        with (
+            self.jobs.foreground(),
+            channel.working(cancel=task.cancel if task else None) as work,
+            self._run(channel, work, viewpoint, preview, patience, task) as run,
+        ):
             try:
                 step, receipt = run.call_and_commit(name, arguments)
             finally:
@@ -213,11 +245,20 @@ class Service:
     ) -> bytes:
         """By default of the latest revision, from its saved view."""
         snapshot, file = channel.session.head.snapshot if snapshot is None else snapshot, io.BytesIO()
-        pixels = channel.session.engine(snapshot, is_past=is_past).read_pixels(view or snapshot.view, width, height)
+        with self.jobs.foreground():
+            pixels = channel.session.engine(snapshot, is_past=is_past).read_pixels(view or snapshot.view, width, height)
         Image.fromarray(pixels).save(file, kind, compress_level=3, quality=88)
         return file.getvalue()
 
-    def _run(self, channel: Channel, work: Work, viewpoint: Viewpoint | None, preview: bool) -> Run:
+    def _run(
+        self,
+        channel: Channel,
+        work: Work,
+        viewpoint: Viewpoint | None,
+        preview: bool,
+        patience: float,
+        task: Task | None = None,
+    ) -> Run:
         request = None if work.text is None else work.id
 
         def on_step(step: Step) -> None:
@@ -225,6 +266,8 @@ class Service:
 
         def on_progress(text: str, fraction: float | None) -> None:
             channel.publish(messages.ProgressEvent(request=request, text=text, fraction=fraction))
+            if task and text:
+                task.report((fraction or 0.0) * task.job.total, text)
 
         return Run(
             channel.session,
@@ -234,4 +277,6 @@ class Service:
             cancel=work.cancel,
             on_step=on_step if request else None,
             on_progress=on_progress,
+            jobs=self.jobs,
+            patience=patience,
         )

@@ -198,7 +198,8 @@ class _Viewer:
 
     def _draw(self, picture: _Picture, refined: bool) -> bytes:
         engine, jpeg = self._channel.session.engine(picture.snapshot, is_past=picture.time is not None), io.BytesIO()
-        pixels = engine.read_pixels(picture.view, *picture.size, quick=not refined, highlight=picture.highlight)
+        with self._service.jobs.foreground():
+            pixels = engine.read_pixels(picture.view, *picture.size, quick=not refined, highlight=picture.highlight)
         Image.fromarray(pixels).save(jpeg, "JPEG", quality=93 if refined else 85, subsampling=0)
         header = messages.FrameHeader(
             revision=picture.revision,

@@ -1,5 +1,6 @@
 """What a tool works with: a draft of the scene, and the viewer's point of view."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from scenewright.core.arrays import Floats, Vec3
 from scenewright.core.cancel import CancelToken
 from scenewright.core.units import MAX_LENGTH_CM
 from scenewright.engines.engine import Engine
+from scenewright.jobs.queue import Jobs
 from scenewright.physics.simulator import Simulator
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, View
@@ -38,6 +40,8 @@ class Context:
     cancel: CancelToken
     progress: Callable[[str, float | None], None]
     show: Callable[[], bool]  # lets viewers see the draft as it is, and tells whether there are any
+    jobs: Jobs | None = None  # None where requests are only scored or replayed
+    patience: float = math.inf  # the seconds for which the request waits for a job, before it leaves it running
 
     @property
     def engine(self) -> Engine:

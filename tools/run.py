@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import math
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, Conflict, Refused, ScenewrightError
 from scenewright.core.words import listed
+from scenewright.jobs.queue import Jobs
 from scenewright.physics.simulator import Simulator
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -49,6 +51,8 @@ class Run:
         cancel: CancelToken | None = None,
         on_step: Callable[[Step], None] | None = None,
         on_progress: Callable[[str, float | None], None] | None = None,
+        jobs: Jobs | None = None,
+        patience: float = math.inf,
     ) -> None:
         self.cancel = cancel or CancelToken()
         self.steps: list[Step] = []
@@ -61,6 +65,7 @@ class Run:
         self.needs_consent: list[str] = []
         self._session, self._simulator, self._viewpoint = session, simulator, viewpoint or Viewpoint()
         self._on_step, self._on_progress = on_step, on_progress
+        self._jobs, self._patience = jobs, patience
         self._draft = session.draft()
         if session.selection and not self._viewpoint.selection:
             self._viewpoint = dataclasses.replace(self._viewpoint, selection=session.selection)
@@ -86,7 +91,11 @@ class Run:
             self._session.stop_showing(old)
             self._draft = self._session.draft()
             self._draft.first_subjects = self._draft.subjects = old.subjects
-        return Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, self._show)
+        return self._context(self._show)
+
+    def _context(self, show: Callable[[], bool]) -> Context:
+        parts = self._draft, self._viewpoint, self._simulator, self.cancel, self.progress
+        return Context(*parts, show, self._jobs, self._patience)
 
     def progress(self, text: str, fraction: float | None = None) -> None:
         self.told_progress = True
@@ -155,7 +164,7 @@ class Run:
                 except Conflict:
                     if attempt == _REPLAYS or self._draft.history is not self._draft.base.history or self.irreversible:
                         raise
-        self.awaits_acceptance = False
+        self.awaits_acceptance, self._draft.kept = False, commit.head
         sentences = [self._summary(commit.diff), *commit.notes]
         for finish in self._draft.afterwards:
             try:
@@ -223,7 +232,7 @@ class Run:
         self._draft = self._session.draft(each for call in old.calls for each in call.ids)
         self._draft.first_subjects = self._draft.subjects = old.first_subjects
         for step in steps:
-            context = Context(self._draft, self._viewpoint, self._simulator, self.cancel, self.progress, lambda: False)
+            context = self._context(lambda: False)
             try:
                 again = self._perform(context, step.tool, step.arguments)
             except Cancelled:
@@ -236,12 +245,13 @@ class Run:
     def _perform(self, context: Context, name: str, arguments: Any) -> Step:
         tool, draft, before = tool_named(name), context.draft, context.geometry
         made, subjects, ran = len(draft.calls), draft.subjects, len(draft.engine.irreversible)
+        promised = len(draft.afterwards)
         draft.engine.consent = () if self._preview else self._viewpoint.consent  # A preview must leave no trace.
         try:
             with draft.engine.transaction() as journal:
                 outcome = _carried_out(context, name, arguments)
         except BaseException:
-            draft.calls[made:], draft.subjects = [], subjects
+            draft.calls[made:], draft.afterwards[promised:], draft.subjects = [], [], subjects
             raise
         finally:
             self.irreversible += (lasting := draft.engine.irreversible[ran:])
@@ -254,15 +264,16 @@ class Run:
             account = f"Ran {listed(dict.fromkeys(lasting))}, which cannot be undone. {account}".strip()
         elif tool.edits and not (account or outcome.says or outcome.is_silent):
             account = "Nothing changed." if name == "call_api" else "It was that way already, so nothing changed."
-        return Step(
+        step = Step(
             tool=name,
             arguments=arguments,
             ok=True,
             summary=f"{account} {outcome.says}".strip(),
-            result=outcome.result,
             changes=changes_of(diff),
             reflected=[call.plain() for call in journal.calls],
         )
+        step.result = outcome.result  # Not a copy: what is done after the commit may add to it.
+        return step
 
     @staticmethod
     def _account(context: Context, before: Geometry, diff: Diff, outcome: Outcome) -> str:

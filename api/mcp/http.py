@@ -104,7 +104,8 @@ def _called(service: Service, name: str, arguments: dict[str, Any]) -> types.Cal
     options = _Options.model_validate(given)
     channel = service.channel(options.scene or service.latest_scene())
     before = channel.session.head.revision
-    result, picture = service.call(channel, name, arguments, Viewpoint(consent=options.consent or ()))
+    viewpoint = Viewpoint(consent=options.consent or ())
+    result, picture = service.call(channel, name, arguments, viewpoint, patience=service.patience)
     if picture is None and options.picture and TOOLS[name].edits and result.revision != before:
         picture = service.picture(channel, *_PICTURE, kind="JPEG")
     return _answer({"scene": channel.session.id, **result.model_dump(exclude_defaults=True)}, picture)

@@ -1,16 +1,17 @@
 """Edits without a model: tools, transactions, undo and redo."""
 
-import base64
+import re
 from typing import Annotated, Any
 
 from anyio.to_thread import run_sync
-from fastapi import APIRouter, Body, Query
+from fastapi import APIRouter, Body, Header, Query, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 
-from api import documents
+from api import documents, tool_jobs
 from api.reflection import MAX_QUERY, reflection_of
 from api.routes import SlowLane, TheService
+from api.routes.jobs import Job
 from api.service import Service
 from api.views import scene_document
 from tools.catalog import TOOLS, tool_named
@@ -34,7 +35,7 @@ async def list_tools() -> list[documents.ToolDescription]:
     ]
 
 
-@router.post(TOOL_PATH)
+@router.post(TOOL_PATH, response_model=documents.ToolResult, responses={202: {"model": Job}})
 async def call_tool(
     service: TheService,
     lane: SlowLane,
@@ -42,7 +43,10 @@ async def call_tool(
     name: str,
     arguments: Annotated[dict[str, Any] | None, Body()] = None,
     preview: bool = False,
-) -> documents.ToolResult:
+    prefer: Annotated[
+        list[str] | None, Header(description="With respond-async, a slow tool answers with a job.")
+    ] = None,
+) -> documents.ToolResult | Response:
     """The body is the tool's arguments. Beside them may stand `view`, `selection` and `point`, as in a message."""
     tool, arguments = tool_named(name), arguments or {}
     beside = (documents.Standpoint.model_fields.keys() - tool.schema["properties"].keys()) & arguments.keys()
@@ -50,13 +54,15 @@ async def call_tool(
         viewpoint = documents.Standpoint.model_validate({key: arguments.pop(key) for key in beside}).viewpoint()
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
+    if tool.slow and "respond-async" in re.split(r"[\s,;]+", ",".join(prefer or ()).lower()):
+        job = await run_sync(tool_jobs.start, service, id, tool, arguments, viewpoint, preview, limiter=lane)
+        headers = {"Location": f"/v1/jobs/{job.id}", "Preference-Applied": "respond-async"}
+        return Response(Job.model_validate(job).model_dump_json(), 202, headers, "application/json")
     done, jpeg = await run_sync(
         lambda: service.call(service.channel(id), name, arguments, viewpoint, preview),
         limiter=lane if tool.slow or service.workspace.connection else None,
     )
-    if jpeg:
-        done.result["picture"] = f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    return done
+    return done.with_picture(jpeg)
 
 
 @router.post("/scenes/{id}/transactions")

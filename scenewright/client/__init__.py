@@ -2,7 +2,8 @@
 
 from scenewright.client.control import Body, Camera, Control, State
 from scenewright.client.frames import Future, RemoteObject
+from scenewright.client.jobs import Job
 from scenewright.client.scene import Scene
 from scenewright.client.service import Client
 
-__all__ = ["Body", "Camera", "Client", "Control", "Future", "RemoteObject", "Scene", "State"]
+__all__ = ["Body", "Camera", "Client", "Control", "Future", "Job", "RemoteObject", "Scene", "State"]

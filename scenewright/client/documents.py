@@ -55,6 +55,21 @@ class Candidate(Struct, frozen=True, kw_only=True):
     description: str
 
 
+class Capture(Struct, frozen=True, kw_only=True):
+    passes: list[str]
+    views: list[CapturedView]
+    done: int
+    download: str | None
+
+
+class CapturedView(Struct, frozen=True, kw_only=True):
+    index: int
+    name: str
+    camera: str
+    time: float
+    lighting: str
+
+
 class Catalogue(Struct, frozen=True, kw_only=True):
     assets: list[AssetKind]
     materials: list[str]
@@ -169,6 +184,20 @@ class ImportedJoint(Struct, frozen=True, kw_only=True):
     limits: list[Any]
     rest: float
     driven: bool
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: str
+    scene: str
+    revision: int
+    title: str
+    state: Literal["queued", "running", "done", "failed", "cancelled"]
+    done: int
+    total: int
+    seconds_left: float | None
+    detail: str
+    result: dict[str, Any] | None
 
 
 class Joint(Struct, frozen=True, kw_only=True):

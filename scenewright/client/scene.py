@@ -1,6 +1,5 @@
 """One scene of a running service."""
 
-import io
 import json
 import struct
 from collections.abc import Generator, Mapping, Sequence
@@ -9,25 +8,20 @@ from typing import Any, Literal, NamedTuple
 from urllib.parse import quote
 
 import msgspec
-import numpy as np
-from PIL import Image
 
 from scenewright.client import documents
 from scenewright.client.control import Camera, Control
 from scenewright.client.frames import Frames, Future, RemoteObject
+from scenewright.client.jobs import Job
 from scenewright.client.tools import Tools
-from scenewright.client.wire import Thing, Things, Triple, Wire, given, plain
+from scenewright.client.wire import Thing, Things, Triple, Wire, given, pixels_of, plain
 from scenewright.core.arrays import Pixels
-from scenewright.core.errors import Ambiguous, quoted
+from scenewright.core.errors import Ambiguous, InvalidInput, quoted
 
 
 class Frame(NamedTuple):
     header: documents.FrameHeader
     pixels: Pixels
-
-
-def _pixels(picture: bytes) -> Pixels:
-    return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"))
 
 
 class Scene(Tools):
@@ -76,7 +70,7 @@ class Scene(Tools):
                     continue
                 end = 4 + struct.unpack_from("<I", packet)[0]
                 socket.send('{"type": "ack"}')
-                yield Frame(msgspec.json.decode(packet[4:end], type=documents.FrameHeader), _pixels(packet[end:]))
+                yield Frame(msgspec.json.decode(packet[4:end], type=documents.FrameHeader), pixels_of(packet[end:]))
 
     # Editing.
 
@@ -100,6 +94,19 @@ class Scene(Tools):
         return self._wire.send(
             documents.ToolResult, f"{self._path}/tools/{quote(name, safe='')}", body, preview=preview or None
         )
+
+    def start(self, name: str, /, **arguments: Any) -> Job:
+        """A slow tool, such as `capture` or `simulate`, as a job. It returns at once."""
+        body, path = (
+            given(**{"consent": self.consent or None, **arguments}),
+            f"{self._path}/tools/{quote(name, safe='')}",
+        )
+        with self._wire.answer("POST", path, json=body, headers={"Prefer": "respond-async"}) as response:
+            if response.status_code != 202:
+                raise InvalidInput(
+                    f"{name} is quick, so it has been carried out and there is no job. Call it directly."
+                )
+            return Job(self._wire, json.loads(response.read())["id"])
 
     def cancel(self) -> int:
         """Stops what is running in this scene, and tells how much that was."""
@@ -188,4 +195,4 @@ class Scene(Tools):
         return Control(self._wire, f"{self._path}/control", setup, cameras)
 
     def _picture(self, path: str, width: int | None, height: int | None, **query: Any) -> Pixels:
-        return _pixels(self._wire.fetch("GET", self._path + path, width=width, height=height, **query))
+        return pixels_of(self._wire.fetch("GET", self._path + path, width=width, height=height, **query))

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from scenewright.client import documents
+from scenewright.client.jobs import Job
 from scenewright.client.scene import Scene
 from scenewright.client.wire import Wire, given
 from scenewright.core.errors import InvalidInput
@@ -47,6 +48,13 @@ class Client:
         return self._wire.send(
             documents.Replayed, "/v1/replays", given(template=template, requests=list(requests), name=name)
         )
+
+    def job(self, job_id: str) -> Job:
+        return Job(self._wire, job_id)
+
+    def jobs(self, scene: Scene | None = None) -> list[documents.Job]:
+        """The newest first."""
+        return self._wire.get(list[documents.Job], "/v1/jobs", scene=scene.id if scene else None)
 
     def templates(self) -> list[documents.Template]:
         return self._wire.get(list[documents.Template], "/v1/templates")

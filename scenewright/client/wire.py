@@ -1,19 +1,22 @@
 """Values and errors, to and from the service."""
 
 import contextlib
+import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import httpx2
 import msgspec
 import numpy as np
+from PIL import Image
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from scenewright.client import documents
 from scenewright.core import errors
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Floats, Pixels
 
 T = TypeVar("T")
 # A tuple or an array of three numbers stands for X, Y, Z, or for pitch, yaw, roll.
@@ -46,6 +49,10 @@ def given(**values: Any) -> dict[str, Any]:
     return {name: plain(value, name) for name, value in values.items() if value is not None}
 
 
+def pixels_of(picture: bytes) -> Pixels:
+    return np.asarray(Image.open(io.BytesIO(picture)).convert("RGB"))
+
+
 def error_of(problem: Mapping[str, Any]) -> errors.ScenewrightError:
     """The same error as the library raises in the service."""
     by_status = {401: "Denied", 403: "Denied", 404: "NotFound", 413: "InvalidInput", 400: "InvalidInput"}
@@ -73,12 +80,24 @@ class Wire:
     def fetch(self, method: str, path: str, body: Any = None, files: Any = None, **query: Any) -> bytes:
         """With `files`, the `body` goes as form fields."""
         content = {"data": body, "files": files} if files else {"content": None if body is None else json.dumps(body)}
+        with self.answer(method, path, params=given(**query) or None, **content) as response:
+            return response.read()
+
+    def save(self, path: str, to: Path) -> None:
+        with self.answer("GET", path) as response, to.open("wb") as file:
+            file.writelines(response.iter_bytes())
+
+    @contextlib.contextmanager
+    def answer(self, method: str, path: str, **request: Any) -> Generator[httpx2.Response, None, None]:
+        """A successful one, whose body is yet to be read."""
         try:
-            response = self._http.request(method, path, params=given(**query) or None, **content)
+            with self._http.stream(method, path, **request) as response:
+                if response.is_success:
+                    yield response
+                    return
+                response.read()
         except httpx2.HTTPError as error:
             raise errors.Unavailable(f"The service at {self.url} did not answer ({error}). Is it running?") from None
-        if response.is_success:
-            return response.content
         with contextlib.suppress(ValueError, KeyError, AttributeError):
             raise error_of(response.json())
         raise errors.Unavailable(

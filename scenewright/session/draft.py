@@ -48,6 +48,7 @@ class Draft:
         self.assets: dict[str, str] = {}  # new ones, which the library knows by name once this is committed
         self.checkpoints: dict[str, Snapshot] = {}
         self.afterwards: list[Callable[[], str]] = []  # what is done once this is committed, each telling of it
+        self.kept: Head | None = None  # the scene once this is committed
         self.trouble = ""  # why the scene's own engine is not this draft's
         self.playback, self._make_stage = playback, make_stage
         self.trajectory: Trajectory | None = None  # of the last physics that it ran

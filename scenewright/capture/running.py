@@ -1,0 +1,116 @@
+"""A capture as a job: frames from a source, streamed into a data set."""
+
+import errno
+import os
+import shutil
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from scenewright.capture.plan import Plan
+from scenewright.core.errors import Refused
+from scenewright.core.words import listed
+from scenewright.jobs.records import Job
+from scenewright.jobs.task import Task
+from scenewright.scene.records import Actor, View
+from scenewright.scene.snapshot import Snapshot
+from scenewright.session.workspace import Workspace
+
+KIND = "capture"
+DATA_SET = "data"  # within the job's folder
+_SPARE_BYTES = 64 << 20  # left free, so that edits can still be stored
+_FRAMES_WAITING = 2
+
+
+class Order(Struct, frozen=True):
+    plan: Plan
+    actors: list[Actor]
+    view: View
+    is_level: bool
+
+    def encoded(self) -> bytes:
+        return msgspec.msgpack.encode(self, enc_hook=lambda number: number.item())  # The hook is for NumPy's.
+
+    @classmethod
+    def decoded(cls, data: bytes) -> "Order":
+        return msgspec.msgpack.decode(data, type=cls)
+
+
+def require_space(folder: Path, needed: float) -> None:
+    if needed + _SPARE_BYTES > (free := shutil.disk_usage(folder).free):
+        raise Refused(
+            f"The capture needs about {_size(needed + _SPARE_BYTES)}, and the disk of {folder} has {_size(free)} free. "
+            "Free some space, or ask for fewer or smaller views."
+        )
+
+
+def download_path(job_id: str) -> str:
+    return f"/v1/captures/{job_id}.zip"
+
+
+def facts(job: Job, folder: Path, plan: Plan) -> dict[str, Any]:
+    """What is known of a capture from its start. `folder` is the job's."""
+    return {
+        "download": download_path(job.id),
+        "job": job.id,
+        "folder": str((folder / DATA_SET).resolve()),
+        "views": len(plan.shots),
+        "passes": list(plan.passes),
+        "formats": list(plan.formats),
+        "revision": plan.revision,
+    }
+
+
+def title_of(plan: Plan) -> str:
+    count, sizes = len(plan.shots), {(shot.pinhole.width, shot.pinhole.height) for shot in plan.shots}
+    size = " at {}×{}".format(*sizes.pop()) if len(sizes) == 1 else ""
+    views = f"{count:,} {'photograph' if plan.quality == 'photo' else 'view'}{'s' * (count != 1)}"
+    return f"{views}{size} with {listed(plan.passes)}, as {listed(plan.formats)}"
+
+
+def run(workspace: Workspace, task: Task) -> dict[str, Any]:
+    from scenewright.capture.formats import DataSet, estimate_bytes
+    from scenewright.capture.sources import drawn
+
+    order, folder = Order.decoded(task.order), task.folder / DATA_SET
+    plan, snapshot, total = order.plan, Snapshot(order.actors, order.view), len(order.plan.shots)
+    data = DataSet(folder, plan, snapshot, workspace.library)
+    done = data.done
+    require_space(task.folder, estimate_bytes(plan) * (1 - done / total))
+
+    def report(share: float = 0.0) -> None:
+        task.report(done + share, f"View {min(done + 1, total):,} of {total:,}")
+
+    report()
+    frames = drawn(workspace, plan, snapshot, done, task, report)
+    writing: deque[Future[None]] = deque()
+    with closing(frames), ThreadPoolExecutor(1, "capture") as writer:
+        for index, frame in enumerate(frames, done):
+            if shutil.disk_usage(task.folder).free < _SPARE_BYTES:
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+            writing.append(writer.submit(data.add, index, frame))
+            while writing and (writing[0].done() or len(writing) > _FRAMES_WAITING or index == total - 1):
+                writing.popleft().result()
+                done += 1
+                report()
+    task.cancel.check()
+    task.report(total, "Finishing the data set")
+    data.finish()
+    sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
+    summary = f"Captured {title_of(plan)}: {len(sizes):,} files, {_size(sum(sizes))}."
+    return facts(task.job, task.folder, plan) | {"files": len(sizes), "bytes": sum(sizes), "summary": summary}
+
+
+def _size(count: float) -> str:
+    return (
+        f"{count / 1e9:,.1f} GB"
+        if count >= 1e9
+        else f"{count / 1e6:.1f} MB"
+        if count >= 1e5
+        else f"{count / 1e3:.0f} kB"
+    )

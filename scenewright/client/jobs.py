@@ -1,0 +1,64 @@
+"""Long work in a running service."""
+
+import tempfile
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+from scenewright.client import documents
+from scenewright.client.wire import Wire, pixels_of
+from scenewright.core.arrays import Pixels
+from scenewright.core.errors import Cancelled, InvalidInput, Unavailable
+
+
+class Job:
+    """It goes on in the service whether or not this process does."""
+
+    def __init__(self, wire: Wire, job_id: str) -> None:
+        self.id, self._wire, self._name = job_id, wire, quote(job_id, safe="")
+
+    def status(self) -> documents.Job:
+        return self._wire.get(documents.Job, f"/v1/jobs/{self._name}")
+
+    def wait(self, progress: Callable[[documents.Job], object] = lambda job: None) -> documents.Job:
+        """Until it is done. Raises `Cancelled`, or `Unavailable` if it fails."""
+        while (job := self._wire.get(documents.Job, f"/v1/jobs/{self._name}", wait=0.25)).state != "done":
+            if job.state in ("failed", "cancelled"):
+                raise (Unavailable if job.state == "failed" else Cancelled)(job.detail, job=self.id)
+            progress(job)
+        return job
+
+    def cancel(self) -> documents.Job:
+        return self._wire.send(documents.Job, f"/v1/jobs/{self._name}/cancel")
+
+    def resume(self) -> documents.Job:
+        return self._wire.send(documents.Job, f"/v1/jobs/{self._name}/resume")
+
+    def delete(self) -> None:
+        """With its files in the service's data folder."""
+        self._wire.fetch("DELETE", f"/v1/jobs/{self._name}")
+
+    # Of a capture.
+
+    def capture(self) -> documents.Capture:
+        return self._wire.get(documents.Capture, f"/v1/captures/{self._name}")
+
+    def picture(self, index: int, name: str = "rgb") -> Pixels:
+        """One pass of a view, in colours for people."""
+        return pixels_of(self._wire.fetch("GET", f"/v1/captures/{self._name}/views/{index}/{quote(name, safe='')}"))
+
+    def save(self, path: str | Path) -> Path:
+        """Waits, and then downloads the data set as a .zip or into a new folder. Either is whole or absent."""
+        path = Path(path)
+        if path.exists():
+            raise InvalidInput(f"{path} is there already. Name a folder or a .zip that is not.")
+        self.wait()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(".part", dir=path.parent) as scratch:
+            made = Path(scratch, "data.zip")
+            self._wire.save(f"/v1/captures/{self._name}.zip", made)
+            if path.suffix.lower() != ".zip":
+                with zipfile.ZipFile(made) as archive:
+                    archive.extractall(made := Path(scratch, "data"))
+            return made.rename(path)

@@ -1,0 +1,1 @@
+"""Long work that outlives a request, and the service itself. See docs/jobs.md."""

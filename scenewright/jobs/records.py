@@ -1,0 +1,84 @@
+"""A job as it is stored: a folder with its record, what it was given, and whatever it makes."""
+
+import logging
+import shutil
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+from msgspec import Struct
+
+from scenewright.assets.files import write_atomically
+
+FORMAT_VERSION = 1
+State: TypeAlias = Literal["queued", "running", "done", "failed", "cancelled"]
+_RECORD, _ORDER = "job.json", "order"
+_log = logging.getLogger(__name__)
+
+
+class Job(Struct, frozen=True, kw_only=True):
+    id: str
+    kind: str
+    scene: str
+    revision: int
+    title: str
+    total: int
+    queued: float  # seconds since 1970, when it last joined the queue
+    state: State = "queued"
+    done: int = 0
+    seconds_left: float | None = None
+    detail: str = ""  # what it is doing, or why it stopped
+    result: dict[str, Any] | None = None
+    format: int = FORMAT_VERSION
+
+    @property
+    def is_over(self) -> bool:
+        return self.state not in ("queued", "running")
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def folder(self, job_id: str) -> Path:
+        return self._folder / job_id
+
+    def load(self) -> list[Job]:
+        """Oldest first. One that cannot be read is left as it is."""
+        jobs = []
+        for folder in self._folder.glob("*/"):
+            try:
+                job = msgspec.json.decode((folder / _RECORD).read_bytes(), type=Job)
+            except FileNotFoundError:
+                if (folder / _ORDER).exists():  # Making or deleting it was cut short.
+                    shutil.rmtree(folder, ignore_errors=True)
+            except (OSError, ValueError) as error:
+                _log.warning("The job in %s cannot be read (%s), and is left out.", folder, error)
+            else:
+                if job.format > FORMAT_VERSION:
+                    _log.warning("The job in %s was written by a newer Scenewright, and is left out.", folder)
+                elif job.id == folder.name:
+                    jobs.append(job)
+        return sorted(jobs, key=lambda job: job.queued)
+
+    def add(self, job: Job, order: bytes) -> None:
+        try:
+            write_atomically(self.folder(job.id) / _ORDER, order)
+            self.save(job)
+        except OSError:
+            shutil.rmtree(self.folder(job.id), ignore_errors=True)
+            raise
+
+    def save(self, job: Job) -> None:
+        write_atomically(self.folder(job.id) / _RECORD, msgspec.json.encode(job))
+
+    def order(self, job_id: str) -> bytes:
+        return (self.folder(job_id) / _ORDER).read_bytes()
+
+    def remove(self, job_id: str) -> None:
+        """The record goes first, so that what a kill leaves is never taken for a whole job, and the order last."""
+        folder = self.folder(job_id)
+        (folder / _RECORD).unlink(missing_ok=True)
+        for each in folder.glob("*/"):
+            shutil.rmtree(each, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
