@@ -5,7 +5,7 @@ Colours here are shown values (see `photometry`): a matt surface shows its albed
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -46,6 +46,7 @@ class Lamp:
     clearance: float | None = None  # nothing nearer than this casts a shadow; None for no shadows at all
     indoors: bool = False
     actor_id: str = ""
+    panel: Floats | None = None  # of a rect light or a window, as `Window.panel`
 
     def spread(self) -> float:
         """The share of all directions that it lights."""
@@ -88,6 +89,7 @@ class Lighting:
     room: Room | None
     ground: tuple[float, Floats] | None  # the height and albedo with which level ground goes on to the horizon
     fog: Fog | None
+    skylight: Floats  # on open, level ground, with nothing added for bounces
 
     def height_over_ground(self, point: Floats) -> float:
         """Zero where there is no such ground, or beneath it."""
@@ -137,7 +139,8 @@ def light_scene(snapshot: Snapshot, things: DrawList, library: AssetLibrary, cei
     # Few are drawn, so those of the room in view go first.
     lamps.sort(key=lambda lamp: (not lamp.indoors, -float(lamp.flux() @ LUMINANCE)))
     glare = np.add(sky.horizon, np.multiply(sky.glow, 0.2)) * 1.5 * (1 - night)
-    return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, glare, room, ground, _fog(actors, sky))
+    fog = _fog(actors, sky)
+    return Lighting(sun, lamps, sky, night, outdoor_fill, indoor_fill, glare, room, ground, fog, sky_color * skylight)
 
 
 def _fog(actors: list[Actor], sky: Sky) -> Fog | None:
@@ -183,6 +186,7 @@ def _lamp(actor: Actor, light: LightComponent, gain: float, room: Room | None, l
         cone, radius = _FORWARD, max(math.sqrt(abs(light.source_width * light.source_height) / math.pi), 1.0)
     elif fixture:
         axis, shade = rotator_to_matrix(actor.transform.rotation)[:, 2], _shade(fixture, light.relative.location)
+    sides = (_axes(actor, light)[:, 1:] * np.maximum(np.abs([light.source_width, light.source_height]), 1.0) / 2).T
     # A bulb's own socket is so close that it would black out half the room.
     clearance = 12.0 * max(map(abs, actor.transform.scale)) if fixture else 2.0
     return Lamp(
@@ -197,6 +201,7 @@ def _lamp(actor: Actor, light: LightComponent, gain: float, room: Room | None, l
         clearance=clearance if light.cast_shadows else None,
         indoors=bool(room and room.holds(position)),
         actor_id=actor.id,
+        panel=sides if light.kind == "rect" else None,
     )
 
 
@@ -234,7 +239,8 @@ def _window_lamps(room: Room, daylight: Floats, sun: Sun) -> list[Lamp]:
         color = daylight * 0.13 * room.area() * window.area / glazing
         # From a little inside, so that the frame and curtains do not throw the shadows of a point.
         position = window.center + window.inward * 10
-        lamps.append(Lamp(position, window.inward, color, radius, reach, (-0.25, 1.0), clearance=30.0, indoors=True))
+        sky = Lamp(position, window.inward, color, radius, reach, (-0.25, 1.0), clearance=30.0, indoors=True)
+        lamps.append(replace(sky, panel=window.panel))
         entering = float(sun.axes[:, 0] @ window.inward)
         if entering > 0 and sun.color.any():
             distance, normal = room.reach(position, sun.axes[:, 0])

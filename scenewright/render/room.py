@@ -25,6 +25,7 @@ class Window:
     inward: Floats
     area: float  # cm²
     actor_id: str
+    panel: Floats  # rows: from its centre to the middle of a side, and of the top
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,8 @@ def _windows(item: Placed, library: AssetLibrary, axes: Floats, center: Floats, 
             and size[[1 - thin, 2]].min() > _SMALLEST_WINDOW
         ):
             inward = -np.sign(middle[thin]) * axes[:, thin]
-            windows.append(Window(center + axes @ middle, inward, size[1 - thin] * size[2], item.actor.id))
+            panel = (axes * size / 2).T[[1 - thin, 2]]
+            windows.append(Window(center + axes @ middle, inward, size[1 - thin] * size[2], item.actor.id, panel))
     return windows
 
 
