@@ -13,6 +13,7 @@ from scenewright.assets.library import AssetLibrary
 from scenewright.assets.posing import link_frames, links_of
 from scenewright.core.arrays import Floats, Ints, Vec3, vec3
 from scenewright.core.rotations import quat_to_matrix
+from scenewright.render.camera import NEAREST, Camera
 from scenewright.render.photometry import glow_of
 from scenewright.scene.records import Actor
 
@@ -45,6 +46,10 @@ class Placed:
     mirrored: Mask
     centers: Floats  # of the world-aligned bounds
     extents: Floats  # half their size
+
+
+def is_drawn(actor: Actor) -> bool:
+    return bool(not actor.hidden and actor.mesh and actor.mesh.mesh and actor.mesh.visible)
 
 
 def place(actor: Actor, library: AssetLibrary) -> list[Placed]:
@@ -136,6 +141,12 @@ class DrawList:
     def distances(self, point: Floats) -> Floats:
         """From a point to each instance's bounds."""
         return np.asarray(np.linalg.norm(np.maximum(np.abs(self.centers - point) - self.extents, 0), axis=1))
+
+    def near_plane(self, camera: Camera, shown: Mask) -> float:
+        """As far out as it can be without cutting anything, which is where depth is most exact."""
+        nearest = self.distances(camera.eye)[shown].min(initial=1e5)
+        corner = np.multiply(camera.tangents, 1 + np.abs(camera.shift))
+        return max(0.9 * float(nearest) / float(np.linalg.norm([1, *corner])), NEAREST)
 
     def bounds(self, chosen: Mask, axes: Floats) -> tuple[Floats, Floats]:
         """The box around some instances, measured along the columns of `axes`."""

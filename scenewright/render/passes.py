@@ -49,6 +49,14 @@ class Sighting(Struct, frozen=True):
     center: Vec3  # of its 3D box, which is turned as the actor is
     size: Vec3
     quat: tuple[float, float, float, float]  # Unreal's X, Y, Z, W
+    silhouette: bytes = b""  # the pixels of `whole_box` that it would cover, as packed bits
+
+    def whole_mask(self, width: int, height: int) -> np.ndarray:
+        """Where it would be seen if nothing hid it: (height, width) booleans."""
+        (x, y, across, down), mask = self.whole_box, np.zeros((height, width), bool)
+        bits = np.unpackbits(np.frombuffer(self.silhouette, np.uint8), count=across * down)
+        mask[y : y + down, x : x + across] = bits.reshape(down, across)
+        return mask
 
 
 class Frame(Struct, frozen=True, eq=False):

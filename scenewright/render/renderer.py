@@ -3,8 +3,8 @@
 import math
 import sys
 import threading
-from collections.abc import Collection
-from typing import Literal, TypeAlias, get_args
+from collections.abc import Collection, Sequence
+from typing import Any, Literal, TypeAlias, get_args
 
 from msgspec import Struct
 
@@ -13,6 +13,8 @@ from scenewright.core.arrays import Pixels
 from scenewright.core.errors import InvalidInput, Unavailable, quoted
 from scenewright.core.units import MAX_LENGTH_CM
 from scenewright.core.workers import Worker
+from scenewright.render.passes import Frame, Pass, Thing
+from scenewright.render.pinhole import Pinhole
 from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Snapshot
 
@@ -45,6 +47,18 @@ class Shot(Struct, frozen=True):
     cutaway: bool
 
 
+class Exposure(Struct, frozen=True):
+    """What one view of a capture holds."""
+
+    pinhole: Pinhole
+    passes: frozenset[str]
+    things: tuple[Thing, ...]
+    cutaway: bool
+    lit_for: View
+    following: Pinhole | None  # the camera to which flow leads
+    changed: dict[str, Actor | None]  # and how the scene differs there
+
+
 class Renderer:
     """Draws any snapshot from any view. Safe to share between threads, scenes and viewers.
 
@@ -55,7 +69,7 @@ class Renderer:
         if backend not in get_args(Backend):
             raise InvalidInput(f"{quoted(backend)} is not a render back end. Use 'auto', 'opengl' or 'software'.")
         self._folder, self._backend = library.folder, backend
-        self._lock = threading.Lock()
+        self._lock, self._next_in_line = threading.Lock(), threading.Lock()
         self._worker = self._worker_for("software" if backend == "software" else "opengl")
         self._info: RendererInfo | None = None
         self._sent: Snapshot | None = None  # what the worker holds, unless it has restarted
@@ -77,16 +91,34 @@ class Renderer:
         """
         _check(view, width, height, quality)
         shot = Shot(view, width, height, quality == "moving", frozenset(highlight), cutaway)
-        with self._lock:
-            self._start()
-            sent, self._sent = self._sent, None
-            pixels: Pixels | None = None
-            if sent is not None:
-                pixels = self._worker.call("draw_changed", _changed(sent, snapshot), shot)
-            if pixels is None:
-                pixels = self._worker.call("draw", list(snapshot), shot)
-            self._sent = snapshot
-            return pixels
+        pixels: Pixels = self._ask(snapshot, shot)
+        return pixels
+
+    def capture(
+        self,
+        snapshot: Snapshot,
+        pinhole: Pinhole,
+        passes: Collection[Pass],
+        *,
+        things: Sequence[Thing] = (),
+        following: tuple[Snapshot, Pinhole] | None = None,
+        cutaway: bool = False,
+        lit_for: View | None = None,
+    ) -> Frame:
+        """Pixel-aligned passes of one view, as docs/passes.md describes them.
+
+        `things` gives actors their ids and boxes, and flow leads to `following`. The room that gets indoor light, and
+        the lamps that are drawn, are those of `lit_for` (the scene's saved view), so they are the same in every view.
+        """
+        if unknown := [name for name in passes if name not in get_args(Pass)]:
+            raise InvalidInput(f"{quoted(unknown[0])} is not a pass. Choose from {', '.join(get_args(Pass))}.")
+        later, camera = following if following and "flow" in passes else (snapshot, None)
+        for each in filter(None, (pinhole, camera)):
+            _check_pinhole(each)
+        lit_for, changed = lit_for or snapshot.view, _changed(snapshot, later)
+        exposure = Exposure(pinhole, frozenset(passes), tuple(things), cutaway, lit_for, camera, changed)
+        frame: Frame = self._ask(snapshot, exposure)
+        return frame
 
     def info(self) -> RendererInfo:
         """What draws the pictures. Starts the worker to find out."""
@@ -98,6 +130,21 @@ class Renderer:
     def close(self) -> None:
         """Stops the worker. A later picture starts another."""
         self._worker.close()
+
+    def _ask(self, snapshot: Snapshot, request: Shot | Exposure) -> Any:
+        with self._next_in_line:  # Locks are not fair: without this, a loop of captures could keep a viewer out.
+            self._lock.acquire()
+        try:
+            self._start()
+            sent, self._sent, answer = self._sent, None, None
+            if sent is not None:
+                answer = self._worker.call("draw_changed", _changed(sent, snapshot), request)
+            if answer is None:
+                answer = self._worker.call("draw", list(snapshot), request)
+            self._sent = snapshot
+            return answer
+        finally:
+            self._lock.release()
 
     def _worker_for(self, backend: str) -> Worker:
         return Worker("renderer", "scenewright.render.host:Host", self._folder, backend, environment=_ENVIRONMENT)
@@ -123,6 +170,15 @@ def _changed(before: Snapshot, after: Snapshot) -> dict[str, Actor | None]:
         return {}
     removed = dict.fromkeys(actor.id for actor in before if actor.id not in after)
     return removed | {actor.id: actor for actor in after if before.get(actor.id) is not actor}
+
+
+def _check_pinhole(pinhole: Pinhole) -> None:
+    if not all(1e-3 <= focal <= 1e7 for focal in (pinhole.fx, pinhole.fy)):
+        focals = f"{quoted(pinhole.fx)} and {quoted(pinhole.fy)}"
+        raise InvalidInput(f"A camera cannot have focal lengths of {focals}. Give 0.001 to 10,000,000 pixels.")
+    if not all(abs(center) <= 1e6 for center in (pinhole.cx, pinhole.cy)):
+        raise InvalidInput("A camera's cx and cy must be within 1,000,000 pixels of the picture's corner.")
+    _check(pinhole.view, pinhole.width, pinhole.height, "full")
 
 
 def _check(view: View, width: int, height: int, quality: str) -> None:

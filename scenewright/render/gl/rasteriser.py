@@ -6,6 +6,7 @@ ambient occlusion) are sampled sparsely, once for several samples, and then blur
 """
 
 import functools
+from collections.abc import Collection
 from typing import Any
 
 import moderngl
@@ -14,17 +15,19 @@ import numpy as np
 from scenewright.assets.form import Material
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, Pixels
-from scenewright.render.camera import Camera, perspective
+from scenewright.render.camera import Camera, Window
 from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.finishes import finish_of
 from scenewright.render.gl.context import Program, is_accelerated, open_context
 from scenewright.render.gl.meshes import COLOR_UNIT, DETAIL_UNIT, DeviceCache, Meshes, has_detail
 from scenewright.render.gl.shadows import CASCADES, FACE_TANGENT, ShadowAtlas
-from scenewright.render.gl.targets import QUICK, Sampling, Targets, make_targets, sampling_for
+from scenewright.render.gl.surveyor import Surveyor
+from scenewright.render.gl.targets import QUICK, Sampling, Targets, capture_sampling, make_targets, sampling_for
 from scenewright.render.gl.uniforms import lighting_uniforms
 from scenewright.render.lighting import HAZE_DISTANCE, MOST_LAMPS, SHADOWED_LAMPS, SUNBEAM_GAIN, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
 from scenewright.render.room import SLAB_THICKNESS
+from scenewright.render.survey import Survey
 
 _SCREEN_MAPS = (
     "albedo_map",
@@ -62,6 +65,7 @@ class Rasteriser:
         self._shadows = ShadowAtlas(context, self._meshes, 640 if self.info.accelerated else 384)
         self._targets = DeviceCache((512 if self.info.accelerated else 64) << 20)
         self._program = functools.cache(self._compile)
+        self._surveyor = Surveyor(context, self._meshes, self._targets, self._program)
         self._screen = functools.cache(lambda program: context.vertex_array(program.gl, []))
         self._shadows.texture.compare_func = ""
         self._shadows.texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
@@ -69,8 +73,25 @@ class Rasteriser:
 
     def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
         sampling = sampling_for(camera.width * camera.height, moving, self.info.accelerated)
+        return self._draw(things, lighting, camera, shown, sampling)
+
+    def expose(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, linear: bool) -> np.ndarray:
+        sampling = capture_sampling(camera.width * camera.height, linear, self.info.accelerated)
+        return self._draw(things, lighting, camera, shown, sampling)
+
+    def survey(self, things: DrawList, camera: Camera, shown: Mask, passes: Collection[str]) -> Survey:
+        return self._surveyor.survey(things, camera, shown, passes)
+
+    def silhouette(self, things: DrawList, camera: Camera, chosen: Mask, window: Window) -> Mask:
+        return self._surveyor.silhouette(things, camera, chosen, window)
+
+    def tidy(self) -> None:
+        self._meshes.cache.trim()
+        self._targets.trim()
+
+    def _draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, sampling: Sampling) -> Pixels:
         targets = self._targets_for(camera, sampling)
-        clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, shown))
+        clip = camera.clip(things.near_plane(camera, shown))
         seen = shown & things.within(clip, camera.eye)
         shadowed, others = choose_lamps(lighting.lamps, camera.eye)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -86,15 +107,13 @@ class Rasteriser:
         }
         self._draw_surfaces(targets, things, seen, uniforms, detailed=sampling is not QUICK)
         self._light(targets, sampling, uniforms)
-        self._draw_glass(targets, things, seen, camera, lighting, uniforms)
-        pixels = self._finish(targets, sampling)
-        self._meshes.cache.trim()
-        return pixels
+        self._draw_glass(targets, things, seen, camera, lighting, uniforms, sampling.linear)
+        return self._finish(targets, sampling)
 
     def coverage(self, things: DrawList, camera: Camera, chosen: Mask, moving: bool) -> Pixels:
         sampling = sampling_for(camera.width * camera.height, moving, self.info.accelerated)
         targets = self._targets_for(camera, sampling)
-        clip = perspective(camera.axes, camera.tangents, _near_plane(things, camera, chosen))
+        clip = camera.clip(things.near_plane(camera, chosen))
         self._context.enable_only(moderngl.CULL_FACE)
         targets.shaded.use()
         targets.shaded.clear()
@@ -113,7 +132,6 @@ class Rasteriser:
     def _targets_for(self, camera: Camera, sampling: Sampling) -> Targets:
         size = camera.width, camera.height
         held = self._targets.get((size, sampling), lambda: make_targets(self._context, size, sampling))
-        self._targets.trim()
         return Targets(*held.objects[: len(Targets._fields)])
 
     def _draw_surfaces(
@@ -163,6 +181,7 @@ class Rasteriser:
         camera: Camera,
         lighting: Lighting,
         uniforms: dict[str, Any],
+        linear: int,
     ) -> None:
         glazed = [
             (batch, indices)
@@ -171,7 +190,7 @@ class Rasteriser:
         ]
         if not glazed:
             return
-        program = self._program("surface.vert", "glass.frag", FIRST_LAMPS=0, MORE_LAMPS=1)
+        program = self._program("surface.vert", "glass.frag", FIRST_LAMPS=0, MORE_LAMPS=1, LINEAR=linear)
         program.set(uniforms)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE | moderngl.BLEND)
         self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
@@ -199,17 +218,11 @@ class Rasteriser:
         _bind(targets.shaded.color_attachments, "shaded_map")
         self._fill(targets.picture, "antialias.frag", {}, ">=", SUPERSAMPLE=sampling.supersample)
         width, height = targets.picture.size
-        pixels = np.empty((height, width, 3), np.uint8)
-        targets.picture.read_into(pixels)
+        pixels = np.empty((height, width, 3), np.float32 if sampling.linear else np.uint8)
+        targets.picture.read_into(pixels, dtype="f4" if sampling.linear else "f1")
         return pixels
 
 
 def _bind(textures: tuple[moderngl.Texture, ...], *names: str) -> None:
     for texture, name in zip(textures, names, strict=True):
         texture.use(_UNITS[name])
-
-
-def _near_plane(things: DrawList, camera: Camera, shown: Mask) -> float:
-    """As far out as it can be without cutting anything, which is where depth is most exact."""
-    nearest = things.distances(camera.eye)[shown].min(initial=1e5)
-    return max(0.9 * float(nearest) / float(np.linalg.norm([1, *camera.tangents])), 1.0)

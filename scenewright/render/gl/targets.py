@@ -18,6 +18,7 @@ class Sampling(NamedTuple):
     lamp_taps: int
     occlusion_taps: int
     overhead_taps: int
+    linear: int = 0  # 1 for light as it is, in floats, instead of a colour for the screen
 
 
 QUICK, _FINE, _FINEST = (
@@ -34,6 +35,11 @@ def sampling_for(pixels: int, moving: bool, accelerated: bool) -> Sampling:
     return sampling if pixels <= most_pixels else sampling._replace(supersample=1, cell=1)
 
 
+def capture_sampling(pixels: int, linear: bool, accelerated: bool) -> Sampling:
+    sampling = (_FINEST if accelerated else _FINE)._replace(linear=int(linear))
+    return sampling if pixels <= 2560 * 1440 else sampling._replace(supersample=1, cell=1)
+
+
 class Targets(NamedTuple):
     surfaces: moderngl.Framebuffer  # for each sample: albedo, normal, shape and depth
     noisy: moderngl.Framebuffer  # for each cell: what it sees of the sun and surroundings, and of the lamps
@@ -46,9 +52,10 @@ def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sam
     """A pass with a value for each sample tests against the surfaces' depth, and so skips the background."""
     samples = tuple(side * sampling.supersample for side in size)
     cells = tuple(-(-side // sampling.cell) for side in samples)
-    albedo, normal, shape, color = (context.texture(samples, 4) for _ in range(4))
+    albedo, normal, shape = (context.texture(samples, 4) for _ in range(3))
+    color, picture = (context.texture(each, 4, dtype="f4" if sampling.linear else "f1") for each in (samples, size))
     distance, depth = context.texture(samples, 1, dtype="f4"), context.depth_renderbuffer(samples)
-    visibility, picture = [context.texture(cells, 4) for _ in range(4)], context.texture(size, 4)
+    visibility = [context.texture(cells, 4) for _ in range(4)]
     textures = [albedo, normal, shape, color, distance, *visibility, picture]
     for texture in textures:
         texture.repeat_x = texture.repeat_y = False
@@ -61,4 +68,5 @@ def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sam
     )
     for target in targets[1:]:
         target.depth_mask = False
-    return Held(sum(4 * item.width * item.height for item in (*textures, depth)), [*targets, *textures, depth])
+    held = sum(item.width * item.height * item.components * int(item.dtype[1]) for item in (*textures, depth))
+    return Held(held, [*targets, *textures, depth])

@@ -11,7 +11,7 @@ import numpy as np
 from scenewright.assets.form import Mesh, Part
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, Ints
-from scenewright.render.camera import Camera
+from scenewright.render.camera import NEAREST, Camera
 from scenewright.render.drawlist import Batch, DrawList, Mask
 
 mi.set_variant("scalar_rgb")
@@ -24,7 +24,8 @@ class Hits:
     """One row for each pixel."""
 
     numbers: Ints  # indices into `parts`, or -1
-    depths: Floats
+    instances: Ints  # indices into the draw list, or -1
+    depths: Floats  # along the ray
     normals: Floats
     uvs: Floats
     parts: list[tuple[Batch, Part]]
@@ -36,14 +37,30 @@ class Rays:
         grid = np.mgrid[: camera.height, : camera.width].reshape(2, -1).astype(np.float32) + 0.5
         through = (camera.pixel_rays().astype(np.float32) @ np.array([grid[1], grid[0], np.ones_like(grid[0])])).T
         self.directions: Floats = through / np.linalg.norm(through, axis=1, keepdims=True)
+        # Mitsuba's pixels are square and centred, so it is given a world that is warped to look the same through them.
+        plain = Camera(camera.view, camera.width, camera.height, camera.width / camera.height)
+        self._warp = plain.pixel_rays() @ np.linalg.inv(camera.pixel_rays())
 
     def first_hits(self, chosen: Mask, wanted: PartFilter) -> Hits:
         shapes, parts = self._instances(chosen, wanted)
-        aovs = {"type": "aov", "aovs": "part:albedo,point:position,normal:sh_normal,uv:uv"}
-        values = self._trace(shapes, aovs)[:, -11:]
-        numbers = np.rint(values[:, 0] * _MOST_PARTS).astype(int) - 1
-        normals = values[:, 6:9] * -np.sign(np.einsum("ij,ij->i", values[:, 6:9], self.directions))[:, None]
-        return Hits(numbers, np.linalg.norm(values[:, 3:6], axis=1), normals, values[:, 9:].copy(), parts)
+        aovs = "part:albedo,point:position,normal:sh_normal,face:geo_normal,uv:uv,shape:shape_index"
+        values, names = self._trace(shapes, {"type": "aov", "aovs": aovs})
+        part, points, normals, faces, uvs, shape = np.split(values[:, -15:], [3, 6, 9, 12, 14], axis=1)
+        warp = self._warp.astype(np.float32)
+        points, normals, faces = points @ np.linalg.inv(warp).T, normals @ warp, faces @ warp
+        slants, ranges = _dots(faces, self.directions), np.linalg.norm(points, axis=1)
+        normals *= (-np.sign(slants * _dots(faces, normals)) / np.sqrt(_dots(normals, normals) + 1e-30))[:, None]
+        # The ray that was traced is a hair off the pixel's middle. This is where the true one meets the same plane.
+        exact = _dots(faces, points) / np.where(slants == 0, 1, slants)
+        instances = np.array([-1, *(int(name.removeprefix("instance")) for name in names)])
+        return Hits(
+            numbers=np.rint(part[:, 0] * _MOST_PARTS).astype(int) - 1,
+            instances=instances[np.rint(shape[:, 0]).astype(int)],
+            depths=np.where(np.abs(exact - ranges) < 0.02 * ranges, exact, ranges),
+            normals=normals,
+            uvs=uvs.copy(),
+            parts=parts,
+        )
 
     def reached_by(self, emitter: dict[str, Any], shown: Mask, hidden: Mask, blocks: PartFilter) -> Mask:
         """For each pixel, whether a Mitsuba emitter lights it. The `hidden` instances only cast shadows."""
@@ -56,24 +73,27 @@ class Rays:
         else:
             shapes, _ = self._instances(shown, blocks)
         direct = {"type": "direct", "emitter_samples": 1, "bsdf_samples": 0, "hide_emitters": bool(hidden.any())}
-        return np.asarray(self._trace({**shapes, "light": emitter}, direct)[:, 0] > 0)
+        warped = {key: (self._warp @ emitter[key]).tolist() for key in ("position", "direction") if key in emitter}
+        return np.asarray(self._trace({**shapes, "light": emitter | warped}, direct)[0][:, 0] > 0)
 
     def _parts(self, batch: Batch, wanted: PartFilter) -> list[Part]:
         parts = map(self._library.mesh(batch.mesh).parts.__getitem__, batch.parts)
         return [part for part in parts if len(part.mesh.triangles) and wanted(batch, part)]
 
-    def _from_eye(self, indices: Ints) -> Floats:
+    def _from_eye(self, indices: Ints) -> dict[int, Floats]:
         matrices = np.tile(np.eye(4), (len(indices), 1, 1))
         matrices[:, :3] = self._things.matrices[indices]
         matrices[:, :3, 3] -= self._camera.eye
-        return np.asarray(matrices[np.linalg.det(matrices) != 0])
+        matrices[:, :3] = self._warp @ matrices[:, :3]
+        solid = np.linalg.det(matrices) != 0
+        return dict(zip(indices[solid].tolist(), matrices[solid], strict=True))
 
     def _copies(self, chosen: Mask, wanted: PartFilter, role: str, plugin: dict[str, Any]) -> list[Any]:
         return [
             _shape(part.mesh, matrix, role, plugin)
             for batch, indices in self._things.batches(chosen)
             for part in self._parts(batch, wanted)
-            for matrix in self._from_eye(indices)
+            for matrix in self._from_eye(indices).values()
         ]
 
     def _instances(self, chosen: Mask, wanted: PartFilter) -> tuple[dict[str, Any], list[tuple[Batch, Part]]]:
@@ -86,12 +106,13 @@ class Rays:
                 members[f"part{len(parts)}"] = _shape(part.mesh, np.eye(4), "bsdf", _matt(len(parts) / _MOST_PARTS))
             if members:
                 group = shapes[f"group{len(shapes)}"] = mi.load_dict({"type": "shapegroup", **members})
-                for matrix in self._from_eye(indices):
+                for index, matrix in self._from_eye(indices).items():
                     placed = {"type": "instance", "group": group, "to_world": mi.ScalarTransform4f(matrix.tolist())}
-                    shapes[f"instance{len(shapes)}"] = placed
+                    shapes[f"instance{index}"] = placed
         return shapes, parts
 
-    def _trace(self, contents: dict[str, Any], integrator: dict[str, Any]) -> Floats:
+    def _trace(self, contents: dict[str, Any], integrator: dict[str, Any]) -> tuple[Floats, list[str]]:
+        """Each pixel's values, and the shapes' names in the order in which Mitsuba numbers them from 1."""
         camera = self._camera
         forward, right, up = camera.axes.T
         pose = np.eye(4)
@@ -101,14 +122,19 @@ class Rays:
             "fov": math.degrees(2 * math.atan(camera.tangents[0])),
             # In a symmetrical view, rays would otherwise run exactly along the seams of triangles, and slip through.
             "principal_point_offset_x": 0.0137 / camera.width,
-            "near_clip": 0.5,
+            "near_clip": NEAREST,
             "far_clip": 1e7,
             "to_world": mi.ScalarTransform4f(pose.tolist()),
             "film": {"type": "hdrfilm", "width": camera.width, "height": camera.height, "rfilter": {"type": "box"}},
             "sampler": {"type": "stratified", "sample_count": 1, "jitter": False},  # the centre of each pixel
         }
         scene = mi.load_dict({"type": "scene", "integrator": integrator, "sensor": sensor, **contents}, optimize=False)
-        return np.array(mi.render(scene), np.float32).reshape(camera.width * camera.height, -1)
+        values = np.array(mi.render(scene), np.float32).reshape(camera.width * camera.height, -1)
+        return values, [shape.id() for shape in scene.shapes()]
+
+
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", first, second))
 
 
 def _matt(albedo: float) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Draws what the rasteriser would, with hard shadows and no normal maps."""
 
 import math
+from collections.abc import Collection
 
 import numpy as np
 from PIL import Image
@@ -8,15 +9,18 @@ from PIL import Image
 from scenewright.assets.form import Material, Part
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, Pixels
-from scenewright.render.camera import Camera
+from scenewright.core.errors import InvalidInput
+from scenewright.render.camera import Camera, Window
 from scenewright.render.drawlist import Batch, DrawList, Mask
 from scenewright.render.finishes import finish_of
 from scenewright.render.lighting import Lamp, Lighting, choose_lamps
 from scenewright.render.renderer import RendererInfo
 from scenewright.render.software.rays import Hits, Rays
 from scenewright.render.software.shading import SOFT_RADIUS, Surfaces, dot, reflected, through_air, to_screen
+from scenewright.render.survey import MATERIAL_PASSES, Survey
 
 _MOST_RAYS = 520_000  # a larger picture is traced at this size and enlarged
+_MOST_CAPTURED_RAYS = 2_400_000  # about 1 GB of arrays
 _OCCLUSION_TAPS = 12
 
 
@@ -26,13 +30,47 @@ class Tracer:
         self.info = RendererInfo("software", "Mitsuba scalar_rgb", False)
 
     def draw(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, moving: bool) -> Pixels:
-        traced = _traced(camera, moving)
-        rays = Rays(self._library, things, traced)
+        return _resized(self._light(things, lighting, _traced(camera, moving), shown, False), camera)
+
+    def expose(self, things: DrawList, lighting: Lighting, camera: Camera, shown: Mask, linear: bool) -> np.ndarray:
+        scale = min(math.sqrt(_MOST_CAPTURED_RAYS / _checked_size(camera)), 2)
+        color = self._light(things, lighting, _scaled(camera, scale), shown, linear)
+        if not linear:
+            return _resized(color, camera)
+        planes = (Image.fromarray(plane) for plane in np.moveaxis(color.astype(np.float32), 2, 0))
+        return np.dstack([plane.resize((camera.width, camera.height), Image.Resampling.BILINEAR) for plane in planes])
+
+    def survey(self, things: DrawList, camera: Camera, shown: Mask, passes: Collection[str]) -> Survey:
+        _checked_size(camera)
+        rays = Rays(self._library, things, camera)
+        hits = rays.first_hits(shown, lambda batch, part: True)
+        normals = hits.normals - rays.directions * np.maximum(dot(hits.normals, rays.directions) + 0.001, 0)
+        normals *= (hits.numbers[:, None] >= 0) / np.sqrt(dot(normals, normals))
+        materials = {}
+        if not MATERIAL_PASSES.isdisjoint(passes):
+            albedo, metallic, roughness, _ = self._finishes(hits, camera, np.zeros(8))
+            materials = {
+                "albedo": albedo.reshape(*camera.shape, 3),
+                "metallic": metallic.reshape(camera.shape),
+                "roughness": roughness.reshape(camera.shape),
+            }
+        depths = hits.depths * (rays.directions @ camera.axes[:, 0].astype(np.float32))
+        numbers = hits.instances.reshape(camera.shape) + 1
+        return Survey(numbers, depths.reshape(camera.shape), normals.reshape(*camera.shape, 3), materials)
+
+    def silhouette(self, things: DrawList, camera: Camera, chosen: Mask, window: Window) -> Mask:
+        return self._covered(things, camera.cropped(window), chosen)
+
+    def tidy(self) -> None:
+        """Nothing is kept between requests."""
+
+    def _light(self, things: DrawList, lighting: Lighting, traced: Camera, shown: Mask, linear: bool) -> Floats:
+        rays, finished = Rays(self._library, things, traced), (lambda color: color) if linear else to_screen
         hits = rays.first_hits(shown, self._is_opaque)
         surfaces, ranges = self._surfaces(hits, rays.directions, traced, lighting)
         sunlit, lamps = self._shadows(rays, things, lighting, traced, shown, hits.numbers < 0)
-        color = reflected(surfaces, lighting, camera.eye, sunlit, lamps, _unoccluded(surfaces, traced))
-        screen = to_screen(through_air(color, rays.directions, ranges, lighting, camera.eye))
+        color = reflected(surfaces, lighting, traced.eye, sunlit, lamps, _unoccluded(surfaces, traced))
+        screen = finished(through_air(color, rays.directions, ranges, lighting, traced.eye))
 
         glass = rays.first_hits(shown, lambda batch, part: not self._is_opaque(batch, part))
         if (front := (glass.numbers >= 0) & (glass.depths < ranges[:, 0])).any():
@@ -40,16 +78,18 @@ class Tracer:
                 *(array[front] for array in vars(self._surfaces(glass, rays.directions, traced, lighting)[0]).values())
             )
             unshadowed: list[tuple[Lamp, Mask | None]] = [(lamp, None) for lamp, _ in lamps]
-            color = reflected(panes, lighting, camera.eye, sunlit[front], unshadowed, np.ones_like(panes.metallic))
+            color = reflected(panes, lighting, traced.eye, sunlit[front], unshadowed, np.ones_like(panes.metallic))
             opacities = np.array([self._material(*owner).opacity for owner in glass.parts])[glass.numbers[front], None]
             cover = opacities + (1 - opacities) * 0.6 * (1 - np.abs(dot(panes.normals, panes.to_eye))) ** 3
-            screen[front] += (to_screen(color) - screen[front]) * cover
-        return _resized(screen.reshape(traced.height, traced.width, 3), camera)
+            screen[front] += (finished(color) - screen[front]) * cover
+        return screen.reshape(*traced.shape, 3)
 
     def coverage(self, things: DrawList, camera: Camera, chosen: Mask, moving: bool) -> Pixels:
-        traced = _traced(camera, moving)
-        hits = Rays(self._library, things, traced).first_hits(chosen, lambda batch, part: True)
-        return _resized((hits.numbers >= 0).reshape(traced.height, traced.width).astype(np.float32), camera)
+        return _resized(self._covered(things, _traced(camera, moving), chosen).astype(np.float32), camera)
+
+    def _covered(self, things: DrawList, camera: Camera, chosen: Mask) -> Mask:
+        hits = Rays(self._library, things, camera).first_hits(chosen, lambda batch, part: True)
+        return np.asarray(hits.numbers.reshape(camera.shape) >= 0)
 
     def _material(self, batch: Batch, part: Part) -> Material:
         return self._library.material(batch.slots[part.slot].material)
@@ -57,25 +97,31 @@ class Tracer:
     def _is_opaque(self, batch: Batch, part: Part) -> bool:
         return self._material(batch, part).opacity >= 1
 
-    def _surfaces(self, hits: Hits, rays: Floats, camera: Camera, lighting: Lighting) -> tuple[Surfaces, Floats]:
-        """What each ray sees, and how far off. Past the last mesh that is the endless ground, or else the sky."""
+    def _finishes(self, hits: Hits, camera: Camera, missed: Floats) -> list[Floats]:
+        """Each pixel's albedo, metallic, roughness and glow. `missed` has all four for a ray that hits nothing."""
         finishes = [finish_of(batch.slots[part.slot], self._library) for batch, part in hits.parts]
         rows = [
             (*finish.color, finish.metallic, finish.roughness, *np.multiply(batch.glow, 0.8 * part.glows))
             for finish, (batch, part) in zip(finishes, hits.parts, strict=True)
         ]
-        ground = (*(lighting.ground[1] if lighting.ground else (0, 0, 0)), 0, 0.9, 0, 0, 0)
         albedo, metallic, roughness, glow = np.split(
-            np.array([*rows, ground], np.float32)[hits.numbers], [3, 4, 5], axis=1
+            np.array([*rows, missed], np.float32)[hits.numbers], [3, 4, 5], axis=1
         )
         uvs = hits.uvs.reshape(camera.height, camera.width, 2)
         footprints = np.maximum(*(np.abs(step).max(axis=2) for step in np.gradient(uvs, axis=(0, 1)))).ravel()
         for material in dict.fromkeys(finish.material for finish in finishes):
             here = np.array([*(finish.material is material for finish in finishes), False])[hits.numbers]
-            if material.color_texture is not None and here.any():
-                albedo[here] *= _texels(
-                    material.color_texture, hits.uvs[here] / material.tile, footprints[here] / material.tile
-                )
+            where = hits.uvs[here] / material.tile, footprints[here] / material.tile
+            if material.color_texture is not None:
+                albedo[here] *= _texels(material.color_texture, *where) ** 2.2
+            if material.roughness_texture is not None:
+                roughness[here] *= _texels(material.roughness_texture, *where)[:, :1]
+        return [albedo, metallic, roughness, glow]
+
+    def _surfaces(self, hits: Hits, rays: Floats, camera: Camera, lighting: Lighting) -> tuple[Surfaces, Floats]:
+        """What each ray sees, and how far off. Past the last mesh that is the endless ground, or else the sky."""
+        ground = np.array([*(lighting.ground[1] if lighting.ground else (0, 0, 0)), 0, 0.9, 0, 0, 0])
+        albedo, metallic, roughness, glow = self._finishes(hits, camera, ground)
         missed, height = hits.numbers[:, None] < 0, lighting.height_over_ground(camera.eye)
         beyond = np.where((rays[:, 2:] < 0) & (height > 0), height / np.maximum(-rays[:, 2:], 1e-7), np.inf)
         ranges = np.where(missed, beyond, hits.depths[:, None]).astype(np.float32)
@@ -108,8 +154,20 @@ class Tracer:
 
 
 def _traced(camera: Camera, moving: bool) -> Camera:
-    scale = min(math.sqrt(_MOST_RAYS / (camera.width * camera.height)), 1 if moving else 2)
-    return Camera(camera.view, round(camera.width * scale), round(camera.height * scale), camera.aspect)
+    return _scaled(camera, min(math.sqrt(_MOST_RAYS / (camera.width * camera.height)), 1 if moving else 2))
+
+
+def _scaled(camera: Camera, scale: float) -> Camera:
+    return Camera(camera.view, round(camera.width * scale), round(camera.height * scale), camera.aspect, camera.shift)
+
+
+def _checked_size(camera: Camera) -> int:
+    if (pixels := camera.width * camera.height) > _MOST_CAPTURED_RAYS:
+        raise InvalidInput(
+            f"Without OpenGL a view can have at most {_MOST_CAPTURED_RAYS:,} pixels, such as 1920 × 1200. "
+            "Ask for a smaller one, or run `scenewright doctor` to see what to install."
+        )
+    return pixels
 
 
 def _resized(values: Floats, camera: Camera) -> Pixels:
@@ -118,14 +176,14 @@ def _resized(values: Floats, camera: Camera) -> Pixels:
 
 
 def _texels(texture: Pixels, uvs: Floats, footprints: Floats) -> Floats:
-    """Linear colours, each from the copy of the texture whose texels are about as large as its pixel."""
+    """Values from 0 to 1, each from the copy of the texture whose texels are about as large as its pixel."""
     image, colors = Image.fromarray(texture), np.empty((len(uvs), 3), np.float32)
     levels = np.clip(np.log2(footprints * max(image.size) + 1e-9), 0, math.log2(max(image.size))).astype(int)
     for level in np.flatnonzero(np.bincount(levels)):
-        texels, here = np.asarray(image.reduce(2 ** int(level))), levels == level
+        texels, here = np.atleast_3d(image.reduce(2 ** int(level))), levels == level
         height, width, _ = texels.shape
         columns, rows = np.floor(uvs[here] * (width, height)).astype(int).T
-        colors[here] = (texels[rows % height, columns % width] / 255) ** 2.2
+        colors[here] = texels[rows % height, columns % width] / 255
     return colors
 
 

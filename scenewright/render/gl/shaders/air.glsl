@@ -32,6 +32,10 @@ vec3 through_fog(vec3 color, vec3 sky, vec3 ray, float range) {
     return mix(color, mist, fog_opacity(ray, range));
 }
 
+#if LINEAR
+vec3 to_screen(vec3 color) { return max(color, 0.0); }
+vec4 dithered(vec3 color, ivec2 pixel) { return vec4(color, 1.0); }
+#else
 // Leaves ordinary colours alone, and rolls highlights off towards white without turning their hue.
 vec3 to_screen(vec3 color) {
     color = max(color, 0.0);
@@ -47,3 +51,4 @@ vec3 to_screen(vec3 color) {
 vec4 dithered(vec3 color, ivec2 pixel) {
     return vec4(color + (fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403))) - 0.5) / 255.0, 1.0);
 }
+#endif

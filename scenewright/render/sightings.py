@@ -1,0 +1,94 @@
+"""Each thing's boxes in a view, as it is seen and as it would be if nothing hid it."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from scenewright.assets.posing import links_of
+from scenewright.core.arrays import Floats, Ints, Vec3, vec3
+from scenewright.core.rotations import rotator_to_matrix, rotator_to_quat
+from scenewright.render.camera import NEAREST, Camera, Window
+from scenewright.render.drawlist import DrawList, Mask, Placed
+from scenewright.render.passes import Sighting, Thing
+
+_CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
+_EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
+
+
+def sightings_of(
+    things: Sequence[Thing],
+    drawn: DrawList,
+    shown: Mask,
+    camera: Camera,
+    numbers: Ints,
+    depths: Floats,
+    silhouette: Callable[[Mask, Window], Mask],
+) -> Iterator[Sighting]:
+    """A thing is drawn again only if something may be in front of it, and then only the pixels around it."""
+    in_view = shown & drawn.within(camera.clip(NEAREST), camera.eye)
+    present = {drawn.placed[owner].actor.id for owner in np.unique(drawn.owners[in_view])}
+    for thing in things:
+        if thing.id not in present:
+            continue
+        own = drawn.of_actors([thing.id])
+        if not (found := _around(*drawn.bounds(own & in_view, np.eye(3)), camera)):
+            continue
+        window, farthest = found
+        visible = whole = np.insert(own, 0, False).take(numbers[window])
+        if (~visible & (depths[window] > 0) & (depths[window] <= farthest)).any():
+            whole = visible | silhouette(own & in_view, window)
+        if not (box := _box(whole, window)):
+            continue
+        items = [drawn.placed[owner] for owner in np.unique(drawn.owners[own])]
+        center, size = _turned_box(items)
+        x, y, z, w = rotator_to_quat(items[0].actor.transform.rotation).tolist()
+        left, top = box[0] - window[1].start, box[1] - window[0].start
+        yield Sighting(
+            instance=thing.instance,
+            visible_box=_box(visible, window),
+            whole_box=box,
+            visible_pixels=int(np.count_nonzero(visible)),
+            whole_pixels=int(np.count_nonzero(whole)),
+            center=center,
+            size=size,
+            quat=(x, y, z, w),
+            silhouette=np.packbits(whole[top : top + box[3], left : left + box[2]]).tobytes(),
+        )
+
+
+def _around(low: Floats, high: Floats, camera: Camera) -> tuple[Window, float] | None:
+    """The pixels that a box may cover, and the greatest depth within it."""
+    corners = ((low + high + _CORNERS * (high - low)) / 2 - camera.eye) @ np.linalg.inv(camera.pixel_rays()).T
+    ahead = corners[:, 2] >= NEAREST
+    first, second = corners[_EDGES[ahead[_EDGES[:, 0]] != ahead[_EDGES[:, 1]]].T]
+    cuts = first + (second - first) * (NEAREST - first[:, 2:]) / (second - first)[:, 2:]
+    points = np.concatenate([corners[ahead], cuts])
+    pixels, size = points[:, :2] / points[:, 2:], (camera.width, camera.height)
+    left, top = np.clip(pixels.min(axis=0, initial=np.inf) - 1, 0, size).astype(int).tolist()
+    right, bottom = np.clip(pixels.max(axis=0, initial=-np.inf) + 2, 0, size).astype(int).tolist()
+    if left >= right or top >= bottom:
+        return None
+    return (slice(top, bottom), slice(left, right)), float(points[:, 2].max()) * 1.001
+
+
+def _box(mask: Mask, window: Window) -> tuple[int, int, int, int] | None:
+    rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
+    if not rows:
+        return None
+    return window[1].start + columns[0], window[0].start + rows[0], columns[-1] - columns[0] + 1, rows[-1] - rows[0] + 1
+
+
+def _turned_box(items: list[Placed]) -> tuple[Vec3, Vec3]:
+    """The centre and size of the box around one actor's links and instances, along the actor's own axes."""
+    axes, clouds = rotator_to_matrix(items[0].actor.transform.rotation), []
+    for item in items:
+        low, high = np.array(item.asset.bounds)
+        local = (low + high + _CORNERS * (high - low)) / 2
+        if len(items) > 1:
+            local = next(link.outline for link in links_of(item.asset) if link.parts == item.batch.parts)
+        turned = axes.T @ item.matrices
+        clouds.append((local @ turned[..., :3].transpose(0, 2, 1) + turned[:, None, :, 3]).reshape(-1, 3))
+    points = np.concatenate(clouds)
+    low, high = points.min(axis=0), points.max(axis=0)
+    return vec3(axes @ (low + high) / 2), vec3(high - low)
