@@ -1,3 +1,5 @@
+import { Jobs } from "./capture/jobs.js";
+import { mountCaptures } from "./capture/panel.js";
 import { mountChat } from "./chat/chat.js";
 import { Editor } from "./editor.js";
 import { mountHistory } from "./history/history.js";
@@ -35,6 +37,7 @@ async function chooseScene() {
 function openEditor(sceneId) {
   const editor = new Editor(sceneId);
   const camera = new Camera(editor);
+  const jobs = new Jobs(editor);
   mountHeader(editor);
   mountScenes(editor);
   mountSettings(editor);
@@ -42,7 +45,8 @@ function openEditor(sceneId) {
   mountOutliner(editor, camera);
   mountInspector(editor, camera);
   mountAssetPicker(editor);
-  mountChat(editor, camera);
+  mountChat(editor, camera, jobs);
+  mountCaptures(editor, camera, jobs);
   mountHistory(editor);
   mountShortcuts(editor, camera, mountTransport(editor));
   mountStatus(editor);

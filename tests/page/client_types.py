@@ -6,7 +6,9 @@ import re
 from pydantic import TypeAdapter
 
 from api import documents, messages
+from api.routes.captures import Capture
 from api.routes.imports import ImportedAsset
+from api.routes.jobs import Job
 from api.routes.playback import MotionFrame
 from tests.support import ROOT
 
@@ -25,7 +27,9 @@ RECEIVED = (
     documents.Template,
     documents.ToolDescription,
     documents.ToolResult,
+    Capture,
     ImportedAsset,
+    Job,
     MotionFrame,
 )
 SENT = (messages.Incoming, documents.ModelChoice, documents.NewScene)

@@ -1,6 +1,8 @@
+/** @import { Jobs } from "../capture/jobs.js" */
 /** @import { Editor } from "../editor.js" */
 /** @import { Say, Turn } from "../service/types.js" */
 /** @import { Camera } from "../viewport/camera.js" */
+import { followingCard } from "../capture/card.js";
 import { byId, fill } from "../lib/dom.js";
 import { Signal } from "../lib/signal.js";
 import { toast, toastError } from "../lib/toast.js";
@@ -17,8 +19,9 @@ const RESTORED_TURNS = 100;
 /**
  * @param {Editor} editor
  * @param {Camera} camera
+ * @param {Jobs} jobs
  */
-export function mountChat(editor, camera) {
+export function mountChat(editor, camera, jobs) {
   const { stream } = editor;
   const log = byId("turns", HTMLElement);
   const busy = new Signal(false);
@@ -84,6 +87,7 @@ export function mountChat(editor, camera) {
       },
       name: (ids) => editor.named(ids),
       apply: (outcome) => perform(editor, "apply_outcome", { outcome }),
+      follow: (job) => followingCard(jobs, job),
       decide: (preview) => verdictButtons(editor, preview),
       reword() {
         giveBack(text);

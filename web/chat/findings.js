@@ -1,6 +1,7 @@
-// What the tools that measure have found, shown under the reply.
+// What the tools that measure have found, and the jobs that tools have started, shown under the reply.
 
 /** @import { Step } from "../service/types.js" */
+/** @import { Responses } from "./turn.js" */
 import { button, el, icon } from "../lib/dom.js";
 import { counted, rounded } from "../lib/format.js";
 
@@ -27,9 +28,10 @@ const MOST_BODIES = 5;
 
 /**
  * @param {Step} step
- * @param {Apply} apply
+ * @param {Responses} responses
  */
-export function findingsOf({ tool, ok, result }, apply) {
+export function findingsOf({ tool, ok, result }, { apply, follow }) {
+  if (typeof result.job === "string") return [follow(result.job)];
   if (ok && tool === "what_if") return [oddsView(/** @type {Odds} */ (result), apply)];
   if (ok && tool === "parity") return [parityView(/** @type {Parity} */ (result))];
   return [];

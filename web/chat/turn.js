@@ -13,6 +13,7 @@ import { stepView } from "./steps.js";
  * @property {(consent: string[]) => void} allow
  * @property {(ids: string[]) => string} name
  * @property {(outcome: string) => Promise<unknown>} apply
+ * @property {(job: string) => HTMLElement} follow Makes a job's card.
  */
 
 /** @type {Record<Reply["status"] | "dropped", [symbol: string, word: string]>} */
@@ -68,7 +69,7 @@ export class TurnView {
     // Steps that were all seen stay as they are, open or shut.
     const seen = !this.reply && this.#steps.childElementCount === reply.calls.length;
     if (!seen) fill(this.#steps, ...reply.calls.map(stepView));
-    if (!this.reply) this.element.append(...reply.calls.flatMap((step) => findingsOf(step, this.#responses.apply)));
+    if (!this.reply) this.element.append(...reply.calls.flatMap((step) => findingsOf(step, this.#responses)));
     this.reply = reply;
     this.#previewIsOpen = open?.id === reply.preview;
     this.#draw();

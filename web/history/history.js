@@ -1,6 +1,6 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { Checkpoint, Revision } from "../service/types.js" */
-import { button, byId, el, fill, icon } from "../lib/dom.js";
+import { button, byId, el, fill, icon, saveFile } from "../lib/dom.js";
 import { counted, messageOf, when } from "../lib/format.js";
 import { toast, toastError } from "../lib/toast.js";
 import * as api from "../service/api.js";
@@ -110,15 +110,11 @@ export function mountHistory(editor) {
  */
 function mountMjcfExport(editor) {
   const start = byId("export-mjcf", HTMLButtonElement);
-  let href = "";
   start.onclick = async () => {
     start.disabled = true;
     const archive = await api.mjcf(editor.id).catch(toastError);
     start.disabled = false;
-    if (!archive) return;
-    URL.revokeObjectURL(href);
-    href = URL.createObjectURL(archive);
-    el("a", { href, download: "scene_mjcf.zip" }).click();
+    if (archive) saveFile(archive, "scene_mjcf.zip");
   };
 }
 

@@ -101,3 +101,16 @@ export function showFraction(bar, fraction) {
   bar.hidden = fraction === null;
   bar.value = fraction ?? 0;
 }
+
+let savedUrl = "";
+
+/**
+ * Hands a file to the browser's downloads. It is held in memory until the next one.
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function saveFile(file, name) {
+  URL.revokeObjectURL(savedUrl);
+  savedUrl = URL.createObjectURL(file);
+  el("a", { href: savedUrl, download: name }).click();
+}

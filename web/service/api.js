@@ -2,19 +2,18 @@
 
 import { capitalised, messageOf } from "../lib/format.js";
 import { failureOf, send } from "./http.js";
+import { partsOf } from "./multipart.js";
 import { signIn } from "./sign-in.js";
 
 /**
  * Asks for the token if the service wants one, and throws a problem document's `detail`.
- * @param {string} method
- * @param {string} path
- * @param {unknown} [body]
+ * @param {Parameters<typeof send>} request
  */
-async function answer(method, path, body) {
-  let response = await send(method, path, body);
+async function answer(...request) {
+  let response = await send(...request);
   if (response.status === 401) {
     await signIn();
-    response = await send(method, path, body);
+    response = await send(...request);
   }
   if (!response.ok) throw await failureOf(response);
   return response;
@@ -65,11 +64,17 @@ export const decide = (id, preview, verdict) => call("POST", `${scenePath(id)}/p
 /** @type {() => Promise<T.ToolDescription[]>} */
 export const tools = () => call("GET", "/v1/tools");
 
-/** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
-export const tool = (id, name, args) =>
-  call("POST", `${scenePath(id)}/tools/${name}`, args).catch((error) => {
+/** @type {(id: string, name: string, args: object, headers?: Record<string, string>) => ReturnType<typeof call>} */
+const callTool = (id, name, args, headers = {}) =>
+  call("POST", `${scenePath(id)}/tools/${name}`, args, { headers }).catch((error) => {
     throw Object.assign(error, { message: forPeople(messageOf(error), name) });
   });
+
+/** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
+export const tool = callTool;
+
+/** @type {(id: string, name: string, args: object) => Promise<T.Job>} */
+export const startJob = (id, name, args) => callTool(id, name, args, { Prefer: "respond-async" });
 
 /**
  * Someone who filled in a field has no use for the tool's name and the argument's path: "move: location.X: …".
@@ -80,6 +85,33 @@ function forPeople(detail, name) {
   if (!detail.startsWith(`${name}: `)) return detail;
   const reason = detail.slice(`${name}: `.length).replace(/^[\w.]+: /, "");
   return capitalised(reason.replace(/^\w+(\.\w+)+/, (path) => path.replaceAll(".", " ")));
+}
+
+/** @type {(scene: string) => Promise<T.Job[]>} */
+export const jobs = (scene) => call("GET", `/v1/jobs?scene=${encodeURIComponent(scene)}`);
+
+/** @type {(job: string, action: "cancel" | "resume") => Promise<T.Job>} */
+export const steerJob = (job, action) => call("POST", `/v1/jobs/${job}/${action}`);
+
+/** @type {(job: string) => Promise<null>} */
+export const deleteJob = (job) => call("DELETE", `/v1/jobs/${job}`);
+
+/** @type {(job: string) => Promise<T.Capture>} */
+export const capture = (job) => call("GET", `/v1/captures/${job}`);
+
+/** @type {(job: string, view: number, pass: string) => string} */
+export const capturedView = (job, view, pass) => `/v1/captures/${job}/views/${view}/${pass}`;
+
+/**
+ * Ever cleaner pictures, up to a `share` of 1.
+ * @param {string} id
+ * @param {{view: T.View, width: number, height: number, cutaway: boolean}} wanted
+ * @param {AbortSignal} signal
+ */
+export async function* photograph(id, wanted, signal) {
+  for await (const { headers, body } of partsOf(await answer("POST", `${scenePath(id)}/photos`, wanted, { signal }))) {
+    yield { picture: body, share: Number(headers.get("X-Progress")) };
+  }
 }
 
 /** @type {() => Promise<T.Catalogue>} */

@@ -20,12 +20,13 @@ export const remediesOf = (error) => (error instanceof Failure ? error.remedies 
  * @param {string} method
  * @param {string} path
  * @param {unknown} [body] Sent as JSON, unless it is a form.
+ * @param {{headers?: Record<string, string>, signal?: AbortSignal}} [options]
  */
-export async function send(method, path, body) {
-  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } };
+export async function send(method, path, body, options) {
+  const json = { body: JSON.stringify(body), headers: { "Content-Type": "application/json", ...options?.headers } };
   const content = body === undefined ? {} : body instanceof FormData ? { body } : json;
   try {
-    return await fetch(path, { method, ...content });
+    return await fetch(path, { method, ...options, ...content });
   } catch (cause) {
     throw new Error("Scenewright cannot be reached. Check that it is still running, then try again.", { cause });
   }

@@ -63,6 +63,24 @@ export interface Candidate {
   description: string;
 }
 
+export interface Capture {
+  passes: string[];
+  /** All that are planned, in the order in which they are written. */
+  views: CapturedView[];
+  /** How many of them have been written. */
+  done: number;
+  /** The URL path of the zip, once the job is done. */
+  download: string | null;
+}
+
+export interface CapturedView {
+  index: number;
+  name: string;
+  camera: string;
+  time: number;
+  lighting: string;
+}
+
 export interface Catalogue {
   assets: AssetKind[];
   materials: string[];
@@ -212,6 +230,24 @@ export interface ImportedJoint {
 }
 
 export type Incoming = Camera | Say | Pick | Select | Cancel | Control | Scrub | Ack;
+
+export interface Job {
+  id: string;
+  /** capture, or tool for any other slow tool. */
+  kind: string;
+  scene: string;
+  /** The scene's, when the job was made. */
+  revision: number;
+  title: string;
+  state: "queued" | "running" | "done" | "failed" | "cancelled";
+  done: number;
+  /** A capture's views. For a tool it is 100. */
+  total: number;
+  seconds_left: number | null;
+  /** What it is doing, what it made, or why it stopped. */
+  detail: string;
+  result: Record<string, unknown> | null;
+}
 
 export interface Joint {
   name: string;

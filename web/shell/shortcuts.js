@@ -24,6 +24,7 @@ export function mountShortcuts(editor, camera, transport) {
     "mod+shift+g": () => ungroupSelected(editor),
     f: () => camera.focusSelection(),
     home: () => camera.reset(),
+    p: () => byId("take-photograph", HTMLButtonElement).click(),
     k: transport.playOrPause,
     ",": () => transport.step(-1),
     ".": () => transport.step(1),

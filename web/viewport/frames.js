@@ -11,18 +11,13 @@ import { toastError } from "../lib/toast.js";
  */
 export function drawFrames(stream, canvas) {
   const shown = new Signal(/** @type {FrameHeader | null} */ (null));
-  const context = canvas.getContext("2d", { alpha: false });
   /** @type {Frame | null} */
   let waiting = null;
   let drawing = false;
 
   /** @param {Frame} frame */
   async function draw({ header, picture }) {
-    const bitmap = await createImageBitmap(picture);
-    if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
-    if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
-    context?.drawImage(bitmap, 0, 0);
-    bitmap.close();
+    paint(canvas, await createImageBitmap(picture));
     Object.assign(canvas.dataset, { revision: header.revision, refined: header.refined });
     shown.value = header;
   }
@@ -41,4 +36,15 @@ export function drawFrames(stream, canvas) {
     drawing = false;
   });
   return shown;
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageBitmap} bitmap It is used up.
+ */
+export function paint(canvas, bitmap) {
+  if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+  if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+  canvas.getContext("2d", { alpha: false })?.drawImage(bitmap, 0, 0);
+  bitmap.close();
 }

@@ -42,13 +42,23 @@ export function frameSize(editor, camera, canvas, shown) {
   }
 
   watchAll([camera.size, graphics, steering, shown, editor.rewind.playing, editor.playback, editor.preview], () => {
-    const box = camera.size.value;
-    const scale = Math.min(devicePixelRatio, Math.sqrt(mostPixels() / (box.width * box.height)));
-    const width = clamp(Math.floor(box.width * scale), SHORTEST_SIDE, LONGEST_SIDE);
-    const height = clamp(Math.floor(box.height * scale), SHORTEST_SIDE, LONGEST_SIDE);
+    const { width, height } = sizeWithin(camera.size.value, mostPixels());
     if (width !== size.value.width || height !== size.value.height) size.value = { width, height };
   });
   return size;
+}
+
+/**
+ * A box in the screen's own pixels, or in fewer if those are too many.
+ * @param {{width: number, height: number}} box In CSS pixels.
+ * @param {number} mostPixels
+ */
+export function sizeWithin({ width, height }, mostPixels) {
+  const scale = Math.min(devicePixelRatio, Math.sqrt(mostPixels / (width * height)));
+  return {
+    width: clamp(Math.floor(width * scale), SHORTEST_SIDE, LONGEST_SIDE),
+    height: clamp(Math.floor(height * scale), SHORTEST_SIDE, LONGEST_SIDE),
+  };
 }
 
 /**

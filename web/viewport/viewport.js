@@ -7,6 +7,7 @@ import { toast, toastError } from "../lib/toast.js";
 import { drawFrames } from "./frames.js";
 import { listenForGestures } from "./gestures.js";
 import { mountMarkers } from "./markers.js";
+import { mountPhotograph } from "./photograph.js";
 import { mountPreviewBanner } from "./preview.js";
 import { frameSize } from "./resolution.js";
 
@@ -24,6 +25,7 @@ export function mountViewport(editor, camera) {
   mountButtons(editor, camera);
   mountActivity(editor);
   mountPreviewBanner(editor);
+  mountPhotograph(editor, camera);
 
   // Watching the connection too is what restores the camera and the outlines after it was lost.
   watchAll([stream.connection, editor.view, camera.moved, camera.size, size], () => {
