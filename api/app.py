@@ -16,14 +16,28 @@ from starlette.types import Receive, Scope, Send
 
 from api import documents, problems, stream
 from api.guard import Guard
-from api.routes import captures, control, edits, exports, history, imports, jobs, playback, scenes, system, whatif
+from api.routes import captures, control, edits, exports, feed, history, imports, jobs, playback, scenes, system, whatif
 from api.service import Service
 from tools.catalog import TOOLS
 
 WEB = Path(__file__).resolve().parents[1] / "web"
 ROUTERS = tuple(
     each.router
-    for each in (edits, scenes, history, playback, whatif, control, exports, imports, jobs, captures, system, stream)
+    for each in (
+        edits,
+        scenes,
+        history,
+        playback,
+        whatif,
+        control,
+        feed,
+        exports,
+        imports,
+        jobs,
+        captures,
+        system,
+        stream,
+    )
 )
 _SLOW_THREADS = 64
 

@@ -7,10 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 from pydantic import Field
 
-from scenewright.assets.posing import link_frames
-from scenewright.core.arrays import Pixels, vec3
-from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, quoted
-from scenewright.core.rotations import matrix_to_rotator
+from scenewright.core.errors import InvalidInput
 from scenewright.physics.bodies import EARTH, gather
 from scenewright.physics.frames import LiveState
 from scenewright.physics.script import Kick
@@ -18,14 +15,14 @@ from scenewright.reflection.calls import Call, invoke
 from scenewright.reflection.structs import rotator, vector
 from scenewright.scene import records
 from scenewright.scene.snapshot import Diff
-from scenewright.scene.transforms import compose
 from scenewright.session.playback import Trajectory
 from tools.arguments import Things
 from tools.editing import path_of, while_movable
 from tools.playing import SolverChoice, freed, write_frame
 from tools.quantities import Gravity
 from tools.run import Receipt, Run
-from tools.values import Number, Strict, Vector, View, Words
+from tools.seeing import Eye, Onlooker, Sight, joint_number, view_of
+from tools.values import Number, Strict, Vector, Words
 
 _TASKS = "scenewright.physics.live"
 _NOWHERE = Vector(X=0, Y=0, Z=0)
@@ -47,23 +44,13 @@ class Shove(Strict):
     point: Vector | None = Field(None, description="Where the impulse acts; by default at the centre of mass.")
 
 
-class Eye(Strict):
-    """By default the saved view. With `on`, the `view` is relative to that actor, as it is with its joints at 0."""
-
-    view: View | None = None
-    on: Words | None = Field(None, description="An actor that it moves with. A camera actor needs no view.")
-    joint: Words | None = Field(None, description="Of that actor: it moves with the link that this joint turns.")
-    width: int = Field(320, ge=16, le=2048)
-    height: int = Field(240, ge=16, le=2048)
-    quick: bool = Field(False, description="As the page draws while it moves: sooner, and perhaps smaller.")
-
-
 class Controlled(contextlib.AbstractContextManager["Controlled"]):
     """Holds a solver's process until it is left."""
 
     def __init__(self, run: Run, setup: Setup) -> None:
         self._run, self._setup, self._context = run, setup, run.context
         context, self._first = self._context, self._context.draft.snapshot
+        self._onlooker, self.revision = Onlooker(), context.draft.base.revision
         with contextlib.ExitStack() as stack:
             named = [actor.id for actor in context.actors(setup.target)] if setup.target else None
             moving, _ = stack.enter_context(freed(context, named))
@@ -128,41 +115,18 @@ class Controlled(contextlib.AbstractContextManager["Controlled"]):
         joints = [joint for joint, _ in self._context.geometry.joints(self._start[actor.id])]
         aims = {}
         for name, value in values.items():
-            joint = joints[index := self._joint_number(actor, name)]
+            joint = joints[index := joint_number(self._context.geometry, actor, name)]
             if not joint.servo:
                 raise InvalidInput(f"The {actor.label}'s {name} has no servo, so it takes no target.")
             aims[index] = min(max(value, joint.limits[0]), joint.limits[1])
         return aims
 
-    def _joint_number(self, actor: records.Actor, name: str) -> int:
-        if name not in (names := self.joints_of(actor.id)):
-            raise NotFound(
-                f"The {actor.label} has no joint {quoted(name)}.{did_you_mean(name, names, f'It has {names}.')}"
-            )
-        return names.index(name)
+    def check(self, eye: Eye) -> records.View:
+        return view_of(eye, self._context.engine, self._context.geometry, self._actor)
 
-    def check(self, eye: Eye) -> None:
-        self._view(eye)
-
-    def see(self, eye: Eye) -> Pixels:
-        return self._context.engine.read_pixels(self._view(eye), eye.width, eye.height, quick=eye.quick)
-
-    def _view(self, eye: Eye) -> records.View:
-        if eye.on is None:
-            return eye.view.record() if eye.view else self._context.draft.snapshot.view
-        actor = self._actor(eye.on)
-        if eye.view:
-            local, fov = records.Transform(eye.view.location.values(), eye.view.rotation.values()), eye.view.fov
-        elif camera := next((each for each in actor.components if isinstance(each, records.CameraComponent)), None):
-            local, fov = camera.relative, camera.fov
-        else:
-            raise InvalidInput(f"The {actor.label} is no camera, so one that moves with it needs a view.")
-        if eye.joint:
-            number, joints = self._joint_number(actor, eye.joint), self._context.geometry.joints(actor)
-            frame = link_frames([joint for joint, _ in joints], [value for _, value in joints])[number]
-            local = compose(records.Transform(vec3(frame[:3, 3]), matrix_to_rotator(frame[:3, :3])), local)
-        pose = compose(actor.transform, local)
-        return records.View(pose.location, pose.rotation, fov)
+    def see(self, eye: Eye) -> Sight:
+        context = self._context
+        return self._onlooker.see(eye, self.check(eye), context.engine, context.geometry)
 
     def read(self, calls: list[dict[str, Any]]) -> list[Any]:
         return self._context.engine.submit([], calls)

@@ -1,37 +1,17 @@
 """A loop of your own around the service's physics: set controls, step, and read state and pictures."""
 
-import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
-from websockets.exceptions import ConnectionClosed
 
 from scenewright.client import documents
-from scenewright.client.wire import Thing, Triple, Wire, error_of, given, plain
+from scenewright.client.cameras import Camera, Picture, pictures_of
+from scenewright.client.line import Line, Message
+from scenewright.client.wire import Wire, given, plain
 from scenewright.core.arrays import Floats, Pixels
-from scenewright.core.errors import Unavailable
-
-
-@dataclass(frozen=True)
-class Camera:
-    """By default the saved view. With `on`, it moves with that actor, or with the link that its `joint` turns."""
-
-    width: int = 320
-    height: int = 240
-    location: Triple | None = None
-    rotation: Triple = (0.0, 0.0, 0.0)
-    fov: float = 60.0
-    on: Thing | None = None
-    joint: str | None = None
-    quick: bool = False
-
-    def _wanted(self) -> dict[str, Any]:
-        fields = asdict(self)
-        view = {name: fields.pop(name) for name in ("location", "rotation", "fov")}
-        return given(**fields, view=None if self.location is None else view)
 
 
 class Body(NamedTuple):
@@ -50,18 +30,26 @@ class State:
     bodies: dict[str, Body]
     joints: dict[str, dict[str, float]]
     joint_rates: dict[str, dict[str, float]]
-    images: list[Pixels]  # (height, width, 3) sRGB, one for each camera
+    pictures: list[Picture]  # one for each camera
     results: list[Any]  # one for each of `reads`
+    lag: int  # how many later steps had been asked for when it was handed over
+
+    @property
+    def images(self) -> list[Pixels]:
+        """Each camera's `rgb`."""
+        return [each.rgb for each in self.pictures]
 
 
 class Control:
     """Use it as a context manager. Viewers see it as it goes, and nothing lasts unless you `keep` it."""
 
-    def __init__(self, wire: Wire, path: str, setup: dict[str, Any], cameras: Sequence[Camera]) -> None:
-        self._socket, self.cameras = wire.socket(path), list(cameras)
+    def __init__(self, wire: Wire, path: str, setup: dict[str, Any], cameras: Sequence[Camera], latency: int) -> None:
+        ended = "This control loop has ended: it was kept, closed or idle, or the service stopped."
+        self._line, self.cameras = Line[State](wire, path, latency, ended), list(cameras)
         self.actuators: dict[str, list[str]] = {}  # the names that `controls` takes, by robot
         try:
-            self._state("begin", **setup)
+            self._line.exchange({"type": "begin", **setup})
+            self._line.share([each._wanted() for each in self.cameras])
             self.state = self.look()
         except BaseException:
             self.close()
@@ -72,6 +60,11 @@ class Control:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def shared(self) -> bool:
+        """Whether pictures are coming through shared memory, and not over the socket."""
+        return self._line.shared
 
     def step(
         self,
@@ -86,49 +79,45 @@ class Control:
         """`targets` are for servos, by robot and joint, and `controls` for the actuators of its own file. Both hold.
 
         A kick is `{target, velocity}` or `{target, impulse, point}`. `reads` are reflected calls that only read.
+        With latency, it gives the state after the step that many calls ago; until there is one, the state before them.
         """
         fields = given(targets=targets, controls=controls, kicks=kicks, frames=frames, reads=reads)
-        return self._state("step", **fields, cameras=self._wanted(cameras))
+        chosen = list(self.cameras if cameras is None else cameras)
+        message = {"type": "step", **fields, "cameras": [each._wanted() for each in chosen]}
+        if not self._line.ask(message, lambda answer: self._take(answer, chosen)):
+            lag = self._line.lag
+            self.state = replace(self.state, lag=lag, pictures=[replace(each, lag=lag) for each in self.state.pictures])
+        return self.state
+
+    def flush(self) -> list[State]:
+        """Waits for the states that latency has held back."""
+        return self._line.flush()
 
     def look(self, cameras: Sequence[Camera] | None = None, reads: Sequence[Mapping[str, Any]] = ()) -> State:
-        """The present state again, without stepping."""
-        return self._state("look", cameras=self._wanted(cameras), reads=plain(list(reads)))
+        """The present state, without stepping and with no lag."""
+        return self._now({"type": "look", "reads": plain(list(reads))}, cameras)
 
     def reset(self) -> State:
-        return self._state("reset", cameras=self._wanted(None))
+        return self._now({"type": "reset"}, None)
 
     def keep(self, title: str = "Ran a control loop") -> documents.ToolResult:
         """Makes the present state a revision, with its motion since the last reset, and ends the loop."""
-        return msgspec.convert(self._exchange({"type": "keep", "title": title})[0], documents.ToolResult)
+        return msgspec.convert(self._line.exchange({"type": "keep", "title": title}), documents.ToolResult)
 
     def close(self) -> None:
-        self._socket.close()
+        self._line.close()
 
-    def _wanted(self, cameras: Sequence[Camera] | None) -> list[dict[str, Any]]:
-        return [each._wanted() for each in (self.cameras if cameras is None else cameras)]
+    def _now(self, message: Message, cameras: Sequence[Camera] | None) -> State:
+        chosen = list(self.cameras if cameras is None else cameras)
+        return self._take(self._line.exchange(message | {"cameras": [each._wanted() for each in chosen]}), chosen)
 
-    def _state(self, kind: str, **fields: Any) -> State:
-        answer, images = self._exchange({"type": kind, **fields})
+    def _take(self, answer: Message, cameras: Sequence[Camera]) -> State:
         bodies = {key: Body(*np.split(np.array(row), [3, 7, 10])) for key, row in answer["bodies"].items()}
         values, rates = (
             {key: {name: pair[part] for name, pair in joints.items()} for key, joints in answer["joints"].items()}
             for part in (0, 1)
         )
-        self.actuators = answer["actuators"]
-        self.state = State(answer["time"], answer["solver"], bodies, values, rates, images, answer["results"])
+        self.actuators, lag = answer["actuators"], self._line.lag
+        pictures = pictures_of(answer, cameras, lag)
+        self.state = State(answer["time"], answer["solver"], bodies, values, rates, pictures, answer["results"], lag)
         return self.state
-
-    def _exchange(self, message: dict[str, Any]) -> tuple[dict[str, Any], list[Pixels]]:
-        try:
-            self._socket.send(json.dumps(message))
-            answer = json.loads(self._socket.recv())
-            if "detail" in answer:
-                raise error_of(answer)
-            sizes = answer.get("pictures", ())
-            return answer, [
-                np.frombuffer(self._socket.recv(decode=False), np.uint8).reshape(*each, 3) for each in sizes
-            ]
-        except ConnectionClosed:
-            raise Unavailable(
-                "This control loop has ended: it was kept, closed or idle, or the service stopped."
-            ) from None

@@ -10,7 +10,8 @@ from urllib.parse import quote
 import msgspec
 
 from scenewright.client import documents
-from scenewright.client.control import Camera, Control
+from scenewright.client.cameras import Camera, Feed
+from scenewright.client.control import Control
 from scenewright.client.frames import Frames, Future, RemoteObject
 from scenewright.client.jobs import Job
 from scenewright.client.tools import Tools
@@ -49,6 +50,10 @@ class Scene(Tools):
     def picture(self, width: int | None = None, height: int | None = None) -> Pixels:
         """From the saved view, as (height, width, 3) sRGB."""
         return self._picture("/view.png", width, height)
+
+    def feed(self, camera: Camera | None = None, *, latency: Literal[0, 1, 2] = 0) -> Feed:
+        """A camera to read again and again, with no encoding. With `latency`, the service draws while you work."""
+        return Feed(self._wire, f"{self._path}/feed", camera or Camera(), latency)
 
     def reflection(self, query: str = "", limit: int | None = None) -> documents.Reflection:
         return self._wire.get(documents.Reflection, f"{self._path}/reflection", q=query, limit=limit)
@@ -187,12 +192,13 @@ class Scene(Tools):
         substeps: int = 10,
         gravity: float | str | None = None,
         servos: bool = True,
+        latency: Literal[0, 1, 2] = 0,
     ) -> Control:
         """Starts physics that moves only when you step it. Given a `target`, nothing else moves."""
         setup = given(
             target=target, solver=solver, timestep=timestep, substeps=substeps, gravity=gravity, servos=servos
         )
-        return Control(self._wire, f"{self._path}/control", setup, cameras)
+        return Control(self._wire, f"{self._path}/control", setup, cameras, latency)
 
     def _picture(self, path: str, width: int | None, height: int | None, **query: Any) -> Pixels:
         return pixels_of(self._wire.fetch("GET", self._path + path, width=width, height=height, **query))

@@ -110,7 +110,8 @@ class Wire:
     def send(self, kind: type[T], path: str, body: Any = None, method: str = "POST", **query: Any) -> T:
         return msgspec.json.decode(self.fetch(method, path, body, **query), type=kind)
 
-    def socket(self, path: str) -> ClientConnection:
+    def socket(self, path: str, max_queue: int | None = 16) -> ClientConnection:
+        """Once `max_queue` messages wait to be read, even the service's pings go unanswered."""
         try:
             address = self.url.replace("http", "ws", 1) + path
             return connect(
@@ -118,6 +119,7 @@ class Wire:
                 additional_headers=self._headers,
                 proxy=None,
                 max_size=None,
+                max_queue=max_queue,
                 compression=None,
                 ping_interval=None,
             ).__enter__()

@@ -21,6 +21,7 @@ from scenewright.reflection.calls import Call, CheckedCall, check_shape, invoke,
 from scenewright.reflection.catalog import Catalog
 from scenewright.reflection.policy import Policy
 from scenewright.reflection.structs import rotator, vector
+from scenewright.render.passes import Pass, Thing
 from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import Diff, Snapshot
 
@@ -107,6 +108,12 @@ class Engine(ABC):
         self, view: View, width: int, height: int, *, quick: bool = False, highlight: Collection[str] = ()
     ) -> Pixels:
         """(H, W, 3) sRGB. A `quick` picture may be smaller than asked for."""
+
+    @abstractmethod
+    def read_passes(
+        self, view: View, width: int, height: int, passes: Collection[Pass], things: Sequence[Thing], cutaway: bool
+    ) -> dict[str, np.ndarray]:
+        """Some of `capabilities.passes`, as `scenewright.render.passes` has them. Only Stage can cut walls away."""
 
     @abstractmethod
     def apply(self, diff: Diff) -> None:

@@ -5,7 +5,9 @@ import itertools
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from typing import Any, get_args
+
+import numpy as np
 
 from scenewright.assets.library import MESHES, AssetLibrary
 from scenewright.assets.posing import recorded
@@ -24,6 +26,8 @@ from scenewright.reflection.calls import Call, CheckedCall, invoke, result_of
 from scenewright.reflection.catalog import Function
 from scenewright.reflection.policy import Policy
 from scenewright.reflection.structs import rotator, vector
+from scenewright.render.passes import Pass, Thing
+from scenewright.render.pinhole import Pinhole
 from scenewright.render.renderer import Renderer
 from scenewright.scene.records import ONE, View
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -36,7 +40,7 @@ def last_actor_number(snapshot: Snapshot) -> int:
 class Stage(Engine):
     """An engine over one snapshot. Making another on the same snapshot is a fork, and costs nothing."""
 
-    capabilities = Capabilities(same_frame_reads=True, single_step=True, forking=True, passes=("rgb",))
+    capabilities = Capabilities(same_frame_reads=True, single_step=True, forking=True, passes=get_args(Pass))
 
     def __init__(
         self,
@@ -108,11 +112,20 @@ class Stage(Engine):
     def read_pixels(
         self, view: View, width: int, height: int, *, quick: bool = False, highlight: Collection[str] = ()
     ) -> Pixels:
-        if self._renderer is None:
-            raise Unavailable("This Stage has no renderer. Pass one when making it.")
-        return self._renderer.render(
+        return self._drawing().render(
             self.snapshot(), view, width, height, quality="moving" if quick else "full", highlight=highlight
         )
+
+    def read_passes(
+        self, view: View, width: int, height: int, passes: Collection[Pass], things: Sequence[Thing], cutaway: bool
+    ) -> dict[str, np.ndarray]:
+        pinhole = Pinhole.of(view, width, height)
+        return self._drawing().capture(self.snapshot(), pinhole, passes, things=things, cutaway=cutaway).images
+
+    def _drawing(self) -> Renderer:
+        if self._renderer is None:
+            raise Unavailable("This Stage has no renderer. Pass one when making it.")
+        return self._renderer
 
     def apply(self, diff: Diff) -> None:
         after = diff.apply_to(self._world.snapshot)

@@ -36,6 +36,7 @@ from scenewright.reflection.calls import Call, CheckedCall
 from scenewright.reflection.catalog import Function
 from scenewright.reflection.policy import Policy
 from scenewright.render.boxes import with_boxes
+from scenewright.render.passes import Pass, Thing
 from scenewright.scene.merging import alike, rebased
 from scenewright.scene.records import MeshComponent, Transform, View
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -147,6 +148,23 @@ class LevelEngine(Stage):
         geometry = self._world.geometry
         boxes = [geometry.box(actor) for each in highlight if (actor := geometry.snapshot.get(each))]
         return with_boxes(self._level.link.picture(view, width, height, quick), view, boxes)
+
+    def read_passes(
+        self, view: View, width: int, height: int, passes: Collection[Pass], things: Sequence[Thing], cutaway: bool
+    ) -> dict[str, np.ndarray]:
+        self.reveal()
+        images, paths = self._level.link.passes(view, width, height, passes)
+        if "depth" in images:
+            images["depth"] = np.nan_to_num(images["depth"], posinf=0)
+        if "normal" in images:
+            images["normal"] = images["normal"] * np.array([1, -1, 1], np.float32)
+        if "instance" in images:
+            with self._level.turn():
+                owners = self._level.mirror.owners()
+            numbers = {thing.id: thing.instance for thing in things}
+            table = np.array([numbers.get(owners.get(path, ""), 0) for path in paths], np.uint32)
+            images["instance"] = table[images["instance"]]
+        return images
 
     # The project.
 
