@@ -29,7 +29,7 @@ KELVINS = {"candle": 1900.0, "warm": 2700.0, "neutral": 4200.0, "daylight": 5600
 _SHIFTS = {"warmer": 70.0, "cooler": -70.0}
 
 
-def _hour(value: Any) -> Any:
+def hour_of(value: Any) -> Any:
     if not isinstance(not_boolean(value), str):
         return value
     if (text := folded(value).replace("nighttime", "night").removesuffix(" time")) in HOURS:
@@ -68,7 +68,7 @@ class Light(Strict):
         None, description=f"Kelvin, or {listed([*KELVINS, *_SHIFTS], 'or')}."
     )
     color: Color | None = None
-    time: Annotated[float, Field(ge=0, le=24), BeforeValidator(_hour), _NUMBER_OR_WORD] | None = Field(
+    time: Annotated[float, Field(ge=0, le=24), BeforeValidator(hour_of), _NUMBER_OR_WORD] | None = Field(
         None, description=f"Sets the sun and sky: an hour from 0 to 24, or {listed(HOURS, 'or')}."
     )
 
