@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
+from api.commands.capturing import capture
 from api.commands.importing import import_model
 from api.commands.reflect import reflect
 from api.commands.remote_control import remote_control_setup
@@ -184,6 +185,7 @@ def evaluate(
     report.print_report(scores, _out)
 
 
+app.command()(capture)
 app.command()(remote_control_setup)
 app.command("import")(import_model)
 

@@ -3,7 +3,7 @@
 import json
 import threading
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from filelock import FileLock, Timeout
 from rich.console import Console
@@ -15,6 +15,9 @@ from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Ambiguous, NotFound, did_you_mean, quoted
 from scenewright.scene.templates import TEMPLATES
 from scenewright.session.workspace import LOCK_FILE, Workspace
+
+if TYPE_CHECKING:
+    from api.service import Service
 
 PICTURE_SIZE = (1280, 720)
 
@@ -82,14 +85,19 @@ def _chosen(scenes: list[tuple[str, str]], wanted: str | None) -> str | None:
     return named[0]
 
 
+def scene_here(service: "Service", scene: str | None) -> str:
+    """The id of the scene that `--scene` means, which is made if need be."""
+    scene_id = _chosen([(row.id, row.name) for row in service.scenes()], scene) if scene else service.latest_scene()
+    return scene_id or service.new_scene(scene or "living_room").id
+
+
 def _here(settings: Settings, message: documents.Message, scene: str | None, draw: bool, console: Console) -> Edited:
     from api.service import Service
     from api.terminal import follow_model
 
     with Service(settings) as service:
         stopping = CancelToken()
-        scene_id = _chosen([(row.id, row.name) for row in service.scenes()], scene) if scene else service.latest_scene()
-        channel = service.channel(scene_id or service.new_scene(scene or "living_room").id)
+        channel = service.channel(scene_here(service, scene))
         service.models.start()
         follower = threading.Thread(target=follow_model, args=(service.models.status, console, stopping), daemon=True)
         follower.start()
@@ -106,11 +114,16 @@ def scenes_at(wire: Wire) -> list[tuple[str, str]]:
     return [(each["id"], each["name"]) for each in json.loads(wire.fetch("GET", "/v1/scenes"))]
 
 
-def _remotely(wire: Wire, message: documents.Message, scene: str | None, draw: bool) -> Edited:
+def scene_at(wire: Wire, scene: str | None) -> str:
+    """The same, in a running service."""
     # With Unreal, a new scene is the open level.
     is_level = scene is None and json.loads(wire.fetch("GET", "/v1/engine"))["kind"] != "stage"
     scene_id = None if is_level else _chosen(scenes_at(wire), scene)
-    scene_id = scene_id or json.loads(wire.fetch("POST", "/v1/scenes", {"template": scene or "living_room"}))["id"]
+    return scene_id or str(json.loads(wire.fetch("POST", "/v1/scenes", {"template": scene or "living_room"}))["id"])
+
+
+def _remotely(wire: Wire, message: documents.Message, scene: str | None, draw: bool) -> Edited:
+    scene_id = scene_at(wire, scene)
     path = f"/v1/scenes/{scene_id}"
     try:
         reply = documents.Reply.model_validate_json(

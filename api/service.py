@@ -71,7 +71,7 @@ class Service:
             running.KIND: Kind(functools.partial(running.run, self.workspace)),
             tool_jobs.KIND: Kind(functools.partial(tool_jobs.run, self), survives_kill=False),
         }
-        self.jobs = Jobs(settings.data_dir / "jobs", kinds)
+        self.jobs = Jobs(settings.data_dir, kinds)
         self.patience = math.inf  # the seconds for which a conversation waits for a job
         self._channels: dict[str, Channel] = {}
         self._lock = threading.Lock()

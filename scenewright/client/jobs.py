@@ -18,12 +18,13 @@ class Job:
     def __init__(self, wire: Wire, job_id: str) -> None:
         self.id, self._wire, self._name = job_id, wire, quote(job_id, safe="")
 
-    def status(self) -> documents.Job:
-        return self._wire.get(documents.Job, f"/v1/jobs/{self._name}")
+    def status(self, wait: float = 0.0) -> documents.Job:
+        """Once it is over, or after `wait` seconds, which may be 60 at most."""
+        return self._wire.get(documents.Job, f"/v1/jobs/{self._name}", wait=wait)
 
     def wait(self, progress: Callable[[documents.Job], object] = lambda job: None) -> documents.Job:
         """Until it is done. Raises `Cancelled`, or `Unavailable` if it fails."""
-        while (job := self._wire.get(documents.Job, f"/v1/jobs/{self._name}", wait=0.25)).state != "done":
+        while (job := self.status(0.25)).state != "done":
             if job.state in ("failed", "cancelled"):
                 raise (Unavailable if job.state == "failed" else Cancelled)(job.detail, job=self.id)
             progress(job)

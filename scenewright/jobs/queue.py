@@ -27,9 +27,9 @@ _log = logging.getLogger(__name__)
 class Jobs:
     """Thread-safe. Jobs that an earlier process left unfinished wait for `take_up` or `resume`."""
 
-    def __init__(self, folder: Path, kinds: Mapping[str, Kind]) -> None:
+    def __init__(self, data_folder: Path, kinds: Mapping[str, Kind]) -> None:
         self.foreground = Foreground()
-        self._shelf, self._kinds = Shelf(folder), kinds
+        self._shelf, self._kinds = Shelf(data_folder), kinds
         self._jobs = {job.id: self._as_found(job) for job in self._shelf.load() if job.kind in kinds}
         self._queue: list[str] = []
         self._running: dict[str, CancelToken] = {}

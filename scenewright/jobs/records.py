@@ -11,6 +11,7 @@ from msgspec import Struct
 from scenewright.assets.files import write_atomically
 
 FORMAT_VERSION = 1
+FOLDER = "jobs"  # within the data folder
 State: TypeAlias = Literal["queued", "running", "done", "failed", "cancelled"]
 _RECORD, _ORDER = "job.json", "order"
 _log = logging.getLogger(__name__)
@@ -37,8 +38,8 @@ class Job(Struct, frozen=True, kw_only=True):
 
 
 class Shelf:
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, data_folder: Path) -> None:
+        self._folder = data_folder / FOLDER
 
     def folder(self, job_id: str) -> Path:
         return self._folder / job_id
