@@ -17,7 +17,7 @@ from tools.lighting import hour_of
 from tools.values import Number, Rotator, Strict, Vector, Words, not_boolean
 
 MAX_VIEWS = 10_000
-Rig: TypeAlias = Literal["orbit", "dome", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"]
+Rig: TypeAlias = Literal["orbit", "dome", "room", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"]
 Quality: TypeAlias = Literal["raster", "photo"]
 
 PASS_WORDS = {
@@ -168,7 +168,7 @@ USED_BY: dict[str, tuple[Rig, ...]] = {
     "cameras": ("saved",),
     "waypoints": ("fly_through",),
     "baseline": ("stereo", "grid"),
-    "views": (*_AUTOMATIC, "fly_through"),
+    "views": (*_AUTOMATIC, "room", "fly_through"),
     "distance": _AUTOMATIC,
     "elevation": ("orbit", "stereo", "grid"),
     "arc": _AUTOMATIC,
@@ -226,7 +226,7 @@ class Capture(Strict):
     def _consistent(self) -> "Capture":
         rig = self.named_rig
         for name, rigs in USED_BY.items() if rig else ():
-            if getattr(self, name) is not None and rig not in rigs and (name, self.views) != ("views", self._listed):
+            if getattr(self, name) is not None and rig not in rigs and (name != "views" or self.views != self._listed):
                 raise ValueError(f"The {rig} rig has no use for {name}, which is for {listed(rigs, 'or')}")
         if rig in ("poses", "attached") and not (self.poses or self.mounts):
             raise ValueError(f"The {rig} rig needs {'poses' if rig == 'poses' else 'mounts'}")
