@@ -1,7 +1,7 @@
 """A data set for the BOP benchmark of object poses, as one scene of its training split."""
 
 import json
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from functools import cached_property
 from typing import ClassVar
 
@@ -10,14 +10,13 @@ import numpy as np
 from scenewright.capture.formats import cameras, disk
 from scenewright.capture.formats.bop_models import Model, shape_of
 from scenewright.capture.formats.images import MOST_16_BIT, depth_steps, png
-from scenewright.capture.formats.silhouettes import silhouette
+from scenewright.capture.formats.silhouettes import Patch, silhouette
 from scenewright.capture.formats.views import NewView
 from scenewright.capture.formats.writer import Finishing, Writer
 from scenewright.capture.plan import Plan
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Floats, Ints
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.render.passes import Thing
-from scenewright.scene.records import Actor
 
 _SCENE = "bop/train/000000"
 _FINE, _COARSE = 0.1, 1.0  # millimetres in a step of depth
@@ -34,7 +33,7 @@ def _reshaped(plan: Plan) -> set[str]:
 
 
 class Bop(Writer):
-    needs = ("rgb", "depth", "instance")
+    needs = ("rgb", "depth", "instance", "boxes")
     bytes_a_pixel = 3.5
     conventions: ClassVar = {
         "units": "millimetres; depth is the image's value times the view's depth_scale",
@@ -85,23 +84,24 @@ class Bop(Writer):
         rotation, metres = cameras.world_to_camera(view.shot.pinhole)
         poses: list[dict[str, object]] = []
         infos = []
-        for thing, model, actor in self._present(view.shot.instant):
-            turn, place = model.to_world(actor)
-            turn, place = rotation @ turn, rotation @ place + 1000 * metres
-            points = (model.points @ turn.T + place) @ matrix.T
-            if info := _put_masks(view, f"{name}_{len(poses):06}.png", thing, model, points, steps):
+        changed = self.plan.instants[view.shot.instant].changes.actors
+        sightings = {each.instance: each for each in view.frame.sightings}
+        for thing, model in self._models.items():
+            if model and thing.instance in sightings:
+                actor = changed[thing.id][1] if thing.id in changed else self.snapshot[thing.id]
+                assert actor
+                turn, place = model.to_world(actor)
+                turn, place = rotation @ turn, rotation @ place + 1000 * metres
+                whole = sightings[thing.instance].whole_mask(view.record.width, view.record.height)
+                visible = view.frame.images["instance"] == thing.instance
+                for kind, mask in (("mask", whole), ("mask_visib", visible)):
+                    view.put(f"{_SCENE}/{kind}/{name}_{len(poses):06}.png", png(mask * np.uint8(255)))
+                uncut = _uncut(whole, (model.points @ turn.T + place) @ matrix.T, model.triangles)
                 poses.append({"obj_id": model.number, "cam_R_m2c": turn.ravel(), "cam_t_m2c": place})
-                infos.append({**info, "instance": thing.instance})
+                infos.append({**_measures(uncut, visible, steps[whole]), "instance": thing.instance})
         camera = {"cam_K": matrix.ravel(), "depth_scale": scale, "cam_R_w2c": rotation.ravel()}
         note = {"scene_camera": {**camera, "cam_t_w2c": 1000 * metres}, "scene_gt": poses, "scene_gt_info": infos}
         view.put_note("bop", disk.to_json(note))
-
-    def _present(self, instant: int) -> Iterator[tuple[Thing, Model, Actor]]:
-        changed = self.plan.instants[instant].changes.actors
-        for thing, model in self._models.items():
-            actor = changed[thing.id][1] if thing.id in changed else self.snapshot.get(thing.id)
-            if model and actor and not actor.hidden and actor.components[0].visible:
-                yield thing, model, actor
 
     def finish(self, finishing: Finishing) -> None:
         for name in ("scene_camera", "scene_gt", "scene_gt_info"):
@@ -120,33 +120,30 @@ class Bop(Writer):
         disk.write_json(root / "camera.json", {"fx": fx, "fy": fy, "cx": cx, "cy": cy, **sensor})
 
 
-def _put_masks(
-    view: NewView, name: str, thing: Thing, model: Model, points: Floats, depth: np.ndarray
-) -> dict[str, object] | None:
-    """Writes a thing's two masks and measures them, unless it is out of the picture."""
-    height, width = depth.shape
-    # As in bop_toolkit, what is cut off counts as far as one picture beyond each edge.
-    shifted = points + points[:, 2:] * (width, height, 0)
-    whole, left, top = silhouette(shifted, model.triangles, (3 * width, 3 * height))
+def _uncut(whole: np.ndarray, points: Floats, triangles: Ints) -> Patch:
+    """A thing's mask with what the picture's edges cut off, as far as one picture beyond them, as in bop_toolkit."""
+    height, width = whole.shape
+    if ((points[:, :2] > -points[:, 2:]) & (points[:, :2] < points[:, 2:] * (width, height))).all():
+        return Patch(whole, 0, 0)
+    beyond = silhouette(points + points[:, 2:] * (width, height, 0), triangles, (3 * width, 3 * height))
     canvas = np.zeros((3 * height, 3 * width), bool)
-    canvas[top : top + whole.shape[0], left : left + whole.shape[1]] = whole
-    mask, visible = canvas[height : 2 * height, width : 2 * width], view.frame.images["instance"] == thing.instance
-    mask |= visible  # The renderer may round a pixel on the outline the other way.
-    if not mask.any():
-        return None
-    view.put(f"{_SCENE}/mask/{name}", png(mask * np.uint8(255)))
-    view.put(f"{_SCENE}/mask_visib/{name}", png(visible * np.uint8(255)))
-    everything, seen = np.count_nonzero(canvas), np.count_nonzero(visible)
+    canvas[beyond.top :, beyond.left :][: beyond.mask.shape[0], : beyond.mask.shape[1]] = beyond.mask
+    canvas[height : 2 * height, width : 2 * width] = whole
+    return Patch(canvas, -width, -height)
+
+
+def _measures(uncut: Patch, visible: np.ndarray, depths: np.ndarray) -> dict[str, object]:
+    everything, seen = np.count_nonzero(uncut.mask), np.count_nonzero(visible)
     return {
-        "bbox_obj": _box(canvas, width, height) if seen else _NO_BOX,
-        "bbox_visib": _box(visible, 0, 0) if seen else _NO_BOX,
+        "bbox_obj": _box(uncut) if seen else _NO_BOX,
+        "bbox_visib": _box(Patch(visible, 0, 0)) if seen else _NO_BOX,
         "px_count_all": everything,
-        "px_count_valid": np.count_nonzero(depth[mask]),
+        "px_count_valid": np.count_nonzero(depths),
         "px_count_visib": seen,
-        "visib_fract": seen / everything,
+        "visib_fract": seen / max(everything, 1),
     }
 
 
-def _box(mask: np.ndarray, left: int, top: int) -> list[int]:
-    columns, rows = np.flatnonzero(mask.any(axis=0)), np.flatnonzero(mask.any(axis=1))
-    return [columns[0] - left, rows[0] - top, columns[-1] - columns[0], rows[-1] - rows[0]]
+def _box(patch: Patch) -> list[int]:
+    columns, rows = np.flatnonzero(patch.mask.any(axis=0)), np.flatnonzero(patch.mask.any(axis=1))
+    return [columns[0] + patch.left, rows[0] + patch.top, columns[-1] - columns[0], rows[-1] - rows[0]]

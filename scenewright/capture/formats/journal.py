@@ -1,4 +1,4 @@
-"""Which views of an unfinished data set are whole: a line for the plan, then one for each view with its files' sizes."""
+"""Which views of an unfinished data set are whole: a line for the plan, then each view's files and their sizes."""
 
 import hashlib
 import json

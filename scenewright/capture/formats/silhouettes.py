@@ -1,5 +1,7 @@
 """The pixels that a mesh would cover if nothing hid it, also beyond the picture's edges."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from scenewright.core.arrays import Floats, Ints
@@ -7,8 +9,14 @@ from scenewright.core.arrays import Floats, Ints
 _ROWS_AT_ONCE = 200_000  # of triangles, summed
 
 
-def silhouette(points: Floats, triangles: Ints, size: tuple[int, int]) -> tuple[np.ndarray, int, int]:
-    """The part of a canvas of this width and height that the mesh may cover, with that part's left and top.
+class Patch(NamedTuple):
+    mask: np.ndarray
+    left: int
+    top: int
+
+
+def silhouette(points: Floats, triangles: Ints, size: tuple[int, int]) -> Patch:
+    """The part of a canvas of this width and height that the mesh may cover.
 
     `points` are (x, y, 1) times depth, where the middles of pixels have whole coordinates. Each edge of a triangle
     and the eye span a plane, and a pixel is covered if its ray is inside all three, so nothing needs clipping.
@@ -19,7 +27,7 @@ def silhouette(points: Floats, triangles: Ints, size: tuple[int, int]) -> tuple[
     left, top = np.ceil(pixels.min(axis=0).clip(0, size)).astype(int) if ahead.all() else (0, 0)
     right, bottom = np.floor(pixels.max(axis=0).clip(-1, last)).astype(int) if ahead.all() else last
     if left > right or top > bottom or not ahead.any():
-        return np.zeros((0, 0), bool), 0, 0
+        return Patch(np.zeros((0, 0), bool), 0, 0)
     heights, corners_ahead = pixels[triangles, 1], ahead[triangles].sum(axis=1)
     firsts = np.where(corners_ahead == 3, np.ceil(heights.min(axis=1).clip(top, bottom + 1)), top).astype(int)
     lasts = np.where(corners_ahead == 3, np.floor(heights.max(axis=1).clip(top - 1, bottom)), bottom).astype(int)
@@ -35,7 +43,7 @@ def silhouette(points: Floats, triangles: Ints, size: tuple[int, int]) -> tuple[
         for columns, step in ((starts, 1), (ends, -1)):
             places = (rows[covers] - top) * changes.shape[1] + columns[covers].astype(int) - left
             np.add.at(changes.reshape(-1), places, np.int32(step))
-    return changes.cumsum(axis=1, dtype=np.int32)[:, :-1] > 0, int(left), int(top)
+    return Patch(changes.cumsum(axis=1, dtype=np.int32)[:, :-1] > 0, int(left), int(top))
 
 
 def _spans(corners: Floats, counts: Ints, rows: Ints) -> tuple[Floats, Floats]:
