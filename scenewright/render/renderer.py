@@ -147,7 +147,8 @@ class Renderer:
             self._lock.release()
 
     def _worker_for(self, backend: str) -> Worker:
-        return Worker("renderer", "scenewright.render.host:Host", self._folder, backend, environment=_ENVIRONMENT)
+        host = "scenewright.render.host:Host"
+        return Worker("renderer", host, self._folder, backend, environment=_ENVIRONMENT, borrow=True)
 
     def _start(self) -> RendererInfo:
         if self._info is None:

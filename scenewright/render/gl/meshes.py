@@ -51,7 +51,7 @@ class DeviceCache:
         while excess > 0 and next(iter(self._entries)) not in self._used:
             _, held = self._entries.popitem(last=False)
             excess -= held.size
-            for item in (*held.arrays.values(), *held.objects):
+            for item in filter(None, (*held.arrays.values(), *held.objects)):
                 item.release()
             if not self._entries:
                 break

@@ -96,18 +96,33 @@ class Rasteriser:
         shadowed, others = choose_lamps(lighting.lamps, camera.eye)
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._context.depth_func = "<"
+        # Coarse cells would not show what a slightly finer shadow map adds, and it must be redrawn for each view.
+        sharpness = min(targets.noisy.width / 1000, 1) if sampling.by_pixel else 1
         uniforms = {
             "clip": clip,
             "origin": camera.eye,
             "rays": camera.pixel_rays(sampling.supersample),
             "opened": float((~shown & (things.with_role("wall") | things.with_role("ceiling"))).any()),
+            "pixel_size": (1 / camera.width, 1 / camera.height),
             "last_cell": (targets.noisy.width - 1, targets.noisy.height - 1),
-            **self._shadows.update(things, lighting.sun, shadowed, camera, seen),
+            **self._shadows.update(things, lighting.sun, shadowed, camera, seen, sharpness),
             **lighting_uniforms(lighting, shadowed + others, camera),
         }
         self._draw_surfaces(targets, things, seen, uniforms, detailed=sampling is not QUICK)
-        self._light(targets, sampling, uniforms)
+        defines = {name.upper(): value for name, value in sampling._asdict().items()}
+        self._find_visibility(targets, sampling, uniforms, defines)
+        lamps = {"FIRST_LAMPS": SHADOWED_LAMPS, "MORE_LAMPS": int(uniforms["lamp_count"] > SHADOWED_LAMPS)}
+        if sampling.by_pixel:
+            targets.shaded.clear()
+        else:
+            self._fill(targets.shaded, "shade.frag", uniforms, **lamps, **defines)
+        self._fill(targets.shaded, "background.frag", uniforms, "<=", FIRST_LAMPS=0, MORE_LAMPS=0, **defines)
         self._draw_glass(targets, things, seen, camera, lighting, uniforms, sampling.linear)
+        if targets.pixels:
+            _bind(targets.shaded.color_attachments, "shaded_map")
+            defines |= lamps if lighting.fog else {**lamps, "NO_FOG": 1}
+            self._fill(targets.pixels, "shade_pixels.frag", uniforms, "1", EDGES=0, **defines)
+            self._fill(targets.pixels, "shade_pixels.frag", uniforms, EDGES=1, **defines)
         return self._finish(targets, sampling)
 
     def coverage(self, things: DrawList, camera: Camera, chosen: Mask, moving: bool) -> Pixels:
@@ -155,8 +170,9 @@ class Rasteriser:
             self._meshes.draw_surfaces(batch, things.matrices[indices], program_for)
         self._context.polygon_offset = (0.0, 0.0)
 
-    def _light(self, targets: Targets, sampling: Sampling, uniforms: dict[str, Any]) -> None:
-        defines = {name.upper(): value for name, value in sampling._asdict().items()}
+    def _find_visibility(
+        self, targets: Targets, sampling: Sampling, uniforms: dict[str, Any], defines: dict[str, int]
+    ) -> None:
         _bind(targets.surfaces.color_attachments, "albedo_map", "normal_map", "shape_map", "depth_map")
         self._shadows.texture.use(_UNITS["shadow_depths"])
         self._shadow_tests.use(_UNITS["shadow_tests"])
@@ -169,9 +185,6 @@ class Rasteriser:
         if sampling.sharp_sun:  # It borrows the picture's buffer, which is not needed until the end.
             self._fill(targets.picture, "sharp_sun.frag", uniforms, **defines)
             _bind(targets.picture.color_attachments, "sharp_sun_map")
-        self._fill(targets.shaded, "background.frag", uniforms, "<=", FIRST_LAMPS=0, MORE_LAMPS=0, **defines)
-        more = int(uniforms["lamp_count"] > SHADOWED_LAMPS)
-        self._fill(targets.shaded, "shade.frag", uniforms, FIRST_LAMPS=SHADOWED_LAMPS, MORE_LAMPS=more, **defines)
 
     def _draw_glass(
         self,
@@ -215,8 +228,9 @@ class Rasteriser:
         self._screen(program).render(vertices=3)
 
     def _finish(self, targets: Targets, sampling: Sampling) -> Pixels:
-        _bind(targets.shaded.color_attachments, "shaded_map")
-        self._fill(targets.picture, "antialias.frag", {}, ">=", SUPERSAMPLE=sampling.supersample)
+        source = targets.pixels or targets.shaded
+        _bind(source.color_attachments, "shaded_map")
+        self._fill(targets.picture, "antialias.frag", {}, ">=", SUPERSAMPLE=source.width // targets.picture.width)
         width, height = targets.picture.size
         pixels = np.empty((height, width, 3), np.float32 if sampling.linear else np.uint8)
         targets.picture.read_into(pixels, dtype="f4" if sampling.linear else "f1")

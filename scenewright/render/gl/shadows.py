@@ -61,8 +61,10 @@ class ShadowAtlas:
         self._holds: dict[tuple[int, int], _Content] = {}
         self._lamps_drawn: tuple[DrawList, list[int]] | None = None
 
-    def update(self, things: DrawList, sun: Sun, lamps: list[Lamp], camera: Camera, seen: Mask) -> dict[str, Any]:
-        """Brings the maps up to date, and returns the uniforms with which to read them."""
+    def update(
+        self, things: DrawList, sun: Sun, lamps: list[Lamp], camera: Camera, seen: Mask, sharpness: float
+    ) -> dict[str, Any]:
+        """Brings the maps up to date, and returns their uniforms. `sharpness` below 1 makes do with fewer cascades."""
         if self._lamps_drawn != (drawn := (things, [id(lamp) for lamp in lamps])):
             self._lamps_drawn = None
             for number, lamp in enumerate(lamps):
@@ -74,7 +76,7 @@ class ShadowAtlas:
             "lamp_places": np.array([(*(lamp.position - camera.eye), lamp.radius) for lamp in lamps]),
             "lamp_softness": np.array([min(0.5 + lamp.radius / 40, 1.0) for lamp in lamps]),
             "lamp_clearances": np.array([lamp.clearance for lamp in lamps]),
-            **self._draw_sun(things, sun, camera, seen),
+            **self._draw_sun(things, sun, camera, seen, sharpness),
             **self._draw_from_above(things, camera),
         }
 
@@ -88,7 +90,7 @@ class ShadowAtlas:
             clip = perspective(axes, (FACE_TANGENT, FACE_TANGENT), lamp.clearance)
             self._draw(self._small_tile(6 * number + face), things, casters & lit, clip, lamp.position, "unlit")
 
-    def _draw_sun(self, things: DrawList, sun: Sun, camera: Camera, seen: Mask) -> dict[str, Any]:
+    def _draw_sun(self, things: DrawList, sun: Sun, camera: Camera, seen: Mask, sharpness: float) -> dict[str, Any]:
         if not (sun.shadows and things.casts.any()):
             return {"cascade_count": 0}
         low, high = _rounded_out(*things.bounds(things.casts, sun.axes))
@@ -103,7 +105,7 @@ class ShadowAtlas:
         widest = float(half[1:].max())
         boxes: list[tuple[Floats, float]] = []
         ratio = max(4.0, 2.0 ** math.floor(math.log2(max(widest / radius, 1)) / 2))
-        while radius < 0.7 * widest and len(boxes) < CASCADES - 1:
+        while radius < 0.7 * sharpness * widest and len(boxes) < CASCADES - 1:
             ahead = (camera.eye + camera.axes[:, 0] * radius * 0.9) @ sun.axes
             boxes.append((np.array([middle[0], *np.round(ahead[1:] * 4 / radius) * radius / 4]), radius))
             radius *= ratio

@@ -1,6 +1,6 @@
 """How finely a picture is sampled, and the framebuffers that it passes through."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import moderngl
 
@@ -19,6 +19,7 @@ class Sampling(NamedTuple):
     occlusion_taps: int
     overhead_taps: int
     linear: int = 0  # 1 for light as it is, in floats, instead of a colour for the screen
+    by_pixel: int = 0  # 1 to light a pixel's four samples together, unless it lies on an edge
 
 
 QUICK, _FINE, _FINEST = (
@@ -36,8 +37,8 @@ def sampling_for(pixels: int, moving: bool, accelerated: bool) -> Sampling:
 
 
 def capture_sampling(pixels: int, linear: bool, accelerated: bool) -> Sampling:
-    sampling = (_FINEST if accelerated else _FINE)._replace(linear=int(linear))
-    return sampling if pixels <= 2560 * 1440 else sampling._replace(supersample=1, cell=1)
+    sampling = (_FINEST if accelerated else _FINE._replace(cell=3, by_pixel=1))._replace(linear=int(linear))
+    return sampling if pixels <= 2560 * 1440 else sampling._replace(supersample=1, cell=1, by_pixel=0)
 
 
 class Targets(NamedTuple):
@@ -46,6 +47,7 @@ class Targets(NamedTuple):
     blurred: moderngl.Framebuffer
     shaded: moderngl.Framebuffer  # for each sample: its colour
     picture: moderngl.Framebuffer
+    pixels: moderngl.Framebuffer | None  # when lit by the pixel: the picture before its edges are smoothed
 
 
 def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sampling) -> Held:
@@ -57,6 +59,10 @@ def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sam
     distance, depth = context.texture(samples, 1, dtype="f4"), context.depth_renderbuffer(samples)
     visibility = [context.texture(cells, 4) for _ in range(4)]
     textures = [albedo, normal, shape, color, distance, *visibility, picture]
+    by_pixel: list[Any] = []
+    if sampling.by_pixel:
+        textures.append(context.texture(size, 4, dtype=picture.dtype))
+        by_pixel = [context.framebuffer(textures[-1], edges := context.depth_renderbuffer(size)), edges]
     for texture in textures:
         texture.repeat_x = texture.repeat_y = False
     targets = Targets(
@@ -65,8 +71,9 @@ def make_targets(context: moderngl.Context, size: tuple[int, int], sampling: Sam
         blurred=context.framebuffer(visibility[2:], depth if cells == samples else None),
         shaded=context.framebuffer(color, depth),
         picture=context.framebuffer(picture, depth if size == samples else None),
+        pixels=by_pixel[0] if by_pixel else None,
     )
-    for target in targets[1:]:
+    for target in targets[1:5]:
         target.depth_mask = False
     held = sum(item.width * item.height * item.components * int(item.dtype[1]) for item in (*textures, depth))
-    return Held(held, [*targets, *textures, depth])
+    return Held(held, [*targets, *textures, depth, *by_pixel[1:]])

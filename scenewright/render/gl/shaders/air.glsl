@@ -28,6 +28,9 @@ float fog_opacity(vec3 ray, float range) {
 }
 
 vec3 through_fog(vec3 color, vec3 sky, vec3 ray, float range) {
+#ifdef NO_FOG
+    return color;
+#endif
     vec3 mist = mix(mix(sky, sky_horizon, clamp(ray.z * 6.0, 0.0, 1.0)), fog_color.rgb, fog_color.a);
     return mix(color, mist, fog_opacity(ray, range));
 }
