@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from scenewright.core.errors import NotFound, did_you_mean, quoted
+from tools.capturing import capture
 from tools.checking import check, would_fit
 from tools.composing import compose
 from tools.copying import duplicate, replace_with, swap
@@ -39,6 +40,7 @@ _FAMILIES = (
     (settle, pour, throw, push, topple, set_physics, parity),
     (pick_and_place,),
     (what_if, apply_outcome),
+    (capture,),
     (undo, redo, repeat, checkpoint, restore, level),
     (search_api, describe_api, call_api),
 )

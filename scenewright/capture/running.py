@@ -3,8 +3,6 @@
 import errno
 import os
 import shutil
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -12,9 +10,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from scenewright.capture import filming, formats, sources
 from scenewright.capture.plan import Plan
 from scenewright.core.errors import Refused
 from scenewright.core.words import listed
+from scenewright.engines.unreal.link import Link
 from scenewright.jobs.records import Job
 from scenewright.jobs.task import Task
 from scenewright.scene.records import Actor, View
@@ -24,7 +24,6 @@ from scenewright.session.workspace import Workspace
 KIND = "capture"
 DATA_SET = "data"  # within the job's folder
 _SPARE_BYTES = 64 << 20  # left free, so that edits can still be stored
-_FRAMES_WAITING = 2
 
 
 class Order(Struct, frozen=True):
@@ -41,7 +40,15 @@ class Order(Struct, frozen=True):
         return msgspec.msgpack.decode(data, type=cls)
 
 
-def require_space(folder: Path, needed: float) -> None:
+def check(plan: Plan, data_folder: Path, link: Link | None) -> None:
+    """Refuses, before there is a job, what could only fail as one."""
+    if link:
+        filming.check(plan, link)
+    formats.check(plan)
+    _require_space(data_folder, formats.estimate_bytes(plan))
+
+
+def _require_space(folder: Path, needed: float) -> None:
     if needed + _SPARE_BYTES > (free := shutil.disk_usage(folder).free):
         raise Refused(
             f"The capture needs about {_size(needed + _SPARE_BYTES)}, and the disk of {folder} has {_size(free)} free. "
@@ -74,33 +81,36 @@ def title_of(plan: Plan) -> str:
 
 
 def run(workspace: Workspace, task: Task) -> dict[str, Any]:
-    from scenewright.capture.formats import DataSet, estimate_bytes
-    from scenewright.capture.sources import drawn
-
     order, folder = Order.decoded(task.order), task.folder / DATA_SET
     plan, snapshot, total = order.plan, Snapshot(order.actors, order.view), len(order.plan.shots)
-    data = DataSet(folder, plan, snapshot, workspace.library)
-    done = data.done
-    require_space(task.folder, estimate_bytes(plan) * (1 - done / total))
+    with formats.DataSet(folder, plan, snapshot, workspace.library) as data:
 
-    def report(share: float = 0.0) -> None:
-        task.report(done + share, f"View {min(done + 1, total):,} of {total:,}")
+        def report(index: int, share: float = 0.0) -> None:
+            """The gallery shows the views that are counted, so those must be on disk."""
+            task.report(data.done + share * (index == data.done), f"View {min(index + 1, total):,} of {total:,}")
 
-    report()
-    frames = drawn(workspace, plan, snapshot, done, task, report)
-    writing: deque[Future[None]] = deque()
-    with closing(frames), ThreadPoolExecutor(1, "capture") as writer:
-        for index, frame in enumerate(frames, done):
-            if shutil.disk_usage(task.folder).free < _SPARE_BYTES:
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            writing.append(writer.submit(data.add, index, frame))
-            while writing and (writing[0].done() or len(writing) > _FRAMES_WAITING or index == total - 1):
-                writing.popleft().result()
-                done += 1
-                report()
-    task.cancel.check()
-    task.report(total, "Finishing the data set")
-    data.finish()
+        first = data.done
+        report(first)
+        _require_space(folder, formats.estimate_bytes(plan) * (1 - first / total))
+        if order.is_level:
+            level = filming.level_of(workspace.open(plan.scene))
+            frames, source = (
+                filming.filmed(level, plan, snapshot, first, task),
+                filming.source(level, plan, first, task),
+            )
+        else:
+            frames, source = sources.drawn(workspace, plan, snapshot, first, task, report), sources.SOURCE
+        try:
+            with closing(frames):
+                for index, frame in enumerate(frames, first):
+                    if shutil.disk_usage(folder).free < _SPARE_BYTES:
+                        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+                    data.add(index, frame)
+                    report(index + 1)
+        finally:
+            data.close()
+            task.report(data.done, "Finishing the data set")
+        data.finish(task.cancel, source)
     sizes = [path.stat().st_size for path in folder.rglob("*") if path.is_file()]
     summary = f"Captured {title_of(plan)}: {len(sizes):,} files, {_size(sum(sizes))}."
     return facts(task.job, task.folder, plan) | {"files": len(sizes), "bytes": sum(sizes), "summary": summary}

@@ -363,6 +363,33 @@ class Tools(ABC):
         """Makes one of the outcomes that what_if found happen in the scene."""
         return self.tool("apply_outcome", {"outcome": outcome})
 
+    def capture(
+        self, *, target: Things | None = None, views: int | None = None, width: int | None = None,
+        height: int | None = None, passes: Sequence[Literal["rgb", "hdr", "depth", "normal", "albedo", "roughness",
+        "metallic", "position", "instance", "semantic", "flow", "boxes"]] | Literal["rgb", "hdr", "depth", "normal",
+        "albedo", "roughness", "metallic", "position", "instance", "semantic", "flow", "boxes"] | None = None, format:
+        Sequence[Literal["nerf", "colmap", "coco", "bop", "npz", "sheet", "mp4"]] | Literal["nerf", "colmap", "coco",
+        "bop", "npz", "sheet", "mp4"] | None = None, quality: Literal["raster", "photo"] | None = None, rig:
+        Literal["orbit", "dome", "room", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"] | None =
+        None, framing: Literal["whole", "close", "face"] | None = None, fov: float | None = None,
+        distance: float | str | None = None, elevation: float | None = None, arc: float | None = None,
+        baseline: float | str | None = None, waypoints: Sequence[Triple] | None = None,
+        cameras: str | Sequence[str] | None = None, poses: Sequence[Mapping[str, Any]] | None = None,
+        mounts: Sequence[Mapping[str, Any]] | None = None, seconds: float | None = None, start: float | None = None,
+        fps: float | None = None, motion: Literal["last"] | int | None = None,
+        lighting: Sequence[str | float] | str | float | None = None, lights: int | None = None,
+        cutaway: bool | None = None, seed: int | None = None,
+    ) -> ToolResult:
+        """Writes a data set or a video: many calibrated views, with ground truth such as depth, masks and boxes. It
+        changes nothing. A long one goes on as a job after the reply."""
+        return self.tool("capture", {
+            "target": target, "views": views, "width": width, "height": height, "passes": passes, "format": format,
+            "quality": quality, "rig": rig, "framing": framing, "fov": fov, "distance": distance,
+            "elevation": elevation, "arc": arc, "baseline": baseline, "waypoints": waypoints, "cameras": cameras,
+            "poses": poses, "mounts": mounts, "seconds": seconds, "start": start, "fps": fps, "motion": motion,
+            "lighting": lighting, "lights": lights, "cutaway": cutaway, "seed": seed,
+        })
+
     def undo(self, *, steps: int | None = None, skip_conflicts: bool | None = None) -> ToolResult:
         """Takes back the latest request, or several."""
         return self.tool("undo", {"steps": steps, "skip_conflicts": skip_conflicts})

@@ -5,6 +5,7 @@ the class's default object. Structs are dictionaries whose keys are spelt as in 
 transport; it does not judge whether a call had its effect, which only reading back shows.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -76,6 +77,7 @@ class Link(ABC):
     name: str  # "SPEAR", "Remote Control"
     address: str  # where the engine is, for a person
     capabilities: Capabilities
+    most_measured_pixels = math.inf  # Past it, depth and normals are enlarged from a smaller picture.
 
     @abstractmethod
     def probe(self) -> Host:
@@ -104,6 +106,10 @@ class Link(ABC):
     @abstractmethod
     def passes(self, view: View, width: int, height: int, names: Collection[str]) -> "Passes":
         """Some of `capabilities.passes`. Any other is refused by name."""
+
+    def together(self, views: Sequence[View], width: int, height: int, names: Collection[str]) -> list["Passes"]:
+        """The passes of several views: all from one frame, where the engine can hold one."""
+        return [self.passes(view, width, height, names) for view in views]
 
     @abstractmethod
     def cameras(self) -> Collection[str]:

@@ -16,7 +16,7 @@ from scenewright.engines.unreal.remote_control import ops as batches
 from scenewright.engines.unreal.remote_control.camera import Camera
 from scenewright.engines.unreal.remote_control.classes import LIKELY
 from scenewright.engines.unreal.remote_control.describing import Survey
-from scenewright.engines.unreal.remote_control.pictures import Pictures
+from scenewright.engines.unreal.remote_control.pictures import MOST_MEASURED_PIXELS, Pictures
 from scenewright.engines.unreal.remote_control.wire import Wire
 from scenewright.reflection.descriptions import ClassInfo, FieldInfo, FunctionInfo
 from scenewright.scene.records import View
@@ -39,6 +39,7 @@ class RemoteControlLink(Link):
     capabilities = Capabilities(
         same_frame_reads=False, single_step=False, forking=False, passes=("rgb", "depth", "normal")
     )
+    most_measured_pixels = MOST_MEASURED_PIXELS
 
     def __init__(self, url: str = DEFAULT_URL, passphrase: str | None = None, timeout: float = 60.0) -> None:
         self._wire = Wire(url, passphrase, timeout)

@@ -18,7 +18,8 @@ from scenewright.scene.records import View
 
 _LONGEST_SIDE = 8192
 # A pixel in an answer is a JSON object of about 50 bytes, or twice that in floats.
-_MOST_PIXELS, _MOST_QUICK_PIXELS = 640 * 480, 320 * 180
+MOST_MEASURED_PIXELS = 640 * 480
+_MOST_PIXELS, _MOST_QUICK_PIXELS = MOST_MEASURED_PIXELS, 320 * 180
 _WARM_UP_ROUNDS = 5  # for Lumen and auto exposure to settle
 _COLOR, _COLOR_FORMAT = "SCS_FinalColorLDR", "RTF_RGBA8_SRGB"
 # Older editors read back only half floats, in which depth ends at 655 m.

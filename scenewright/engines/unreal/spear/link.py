@@ -81,12 +81,15 @@ class SpearLink(Link):
 
     def picture(self, view: View, width: int, height: int, quick: bool) -> Pixels:
         """A quick one is as large, since resizing costs frames, but the lighting is given no time to settle."""
-        return self._capture(view, width, height, ["rgb"], quick).images["rgb"]
+        return self._capture([view], width, height, ["rgb"], quick)[0].images["rgb"]
 
     def passes(self, view: View, width: int, height: int, names: Collection[str]) -> Passes:
+        return self.together([view], width, height, names)[0]
+
+    def together(self, views: Sequence[View], width: int, height: int, names: Collection[str]) -> list[Passes]:
         if unknown := sorted(set(names) - set(PASSES)):
             raise Refused(f"SPEAR cannot capture {quoted(unknown[0])}. It has {', '.join(PASSES)}.")
-        return self._capture(view, width, height, names, False)
+        return self._capture(views, width, height, names, False)
 
     def cameras(self) -> Collection[str]:
         return [self._camera] if self._camera else []
@@ -173,14 +176,23 @@ class SpearLink(Link):
     def _survey(self, question: str, *args: Any) -> Any:
         return self._in_frame("survey", question, *args)
 
-    def _capture(self, view: View, width: int, height: int, names: Collection[str], quick: bool) -> Passes:
+    def _capture(
+        self, views: Sequence[View], width: int, height: int, names: Collection[str], quick: bool
+    ) -> list[Passes]:
         if not (0 < width <= _LARGEST_SIDE and 0 < height <= _LARGEST_SIDE):
             raise InvalidInput(f"A picture's sides are 1 to {_LARGEST_SIDE} pixels, not {width} by {height}.")
-        pose = structs.vector(view.location), structs.rotator(view.rotation)
-        shot = Shot(*pose, float(view.fov), (width, height), tuple(sorted(set(names))))
+        film = (width, height), tuple(sorted(set(names)))
+        shots = [
+            Shot(structs.vector(each.location), structs.rotator(each.rotation), float(each.fov), *film)
+            for each in views
+        ]
         with self._alone():
             # In a caller's frame, the picture is to be of that frame.
-            images, actors, self._camera = self._in_frame("capture", shot, not quick and not self._depth)
+            taken, self._camera = self._in_frame("capture", shots, not quick and not self._depth)
+        return [self._developed(*each) for each in taken]
+
+    @staticmethod
+    def _developed(images: dict[str, np.ndarray], actors: list[str]) -> Passes:
         if "rgb" in images:
             images["rgb"] = as_rgb(images["rgb"])
         if "depth" in images:

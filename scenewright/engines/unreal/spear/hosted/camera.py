@@ -1,7 +1,7 @@
 """SPEAR's camera sensor: spawned when first needed, with only the wanted passes switched on."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,6 +17,7 @@ PASSES = {
 }
 _SENSOR = "/SpContent/Blueprints/BP_CameraSensor.BP_CameraSensor_C"
 _CAPTURE, _MANAGER = "USpSceneCaptureComponent2D", "ASpObjectIdsProxyComponentManager"
+Taken: TypeAlias = tuple[dict[str, np.ndarray], list[str]]  # by pass, and the actor for each value of `instance`
 
 
 class Shot(NamedTuple):
@@ -63,7 +64,10 @@ class Camera:
         self._shot = shot
         return True, bool(starting)
 
-    def read(self) -> tuple[dict[str, np.ndarray], list[str]]:
+    def companion(self) -> "Camera":
+        return _Companion(self._world, self._objects, self._ops, self._tag, self._local)
+
+    def read(self) -> Taken:
         """Live views, good until the next read or `aim`. Sending them to the service is their one copy."""
         images = {name: each.component.read_pixels()["arrays"]["data"] for name, each in self._passes.items()}
         actors = [""]
@@ -149,6 +153,25 @@ class Camera:
             manager.Terminate()
             self._service.destroy_actor(actor=manager, should_modify_level=False)
         self._objects.forget()
+
+
+class _Companion(Camera):
+    """A further camera for the same frame. It shares the first one's segmentation, and is removed straight after."""
+
+    def read(self) -> Taken:
+        images, actors = super().read()
+        return {name: image.copy() for name, image in images.items()}, actors
+
+    def remove(self) -> None:
+        for name in list(self._passes):
+            self._stop(name)
+        if self.actor:
+            self._service.destroy_actor(actor=self._objects.find(self.actor), should_modify_level=False)
+            self._objects.forget()
+        self.actor = ""
+
+    def _segment(self, wanted: bool) -> None:
+        pass
 
 
 def _by_actor(bgra: np.ndarray, owners: dict[int, str], path_of: Callable[[str], str]) -> tuple[np.ndarray, list[str]]:

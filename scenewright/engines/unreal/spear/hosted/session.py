@@ -13,10 +13,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
-import numpy as np
-
 from scenewright.core.errors import Unavailable
-from scenewright.engines.unreal.spear.hosted.camera import Shot
+from scenewright.engines.unreal.spear.hosted.camera import Camera, Shot, Taken
 from scenewright.engines.unreal.spear.hosted.frames import Frames
 from scenewright.engines.unreal.spear.hosted.ops import PlainOp
 from scenewright.engines.unreal.spear.hosted.options import SpearOptions, configure, import_spear
@@ -171,11 +169,20 @@ class Session:
         self._frames.end()
 
     @_exclusive
-    def capture(self, shot: Shot, settle: bool) -> tuple[dict[str, np.ndarray], list[str], str]:
-        """All passes from one frame. After a tick that is the open frame, unless the camera has to change."""
+    def capture(self, shots: Sequence[Shot], settle: bool) -> tuple[list[Taken], str]:
+        """All shots from one frame. After a tick that is the open frame, unless a camera has to change."""
+        lead = self._inside().camera
+        companions = [lead.companion() for _ in shots[1:]]
+        try:
+            return self._shoot([lead, *companions], shots, settle), lead.actor
+        finally:
+            for each in companions:  # If the world is gone, the next one's camera sweeps them away.
+                each.remove() if self._world and self._frames.open else each.disown()
+
+    def _shoot(self, cameras: Sequence[Camera], shots: Sequence[Shot], settle: bool) -> list[Taken]:
         world, frames = self._inside(), self._frames
         phase, hold = frames.phase, frames.phase == "end" and frames.hold
-        changed, started = world.camera.aim(shot)
+        changed, started = map(any, zip(*map(Camera.aim, cameras, shots), strict=True))
         world.confirm()
         if started:
             frames.release()
@@ -190,9 +197,9 @@ class Session:
             world.ops.edited = False
         if changed or phase == "begin":
             self._tick(hold)
-        images, actors = world.camera.read()
+        taken = [camera.read() for camera in cameras]
         world.confirm()
-        return images, actors, world.camera.actor
+        return taken
 
     @_exclusive
     def close(self) -> None:

@@ -1,0 +1,76 @@
+"""The `capture` tool, which plans a data set and leaves the writing to a job."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from scenewright.capture import running
+from scenewright.core.errors import Cancelled, Unavailable
+from scenewright.engines.unreal.level import Level
+from scenewright.jobs.queue import Jobs
+from scenewright.jobs.records import Job
+from tools.capture import Capture, plan_of
+from tools.context import Context
+from tools.registry import Example, Outcome, tool
+
+
+@tool(
+    Example(
+        "capture the table from 60 views with depth and masks",
+        {"target": "table", "views": 60, "passes": ["rgb", "depth", "instance"]},
+    ),
+    Example("make a turntable video of the sofa", {"target": "sofa", "format": "mp4"}),
+    edits=False,
+    slow=True,
+)
+def capture(context: Context, args: Capture) -> Outcome:
+    """Writes a data set or a video: many calibrated views, with ground truth such as depth, masks and boxes.
+
+    It changes nothing. A long one goes on as a job after the reply.
+    """
+    draft, jobs, level = context.draft, context.jobs, context.engine.level
+    draft.require_engine()
+    plan, snapshot = plan_of(context, args), draft.snapshot
+    running.check(plan, draft.past.data_folder, level.link if isinstance(level, Level) else None)
+    if jobs is None:
+        says = f"Planned {running.title_of(plan)}. Nothing was written, since no jobs are run here."
+        return Outcome({"views": len(plan.shots)}, plan.targets, says)
+    follows_edits = draft.kind() is not None
+    result: dict[str, Any] = {"state": "It starts when this request ends, and the user is then told how it went."}
+
+    def start() -> str:
+        """After the commit, so that a request that is dropped starts no job, and one that is replayed only one."""
+        kept = replace(plan, revision=draft.kept.revision) if follows_edits and draft.kept else plan
+        order = running.Order(kept, list(snapshot), snapshot.view, is_level=level is not None).encoded()
+        title, total = running.title_of(kept), len(kept.shots)
+        job = jobs.submit(running.KIND, order, scene=kept.scene, revision=kept.revision, title=title, total=total)
+        result.update(running.facts(job, jobs.folder(job.id), kept))
+        job = _followed(context, jobs, job)
+        result.update({name: value for name, value in (job.result or {}).items() if name != "summary"}, state=job.state)
+        return _told(job, result)
+
+    draft.afterwards.append(start)
+    return Outcome(result, plan.targets, is_silent=True)
+
+
+def _followed(context: Context, jobs: Jobs, job: Job) -> Job:
+    def progress(now: Job) -> None:
+        context.progress(now.detail or "Waiting for an earlier job", now.done / now.total)
+
+    return jobs.wait(job.id, context.patience, context.cancel, progress)
+
+
+def _told(job: Job, result: dict[str, Any]) -> str:
+    so_far = f"{job.done:,} of {job.total:,} views"
+    if job.state == "cancelled":
+        raise Cancelled(f"The capture was stopped after {so_far}. Job {job.id} can be resumed.", job=job.id)
+    if job.state == "failed":
+        raise Unavailable(f"The capture failed after {so_far}, as job {job.id}. {job.detail}", job=job.id)
+    if job.state == "done":
+        return f"{job.detail} They are in {result['folder']}."
+    stage = (
+        f"is under way as job {job.id}, with {so_far} written"
+        if job.state == "running"
+        else f"is queued as job {job.id}"
+    )
+    return f"The capture of {job.title} {stage}. It can be downloaded once it is done."
