@@ -63,7 +63,7 @@ def _note_name(kind: str, index: int) -> str:
     return f"{disk.UNFINISHED}/{kind}/{index}"
 
 
-def _checked_images(plan: Plan, index: int, frame: Frame) -> dict[str, np.ndarray]:
+def checked_images(plan: Plan, index: int, frame: Frame) -> dict[str, np.ndarray]:
     """The images that the plan asks for, each in its pass's own type."""
     shot, images = plan.shots[index], {}
     for name in (name for name in plan.passes if name in CHANNELS):
@@ -72,7 +72,7 @@ def _checked_images(plan: Plan, index: int, frame: Frame) -> dict[str, np.ndarra
         if image is None or image.shape != shape or not np.can_cast(image.dtype, dtype):
             found = "none" if image is None else f"{image.dtype} {image.shape}"
             raise InvalidInput(f"View {shot.name} needs a {name} image of {dtype} {shape}, but its frame has {found}.")
-        images[str(name)] = np.ascontiguousarray(image, dtype)
+        images[str(name)] = np.array(image, dtype, order="C")  # a copy, as the caller may reuse its own
     return images
 
 
@@ -80,8 +80,7 @@ class NewView:
     """A view that is being written. Formats add their own files to it."""
 
     def __init__(self, folder: Path, plan: Plan, index: int, frame: Frame) -> None:
-        self.folder, self.index, self.shot = folder, index, plan.shots[index]
-        self.frame = Frame(_checked_images(plan, index, frame), frame.sightings)
+        self.folder, self.index, self.frame, self.shot = folder, index, frame, plan.shots[index]
         self.sizes: dict[str, int] = {}
         pinhole, instant = self.shot.pinhole, plan.instants[self.shot.instant]
         self.record = Record(
