@@ -16,7 +16,21 @@ from starlette.types import Receive, Scope, Send
 
 from api import documents, problems, stream
 from api.guard import Guard
-from api.routes import captures, control, edits, exports, feed, history, imports, jobs, playback, scenes, system, whatif
+from api.routes import (
+    captures,
+    control,
+    edits,
+    exports,
+    feed,
+    history,
+    imports,
+    jobs,
+    photos,
+    playback,
+    scenes,
+    system,
+    whatif,
+)
 from api.service import Service
 from tools.catalog import TOOLS
 
@@ -27,6 +41,7 @@ ROUTERS = tuple(
         edits,
         scenes,
         history,
+        photos,
         playback,
         whatif,
         control,

@@ -1,12 +1,13 @@
 """Scenes: making, reading, drawing and talking to them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from anyio.to_thread import run_sync
 from fastapi import APIRouter, Query, Response
 
 from api import documents
 from api.routes import PNG, Limit, PictureSize, SlowLane, TheService
+from api.routes.photos import Photograph, PhotoOrder
 from api.views import scene_document, turn_document
 from scenewright.scene.templates import TEMPLATES
 
@@ -47,8 +48,12 @@ def get_scene(
 
 
 @router.get("/scenes/{id}/view.png", response_class=Response, responses=PNG)
-async def get_picture(service: TheService, lane: SlowLane, id: str, size: PictureSize) -> Response:
+async def get_picture(
+    service: TheService, lane: SlowLane, id: str, size: PictureSize, quality: Literal["full", "photo"] = "full"
+) -> Response:
     """The latest revision from the saved view: 960 × 540, or 16:9 if only one side is given."""
+    if quality == "photo":
+        return await run_sync(Photograph, service, lane, id, PhotoOrder(width=size[0], height=size[1]), False)
     channel = await run_sync(service.channel, id)
     await run_sync(channel.session.catch_up, limiter=lane)
     head = channel.session.head

@@ -14,6 +14,7 @@ from scenewright.client.cameras import Camera, Feed
 from scenewright.client.control import Control
 from scenewright.client.frames import Frames, Future, RemoteObject
 from scenewright.client.jobs import Job
+from scenewright.client.photos import Photo, refining
 from scenewright.client.tools import Tools
 from scenewright.client.wire import Thing, Things, Triple, Wire, given, pixels_of, plain
 from scenewright.core.arrays import Pixels
@@ -54,6 +55,24 @@ class Scene(Tools):
     def feed(self, camera: Camera | None = None, *, latency: Literal[0, 1, 2] = 0) -> Feed:
         """A camera to read again and again, with no encoding. With `latency`, the service draws while you work."""
         return Feed(self._wire, f"{self._path}/feed", camera or Camera(), latency)
+
+    def photograph(self, width: int | None = None, height: int | None = None) -> Pixels:
+        """As `picture`, but path-traced."""
+        return self._picture("/view.png", width, height, quality="photo")
+
+    def photos(
+        self,
+        width: int | None = None,
+        height: int | None = None,
+        *,
+        view: documents.View | Mapping[str, Any] | None = None,
+        cutaway: bool | None = None,
+        samples: int | None = None,
+        seed: int | None = None,
+    ) -> Generator[Photo, None, None]:
+        """A photograph as it refines. Closing the generator stops the work."""
+        order = given(width=width, height=height, view=view, cutaway=cutaway, samples=samples, seed=seed)
+        return refining(self._wire, f"{self._path}/photos", order)
 
     def reflection(self, query: str = "", limit: int | None = None) -> documents.Reflection:
         return self._wire.get(documents.Reflection, f"{self._path}/reflection", q=query, limit=limit)

@@ -14,6 +14,7 @@ from scenewright.engines.stage.stage import Stage, last_actor_number
 from scenewright.engines.unreal.link import Link
 from scenewright.physics.simulator import Simulator
 from scenewright.reflection.policy import Policy
+from scenewright.render.photo.photographer import Photographer
 from scenewright.render.renderer import Backend, Renderer
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import build_template
@@ -58,6 +59,7 @@ class Workspace:
             raise
         self.library = AssetLibrary(folder.resolve() / "assets")
         self.renderer = Renderer(self.library, renderer)
+        self.photographer = Photographer(self.library)
         self.simulator = Simulator(self.library)
         self._policy = Policy(allow_functions)
         self._make_engine = functools.partial(Stage, library=self.library, renderer=self.renderer, policy=self._policy)
@@ -94,6 +96,7 @@ class Workspace:
             self.connection.close()
         self.simulator.close()
         self.renderer.close()
+        self.photographer.close()
         self.store.close()
         self._folder_lock.release()
 

@@ -1,0 +1,110 @@
+"""A draw list as Mitsuba's shapes, around an eye at the origin."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import mitsuba as mi
+import numpy as np
+
+from scenewright.assets.form import Mesh, Part
+from scenewright.assets.library import AssetLibrary
+from scenewright.core.arrays import Floats
+from scenewright.core.errors import Refused
+from scenewright.render.drawlist import Batch, DrawList, Mask
+from scenewright.render.finishes import finish_of
+from scenewright.render.lighting import Lighting
+from scenewright.render.photo.materials import Materials, is_clear, matt, rgb
+
+MOST_TRIANGLES = 12_000_000
+GLOW_MARK = 2.0  # added to a glow, which then travels as an albedo that no surface has
+_GROUND_REACH, _GROUND_GAP = 2e6, 1.0
+# The camera's rays skip emitters and no other ray does, so a dark one is unseen, yet blocks and bounces light.
+_UNSEEN = {"type": "area", "radiance": {"type": "rgb", "value": 0.0}, "sampling_weight": 0.0}
+
+
+@dataclass
+class Shapes:
+    lit: list[Any] = field(default_factory=list)  # what light meets: no glowing parts, which let it through
+    seen: list[Any] = field(default_factory=list)  # where the eye comes to rest: no glass, and nothing cut away
+
+
+def shapes_of(things: DrawList, shown: Mask, lighting: Lighting, library: AssetLibrary, eye: Floats) -> Shapes:
+    """Every instance is a copy: Mitsuba 3.9 crashes when it skips emitters in a scene with instances."""
+    shapes, materials = Shapes(), Materials(library)
+    solid = np.linalg.det(things.matrices[..., :3].astype(float)) != 0
+    pieces = [
+        (batch, part, indices, is_shown)
+        for is_shown in (True, False)
+        for batch, indices in things.batches(solid & (shown == is_shown))
+        for part in map(library.mesh(batch.mesh).parts.__getitem__, batch.parts)
+        if len(part.mesh.triangles)
+    ]
+    if (count := sum(len(part.mesh.triangles) * len(indices) for _, part, indices, _ in pieces)) > MOST_TRIANGLES:
+        raise Refused(
+            f"This scene has {count:,} triangles, and a photograph can have {MOST_TRIANGLES:,}. Hide some of it."
+        )
+    for batch, part, indices, is_shown in pieces:
+        slot, glows = batch.slots[part.slot], part.glows and any(batch.glow)
+        if not is_shown and (glows or is_clear(slot, library)):
+            continue
+        tile = finish_of(slot, library).material.tile
+        mesh = _copies(part.mesh, things.matrices[indices].astype(float), eye, tile)
+        if glows:
+            shapes.seen.append(_shape(mesh, matt({"type": "mesh_attribute", "name": "vertex_glow"})))
+            glow = np.tile(_glow(batch, part, lighting, library) + GLOW_MARK, (len(indices), 1))
+            shapes.seen[-1].add_attribute("vertex_glow", 3, glow.ravel().tolist())
+            continue
+        shapes.lit.append(_shape(mesh, materials.of(slot, _is_upright(part.mesh) != batch.mirrored), is_shown))
+        if is_shown and not is_clear(slot, library):
+            shapes.seen.append(shapes.lit[-1])
+    if lighting.ground and (height := lighting.height_over_ground(eye)):
+        pose = mi.ScalarTransform4f().translate([0, 0, -height - _GROUND_GAP]).scale([_GROUND_REACH] * 2 + [1])
+        ground = mi.load_dict({"type": "rectangle", "to_world": pose, "bsdf": matt(rgb(lighting.ground[1]))})
+        shapes.lit.append(ground)
+        shapes.seen.append(ground)
+    return shapes
+
+
+def _copies(mesh: Mesh, matrices: Floats, eye: Floats, tile: float) -> Mesh:
+    linear, count = matrices[..., :3], len(matrices)
+    positions = mesh.positions @ linear.transpose(0, 2, 1) + (matrices[:, None, :, 3] - eye)
+    normals = (mesh.normals @ np.linalg.inv(linear)).reshape(-1, 3)
+    triangles = mesh.triangles[:, ::-1] if np.linalg.det(linear[0]) < 0 else mesh.triangles
+    return Mesh(
+        positions=positions.reshape(-1, 3),
+        normals=normals / np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30),
+        uvs=np.tile(mesh.uvs / tile, (count, 1)),
+        triangles=(triangles + len(mesh.positions) * np.arange(count)[:, None, None]).reshape(-1, 3),
+    )
+
+
+def _is_upright(mesh: Mesh) -> bool:
+    """Whether most of its texture is laid on unmirrored."""
+    first, second = (mesh.uvs[mesh.triangles[:, 1:]] - mesh.uvs[mesh.triangles[:, :1]]).transpose(1, 2, 0)
+    return bool((first[0] * second[1] - first[1] * second[0]).sum() >= 0)
+
+
+def _glow(batch: Batch, part: Part, lighting: Lighting, library: AssetLibrary) -> Floats:
+    """At each vertex. As in the viewport, a shade is brightest level with its bulb, and is never dazzling."""
+    away = part.mesh.positions - np.array(batch.bulb)
+    level = 1 - away[:, 2:] ** 2 / np.maximum((away**2).sum(axis=1, keepdims=True), 1e-6)
+    glow = np.array(batch.glow) * (0.3 + 0.7 * level**2)
+    around = lighting.indoor_fill[1] / (1 + 8 * max(batch.glow))
+    return np.asarray(finish_of(batch.slots[part.slot], library).average * (glow + around))
+
+
+def _shape(mesh: Mesh, scattering: Any, is_shown: bool = True) -> Any:
+    properties = mi.Properties()
+    properties["bsdf"] = scattering
+    if not is_shown:
+        properties["emitter"] = mi.load_dict(_UNSEEN)
+    shape = mi.Mesh("part", len(mesh.positions), len(mesh.triangles), properties, True, True)
+    buffers = mi.traverse(shape)
+    buffers["vertex_positions"] = mesh.positions.astype(np.float32).ravel()
+    buffers["faces"] = mesh.triangles.astype(np.uint32).ravel()
+    buffers["vertex_texcoords"] = mesh.uvs.astype(np.float32).ravel()
+    buffers.update()
+    # Apart, because new positions make Mitsuba work out normals of its own.
+    buffers["vertex_normals"] = mesh.normals.astype(np.float32).ravel()
+    buffers.update()
+    return shape
