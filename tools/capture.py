@@ -31,7 +31,7 @@ _DOME_FROM = 30  # so many views of one thing are better spread over heights too
 
 
 def plan_of(context: Context, args: Capture) -> Plan:
-    draft, is_video = context.draft, "mp4" in args.format
+    draft, is_video = context.draft, "mp4" in args.formats
     fps = args.fps or (10.0 if args.is_timed and not is_video else 30.0)
     stored = stored_motion(context, args)
     times, named = times_of(args, fps, stored), context.actors(args.target or [])
@@ -40,7 +40,7 @@ def plan_of(context: Context, args: Capture) -> Plan:
     if is_flying and args.views:
         raise InvalidInput("A fly_through of motion has one view at each instant. Leave out views.")
     _check_count(args.views or len(args.poses or args.mounts or [None]), len(times), lightings)
-    if context.engine.level:
+    if context.engine.level and args.named_rig not in ("view", "saved", "poses", "attached"):  # Those need no shapes.
         context.survey(named)
 
     moments = moments_at(context, times, stored)
@@ -66,8 +66,8 @@ def plan_of(context: Context, args: Capture) -> Plan:
         seed=args.seed,
         rig=rig,
         targets=tuple(each.id for each in rigging.named),
-        passes=tuple(dict.fromkeys([*args.passes, *needs(args.format)])),
-        formats=tuple(args.format),
+        passes=tuple(dict.fromkeys([*args.passes, *needs(args.formats)])),
+        formats=tuple(args.formats),
         quality=args.quality,
         cutaway=args.cutaway,
         fps=fps,
@@ -107,8 +107,8 @@ def _rigging(context: Context, args: Capture, named: list[Actor], moments: list[
 
 def _rig(args: Capture, rigging: Rigging) -> Rig:
     if rigging.room and args.named_rig in (None, "dome"):
-        return "fly_through" if "mp4" in args.format and _is_rig_the_motion(args) and not args.rig else "room"
-    is_ring = (args.views or 0) < _DOME_FROM or "mp4" in args.format or args.elevation is not None
+        return "fly_through" if "mp4" in args.formats and _is_rig_the_motion(args) and not args.rig else "room"
+    is_ring = (args.views or 0) < _DOME_FROM or "mp4" in args.formats or args.elevation is not None
     return args.named_rig or ("orbit" if is_ring else "dome")
 
 
@@ -119,7 +119,7 @@ def _is_rig_the_motion(args: Capture) -> bool:
 def _usual_count(args: Capture, rig: Rig) -> int:
     if rig in ("stereo", "grid"):
         return 2 if rig == "stereo" else 9
-    if rig == "fly_through" or ("mp4" in args.format and _is_rig_the_motion(args)):
+    if rig == "fly_through" or ("mp4" in args.formats and _is_rig_the_motion(args)):
         return 240 if rig == "fly_through" else 120
     is_sweep = bool(args.seconds or args.lighting) or (args.motion is not None and args.start is None)
     return 1 if is_sweep or (args.quality == "photo" and not args.rig) else 60 if rig == "dome" else 24
