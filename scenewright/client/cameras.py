@@ -94,6 +94,7 @@ class Feed:
         self._line = Line[Picture](wire, path, latency, "This feed has ended: it was closed, or the service stopped.")
         self._latest: Picture | None = None
         try:
+            self._line.exchange({"type": "look"})  # It opens the scene, or says why not.
             self._line.share([camera._wanted()])
         except BaseException:
             self.close()

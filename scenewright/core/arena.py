@@ -75,13 +75,8 @@ class Arena:
         return self._borrowed.copy() | self._inherited
 
     def put(self, data: memoryview, taken: Iterable[Span]) -> Span | None:
-        """Copies bytes to the first gap that fits, since used pages cost no faults. None if there is no room."""
-        start = 0
-        for begin, end in sorted(taken):
-            if begin - start >= data.nbytes:
-                break
-            start = end + -end % _ALIGNMENT
-        end = start + data.nbytes
+        """Copies bytes into it. None if there is no room."""
+        start, end = _first_gap(data.nbytes, taken)
         if end <= self._backed:
             self._map[start:end] = data
             return start, end
@@ -91,6 +86,11 @@ class Arena:
                 self._backed = end
                 return start, end
         return None
+
+    def blank(self, size: int, taken: Iterable[Span]) -> tuple[Span, np.ndarray] | None:
+        """Bytes to fill in place. Only where `put` has been, since nothing else is sure to have memory behind it."""
+        start, end = span = _first_gap(size, taken)
+        return (span, np.frombuffer(self._map, np.uint8, size, start)) if end <= self._backed else None
 
     def take(self, span: Span, borrow: bool) -> memoryview | bytearray:
         """Bytes that never change under their holder: `borrowed` while half the arena stays free, or else a copy."""
@@ -114,6 +114,16 @@ class Arena:
         self._file.close()
         with contextlib.suppress(BufferError):
             self._map.close()
+
+
+def _first_gap(size: int, taken: Iterable[Span]) -> Span:
+    """Pages that were used before cost no faults."""
+    start = 0
+    for begin, end in sorted(taken):
+        if begin - start >= size:
+            break
+        start = end + -end % _ALIGNMENT
+    return start, start + size
 
 
 def _sweep(folder: Path) -> None:

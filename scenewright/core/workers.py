@@ -9,6 +9,7 @@ import contextlib
 import importlib
 import inspect
 import io
+import math
 import os
 import pickle
 import queue
@@ -66,17 +67,25 @@ class _Channel:
     def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: Arena, borrows: bool = False) -> None:
         self._reader, self._writer, self._arena, self._borrows = reader, writer, arena, borrows
         self._lent: list[Span] = []
+        self._blanks: dict[tuple[int, int], Span] = {}  # by address and size
+
+    def blank(self, size: int) -> np.ndarray | None:
+        if found := self._arena.blank(size, [*self._lent, *self._blanks.values()]):
+            self._blanks[found[1].ctypes.data, size] = found[0]
+        return found[1] if found else None
 
     def send(self, message: object) -> None:
         spans: list[Span] = []
-        borrowed = list(self._arena.borrowed)
+        borrowed, blanks, self._blanks = list(self._arena.borrowed), self._blanks, {}
+        taken = [*borrowed, *self._lent, *blanks.values()]
 
         def keep_in_band(buffer: pickle.PickleBuffer) -> bool:
-            data = buffer.raw()
-            if data.nbytes < _SHARE_FROM_BYTES or not (span := self._arena.put(data, borrowed + self._lent + spans)):
+            if (data := buffer.raw()).nbytes < _SHARE_FROM_BYTES:
                 return True
-            spans.append(span)
-            return False
+            in_place = blanks.pop((np.asarray(data).ctypes.data, data.nbytes), None) if blanks else None
+            if span := in_place or self._arena.put(data, taken + spans):
+                spans.append(span)
+            return span is None
 
         _Pickler(body := io.BytesIO(), protocol=5, buffer_callback=keep_in_band).dump(message)
         packet = pickle.dumps((body.getvalue(), spans, borrowed), protocol=5)
@@ -254,8 +263,19 @@ class Worker:
         return failure
 
 
+_to_parent: _Channel | None = None
+
+
+def answer_array(shape: tuple[int, ...], dtype: type[np.generic]) -> np.ndarray:
+    """An empty array that a hosted call can answer with at no cost. The call must not keep it afterwards."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    blank = _to_parent.blank(size) if _to_parent and size >= _SHARE_FROM_BYTES else None
+    return np.empty(shape, dtype) if blank is None else blank.view(dtype).reshape(shape)
+
+
 def host() -> None:
     """The child's side."""
+    global _to_parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the whole console; the parent decides.
     # Native libraries print to stdout, so the protocol moves to a private copy of it.
     writer = os.fdopen(os.dup(1), "wb")
@@ -263,7 +283,7 @@ def host() -> None:
     # On Windows, loading a library blocks while another thread is reading the process's own stdin.
     reader = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    channel = _Channel(reader, writer, Arena(Path(sys.argv[1])))
+    channel = _to_parent = _Channel(reader, writer, Arena(Path(sys.argv[1])))
     inbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
     hosted: object = None
 

@@ -17,7 +17,7 @@ import pytest
 
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, NotFound, Unavailable
-from scenewright.core.workers import Worker
+from scenewright.core.workers import Worker, answer_array
 from tests.support import ROOT
 
 TARGET = "tests.core.test_workers:Hosted"
@@ -35,6 +35,12 @@ class Hosted:
     def echo(self, value):
         print("noise on standard output", flush=True)
         return value
+
+    def fill(self, *values):
+        arrays = [answer_array((500, 500), np.int32) for _ in values]
+        for array, value in zip(arrays, values, strict=True):
+            array[:] = value
+        return [np.full(250_000, -1), *arrays], all(not each.flags.owndata for each in arrays)
 
     def double(self, array):
         array *= 2
@@ -139,6 +145,17 @@ def test_borrowed_arrays_never_change_and_their_room_is_used_again():
     finally:
         worker.close()
     assert (kept == 2).all()
+
+
+def test_an_answer_is_made_in_place_where_nothing_is_held():
+    worker = Worker("adder", TARGET, environment=ENVIRONMENT, borrow=True)
+    try:
+        worker.call("fill", *range(8))
+        answers = [worker.call("fill", n, n + 10) for n in range(4)]
+    finally:
+        worker.close()
+    assert [in_place for _, in_place in answers] == [True, True, True, False]
+    assert [[np.unique(each).item() for each in arrays] for arrays, _ in answers] == [[-1, n, n + 10] for n in range(4)]
 
 
 def test_another_interpreter_sees_none_of_our_dependencies(tmp_path):

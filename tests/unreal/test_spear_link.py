@@ -15,7 +15,9 @@ from scenewright.engines.unreal.spawning import Birth, give_birth
 from scenewright.engines.unreal.spear.link import SpearLink, SpearOptions
 from scenewright.reflection.descriptions import FieldInfo, FunctionInfo
 from scenewright.scene.records import View
+from tests.unreal.attached import Attached
 from tests.unreal.standin.spear_engine import SpearEngine, client_environment
+from tools.seeing import Eye, Onlooker
 
 CUBE, SPHERE = "/Engine/BasicShapes/Cube.Cube", "/Engine/BasicShapes/Sphere.Sphere"
 FRAME = call(SYSTEM, "GetFrameCount")
@@ -210,6 +212,21 @@ def test_passes_agree_with_the_geometry_and_follow_edits(editor):
     assert link.picture(view, 24, 20, quick=True).shape == (20, 24, 3) and unreal.control.assertions() == []
     with pytest.raises(Refused, match="albedo"):
         link.passes(view, 8, 8, ["albedo"])
+
+
+def test_a_levels_passes_have_the_conventions_of_our_own(editor, tmp_path):
+    link, unreal = editor
+    cube(link, unreal, 30_000)
+    with Attached(tmp_path, unreal, lambda: link) as level:
+        (box,) = (each for each in level.snapshot if each.transform.location[0] == 30_000)
+        eye, view = (
+            Eye(width=48, height=32, passes=["depth", "normal", "instance"]),
+            View((30_000, -300, 5000), (0, 90, 0)),
+        )
+        images, _, things = Onlooker().see(eye, view, level.session.engine(level.snapshot), level.geometry)
+    assert images["depth"][16, 24] == pytest.approx(2.5, abs=0.01) and images["normal"][16, 24].tolist() == [0, 1, 0]
+    assert [each.id for each in things if each.instance == images["instance"][16, 24]] == [box.id]
+    assert images["depth"][0, 0] == images["instance"][0, 0] == 0 and images["instance"].dtype == np.uint32
 
 
 def test_classes_and_assets_are_described(editor):

@@ -15,6 +15,7 @@ import numpy as np
 from scenewright.assets.form import Material
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats, Pixels
+from scenewright.core.workers import answer_array
 from scenewright.render.camera import Camera, Window
 from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.finishes import finish_of
@@ -63,7 +64,7 @@ class Rasteriser:
         self.info = RendererInfo("opengl", context.info["GL_RENDERER"], is_accelerated(context))
         self._meshes = Meshes(context, library, self.info.accelerated)
         self._shadows = ShadowAtlas(context, self._meshes, 640 if self.info.accelerated else 384)
-        self._targets = DeviceCache((512 if self.info.accelerated else 64) << 20)
+        self._targets = DeviceCache((512 if self.info.accelerated else 112) << 20)
         self._program = functools.cache(self._compile)
         self._surveyor = Surveyor(context, self._meshes, self._targets, self._program)
         self._screen = functools.cache(lambda program: context.vertex_array(program.gl, []))
@@ -232,7 +233,7 @@ class Rasteriser:
         _bind(source.color_attachments, "shaded_map")
         self._fill(targets.picture, "antialias.frag", {}, ">=", SUPERSAMPLE=source.width // targets.picture.width)
         width, height = targets.picture.size
-        pixels = np.empty((height, width, 3), np.float32 if sampling.linear else np.uint8)
+        pixels = answer_array((height, width, 3), np.float32 if sampling.linear else np.uint8)
         targets.picture.read_into(pixels, dtype="f4" if sampling.linear else "f1")
         return pixels
 
