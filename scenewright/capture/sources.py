@@ -45,6 +45,12 @@ def drawn(
             later = plan.shots[shot.next] if shot.next is not None and "flow" in rastered else None
             following = (scene_at(later.instant), later.pinhole) if later else None
             frame = workspace.renderer.capture(
-                scene, shot.pinhole, rastered, things=plan.things, following=following, cutaway=plan.cutaway
+                scene,
+                shot.pinhole,
+                rastered,
+                things=plan.things,
+                following=following,
+                cutaway=plan.cutaway,
+                lit_for=plan.shots[0].pinhole.view,
             )
         yield Frame(frame.images | photographed(index, shot), frame.sightings) if traced else frame
