@@ -71,7 +71,7 @@ class MujocoViewport:
         import mujoco
 
         spec = mujoco.MjSpec()
-        self._owners: list[str] = []
+        self.owners: list[str] = []
         spec.visual.global_.offwidth, spec.visual.global_.offheight = width, height
         if lean:
             spec.visual.quality.offsamples, spec.visual.quality.shadowsize = 0, 1024
@@ -80,7 +80,7 @@ class MujocoViewport:
                 continue
             for part in library.mesh(actor.mesh.mesh).parts:
                 mesh = spec.add_mesh(
-                    name=f"mesh{len(self._owners)}",
+                    name=f"mesh{len(self.owners)}",
                     uservert=(actor.transform.apply(part.mesh.positions) * TO_MUJOCO).ravel(),
                     userface=part.mesh.triangles[:, ::-1].ravel(),
                     inertia=mujoco.mjtMeshInertia.mjMESH_INERTIA_SHELL,
@@ -90,7 +90,7 @@ class MujocoViewport:
                 spec.worldbody.add_geom(
                     type=mujoco.mjtGeom.mjGEOM_MESH, meshname=mesh.name, rgba=rgba, contype=0, conaffinity=0
                 )
-                self._owners.append(actor.id)
+                self.owners.append(actor.id)
         spec.worldbody.add_light(type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, pos=(3, -2, 6), dir=(-0.4, 0.3, -0.8))
         tangent = math.tan(math.radians(scene.view.fov) / 2) * height / width
         spec.worldbody.add_camera(fovy=math.degrees(2 * math.atan(tangent)))
@@ -101,7 +101,7 @@ class MujocoViewport:
 
     def draw(self, view: View) -> Pixels:
         gone = cut_away(self._scene, self._library, view.location)
-        self._model.geom_group[:] = [5 if owner in gone else 0 for owner in self._owners]  # Group 5 is not drawn.
+        self._model.geom_group[:] = [5 if owner in gone else 0 for owner in self.owners]  # Group 5 is not drawn.
         forward, right, up = rotator_to_matrix(view.rotation).T * np.sign(TO_MUJOCO)
         self._data.cam_xpos[0] = view.location * TO_MUJOCO
         self._data.cam_xmat[0] = np.column_stack([right, up, -forward]).ravel()

@@ -1,7 +1,7 @@
 """What `Renderer.capture` can be asked for, and what it answers.
 
 Poses and boxes are in the scene's own space: centimetres, left-handed. Images are as their files will have them:
-metres, in the right-handed world (X, -Y, Z).
+metres, in the right-handed world (X, -Y, Z). docs/passes.md gives each pass's array, units and no-hit value.
 """
 
 from typing import Literal, TypeAlias
@@ -11,17 +11,6 @@ from msgspec import Struct
 
 from scenewright.core.arrays import Vec3
 
-# pass       array               holds                                                      where nothing is hit
-# rgb        (H, W, 3) uint8     sRGB                                                       the sky
-# hdr        (H, W, 3) float32   linear, before tone mapping                                the sky
-# depth      (H, W) float32      metres along the camera's axis                             0
-# normal     (H, W, 3) float32   a unit vector in the world                                 0
-# albedo     (H, W, 3) float32   linear                                                     0
-# roughness, metallic  (H, W) float32                                                       0
-# position   (H, W, 3) float32   metres in the world                                        NaN
-# instance, semantic  (H, W) uint32  `Thing.instance` and `Thing.semantic`                  0
-# flow       (H, W, 2) float32   pixels right and down to the same point in `Shot.next`     NaN
-# boxes      no image: `Frame.sightings`
 Pass: TypeAlias = Literal[
     "rgb", "hdr", "depth", "normal", "albedo", "roughness", "metallic", "position",
     "instance", "semantic", "flow", "boxes",

@@ -27,6 +27,7 @@ QUICK, _FINE, _FINEST = (
     Sampling(2, 2, 0, 2, 4, 4, 6, 4),
     Sampling(2, 2, 0, 4, 12, 8, 16, 10),
 )
+_CAPTURED = Sampling(2, 3, 0, 2, 4, 3, 5, 3, by_pixel=1)
 
 
 def sampling_for(pixels: int, moving: bool, accelerated: bool) -> Sampling:
@@ -37,7 +38,7 @@ def sampling_for(pixels: int, moving: bool, accelerated: bool) -> Sampling:
 
 
 def capture_sampling(pixels: int, linear: bool, accelerated: bool) -> Sampling:
-    sampling = (_FINEST if accelerated else _FINE._replace(cell=3, by_pixel=1))._replace(linear=int(linear))
+    sampling = (_FINEST if accelerated else _CAPTURED)._replace(linear=int(linear))
     return sampling if pixels <= 2560 * 1440 else sampling._replace(supersample=1, cell=1, by_pixel=0)
 
 
