@@ -35,6 +35,7 @@ def _reshaped(plan: Plan) -> set[str]:
 class Bop(Writer):
     needs = ("rgb", "depth", "instance", "boxes")
     bytes_a_pixel = 3.5
+    bytes_besides = 10_000_000  # the models of a furnished room
     conventions: ClassVar = {
         "units": "millimetres; depth is the image's value times the view's depth_scale",
         "camera_axes": "OpenCV: X right, Y down, Z forward",

@@ -58,4 +58,5 @@ def estimate_bytes(plan: Plan) -> int:
     each = passes * (2 if "npz" in plan.formats else 1) + sum(writer.bytes_a_pixel for writer in writers)
     files = len(plan.shots) * (2 + len(plan.passes) + len(writers))
     seeds = min(MOST_POINTS, pixels // 16) if any(writer.seeded for writer in writers) else 0
-    return int(pixels * each + files * _BYTES_A_FILE + seeds * _BYTES_A_SEED)
+    besides = sum(writer.bytes_besides for writer in writers)
+    return int(pixels * each + files * _BYTES_A_FILE + seeds * _BYTES_A_SEED + besides)

@@ -1,6 +1,7 @@
 """A COLMAP sparse model in its binary form, where Gaussian-splatting trainers look for it."""
 
 import struct
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import ClassVar
 
@@ -39,11 +40,10 @@ class Colmap(Writer):
         camera_ids = self._write_cameras(model / "cameras.bin")
         with disk.created(model / "images.bin") as file:
             file.write(struct.pack("<Q", finishing.count))
-            for view in finishing.views():
-                points, slots = _sought_in(view.record.index, starts, seers)
-                found = seen[points, slots]
-                points, slots = points[found], slots[found]
-                places[points, slots] = np.arange(len(points))
+            for view, (sought, slots) in zip(finishing.views(), _sought(starts, seers), strict=True):
+                found = seen[sought, slots]
+                points = sought[found]
+                places[points, slots[found]] = np.arange(len(points))
                 observations = np.empty(len(points), _OBSERVATION)
                 observations["pixel"], observations["point"] = _project(view, seeds["position"][points])[0], points + 1
                 file.write(self._image(view, camera_ids) + struct.pack("<Q", len(points)) + observations.tobytes())
@@ -85,11 +85,13 @@ class Colmap(Writer):
         return head + PurePosixPath(view.record.files["rgb"]).name.encode() + b"\0"
 
 
-def _sought_in(index: int, starts: Ints, seers: Ints) -> tuple[Ints, Ints]:
-    """The points to look for in a view, and the view's place among the seers of each."""
-    sources, slots = np.nonzero(seers == index)
-    points = [np.arange(starts[source], starts[source + 1]) for source in sources]
-    return np.concatenate(points), np.repeat(slots, [len(each) for each in points])
+def _sought(starts: Ints, seers: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """For each view, the points to look for in it, and its place among the seers of each."""
+    order, counts = np.argsort(seers, axis=None, kind="stable"), np.bincount(seers.ravel())
+    for end, count in zip(counts.cumsum(), counts, strict=True):
+        sources, slots = np.divmod(order[end - count : end], seers.shape[1])
+        points = [np.arange(starts[source], starts[source + 1]) for source in sources]
+        yield np.concatenate(points), np.repeat(slots, [len(each) for each in points])
 
 
 def _project(view: StoredView, points: Floats) -> tuple[Floats, Floats]:
@@ -101,8 +103,7 @@ def _project(view: StoredView, points: Floats) -> tuple[Floats, Floats]:
 def _sightings(finishing: Finishing, positions: Floats, starts: Ints, seers: Ints) -> np.ndarray:
     """(points, seers): whether that view's own depth shows the point, and not something in front of it."""
     seen = np.zeros((len(positions), seers.shape[1]), bool)
-    for view in finishing.views():
-        points, slots = _sought_in(view.record.index, starts, seers)
+    for view, (points, slots) in zip(finishing.views(), _sought(starts, seers), strict=True):
         pixels, depths = _project(view, positions[points])
         inside = (depths > 0) & ((pixels >= 0) & (pixels < (view.record.width, view.record.height))).all(axis=1)
         columns, rows = pixels[inside].astype(int).T

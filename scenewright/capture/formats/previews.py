@@ -2,7 +2,6 @@
 
 import colorsys
 import io
-import itertools
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
@@ -21,6 +20,7 @@ _NEAR_TO_FAR = np.array([ImageColor.getrgb(f"#{each}") for each in ("fff3b0", "f
 _MEASURED = ("depth", "position", "flow")
 _SPAN_VIEWS = 8
 _MOST_LABELS = 30
+_LEAST_LABELLED = 320  # pixels wide
 
 
 def preview(folder: Path, index: int, pass_name: str) -> bytes:
@@ -47,8 +47,12 @@ def span_of(views: Iterable[StoredView], name: str) -> Floats:
     """The low and high values between which colours run, so that they can mean the same in all these views."""
     if name not in _MEASURED:
         return np.array([0.0, 1.0])
-    samples = np.concatenate([_samples(view.image(name), name) for view in views])
-    return np.percentile(samples, [1, 97], axis=0) if len(samples) else np.array([1.0, 2.0])
+    samples = (_samples(view.image(name), name) for view in views)
+    if not (spans := [np.percentile(each, [0.5, 97], axis=0) for each in samples if len(each)]):
+        return np.array([1.0, 2.0])
+    lows, highs = np.stack(spans, axis=1)
+    # Not the extremes, or one camera that is close to a wall would leave few colours for the rest.
+    return np.array([np.percentile(lows, 30, axis=0), np.percentile(highs, 70, axis=0)])
 
 
 def _samples(image: Floats, name: str) -> Floats:
@@ -96,7 +100,7 @@ def _colours(image: np.ndarray, name: str, span: Floats) -> Pixels:
         colours = np.array(Image.merge("HSV", [Image.fromarray(_bytes(band)) for band in wheel]).convert("RGB"))
     elif name in ("hdr", "albedo"):
         linear = np.maximum(values, 0)
-        colours = _bytes((linear / (1 + linear) if name == "hdr" else linear) ** (1 / 2.2))
+        colours = _bytes((-np.expm1(-linear) if name == "hdr" else linear) ** (1 / 2.2))
     else:
         colours = _bytes(values)[..., None].repeat(3, axis=-1)
     colours[~hit] = BACKGROUND
@@ -125,16 +129,21 @@ def _draw_boxes(picture: Image.Image, view: StoredView) -> None:
     boxes = sorted((box for box in view.boxes() if box["visible_box"]), key=lambda box: -box["visible_pixels"])
     for box in boxes:
         pen.rectangle(_corners(box, scale), outline=_id_colour(box["instance"]), width=max(1, picture.width // 320))
+    if picture.width < _LEAST_LABELLED:
+        return
     taken: list[tuple[float, float, float, float]] = []
-    for box in itertools.islice(boxes, _MOST_LABELS if picture.width >= 320 else 0):
-        text, (x, y, _, _) = " ".join(box["label"].split())[:28], _corners(box, scale)
-        _, _, width, height = pen.textbbox((0, 0), f"{text}|", font)
-        x = max(min(x, picture.width - width - 3), 0)
-        tag = (x, y, x + width + 3, y + height + 1)
-        if not any(tag[0] < its[2] and its[0] < tag[2] and tag[1] < its[3] and its[1] < tag[3] for its in taken):
-            pen.rectangle(tag, _id_colour(box["instance"]))
-            pen.text((x + 3, y), text, "black", font)
-            taken.append(tag)
+    for box in boxes[:_MOST_LABELS]:
+        label = box["label"] if box["label"].isascii() else box["category"]  # The font has few other letters.
+        text, (x, y, _, _) = " ".join(label.split())[:28], _corners(box, scale)
+        _, _, width, height = np.add(pen.textbbox((0, 0), f"{text}|", font), (0, 0, 3, 1)).tolist()
+        x = max(min(x, picture.width - width), 0)
+        for top in (min(y, picture.height - height), y + height + 1):
+            tag = (x, top, x + width, top + height)
+            if not any(x < its[2] and its[0] < tag[2] and top < its[3] and its[1] < tag[3] for its in taken):
+                pen.rectangle(tag, _id_colour(box["instance"]))
+                pen.text((x + 3, top), text, "black", font)
+                taken.append(tag)
+                break
 
 
 def _corners(box: dict[str, Any], scale: float) -> tuple[float, float, float, float]:

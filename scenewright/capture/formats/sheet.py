@@ -19,6 +19,8 @@ _INK, _FAINT = "#e8eaee", "#9aa1ad"
 
 
 class Sheet(Writer):
+    bytes_besides = 5_000_000
+
     def finish(self, finishing: Finishing) -> None:
         passes, shown = self.plan.passes, evenly(finishing.count, _MOST_TILES // len(self.plan.passes))
         pinhole = self.plan.shots[0].pinhole
@@ -27,10 +29,12 @@ class Sheet(Writer):
         width = round(min(max(_WIDTH / columns / len(passes), _TILE[0]), _TILE[1]) * min(aspect, 1))
         tile = (width, round(width / aspect))
         cell = (len(passes) * (width + 2) - 2 + _GAP, tile[1] + _CAPTION + _GAP)
-        size = (_GAP + columns * cell[0], _TITLE + math.ceil(len(shown) / columns) * cell[1])
+        title, large = self._title(len(shown)), ImageFont.load_default(18)
+        across = max(columns * cell[0], round(large.getlength(title)) + _GAP)
+        size = (_GAP + across, _TITLE + math.ceil(len(shown) / columns) * cell[1])
         sheet = Image.new("RGB", size, tuple(each + 18 for each in BACKGROUND))
         pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(13)
-        pen.text((_GAP, _TITLE / 2), self._title(len(shown)), _INK, ImageFont.load_default(16), anchor="lm")
+        pen.text((_GAP, _TITLE / 2), title, _INK, large, anchor="lm")
         spans = [span_of(finishing.views(evenly(finishing.count)), name) for name in passes]
         for place, view in enumerate(finishing.views(shown)):
             left, top = _GAP + place % columns * cell[0], _TITLE + place // columns * cell[1]
@@ -51,7 +55,7 @@ class Sheet(Writer):
     def _title(self, shown: int) -> str:
         count = len(self.plan.shots)
         views = f"{count} view{'s' * (count > 1)}" if shown == count else f"{shown} of {count} views"
-        return f"{self.plan.rig}, {views}, revision {self.plan.revision}: {', '.join(self.plan.passes)}"
+        return f"{self.plan.rig.replace('_', '-').capitalize()}, {views}, revision {self.plan.revision}"
 
     def _caption(self, record: Record) -> str:
         moves = self.plan.instants[-1].time != self.plan.instants[0].time

@@ -71,7 +71,7 @@ def checked_images(plan: Plan, index: int, frame: Frame) -> dict[str, np.ndarray
         dtype = np.dtype(np.uint8 if name == "rgb" else np.uint32 if name in ID_PASSES else np.float32)
         if image is None or image.shape != shape or not np.can_cast(image.dtype, dtype):
             found = "none" if image is None else f"{image.dtype} {image.shape}"
-            raise InvalidInput(f"View {shot.name} needs a {name} image of {dtype} {shape}, but its frame has {found}.")
+            raise InvalidInput(f"View {shot.name} needs {name} as {dtype} {shape}, but its frame has {found}.")
         images[str(name)] = np.array(image, dtype, order="C")  # a copy, as the caller may reuse its own
     return images
 

@@ -29,6 +29,7 @@ class Writer:
 
     needs: ClassVar[tuple[Pass, ...]] = ()
     bytes_a_pixel: ClassVar[float] = 0  # beyond the passes' own files
+    bytes_besides: ClassVar[int] = 0  # however few the views
     seeded: ClassVar[bool] = False  # it uses seed points
     conventions: ClassVar[dict[str, str]] = {}
 
