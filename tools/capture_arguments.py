@@ -20,7 +20,7 @@ MAX_VIEWS = 10_000
 Rig: TypeAlias = Literal["orbit", "dome", "room", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"]
 Quality: TypeAlias = Literal["raster", "photo"]
 
-PASS_WORDS = {
+_PASS_WORDS = {
     "rgb": "color, colour, beauty",
     "hdr": "linear, radiance",
     "depth": "z, z depth",
@@ -33,7 +33,7 @@ PASS_WORDS = {
     "flow": "optical flow, motion vector",
     "boxes": "bbox, bounding box, 2d box, 3d box",
 }
-FORMAT_WORDS = {
+_FORMAT_WORDS = {
     "nerf": "nerfstudio, gaussian splatting, gaussian splat, splatting, splat, 3dgs, radiance field",
     "colmap": "photogrammetry, sfm, structure from motion",
     "coco": "object detection",
@@ -42,7 +42,7 @@ FORMAT_WORDS = {
     "sheet": "contact sheet",
     "mp4": "video, movie, film, clip",
 }
-RIG_WORDS = {
+_RIG_WORDS = {
     "orbit": "turntable, ring, circle",
     "dome": "hemisphere",
     "stereo": "stereo pair",
@@ -53,9 +53,9 @@ RIG_WORDS = {
     "poses": "explicit",
     "attached": "mounted",
 }
-QUALITY_WORDS = {"photo": "photograph, photoreal, photorealistic, path traced, ray traced"}
-FRAMING_WORDS = {"close": "close up, closeup, product", "face": "portrait, head"}
-SET_UP_WORDS = {
+_QUALITY_WORDS = {"photo": "photograph, photoreal, photorealistic, path traced, ray traced"}
+_FRAMING_WORDS = {"close": "close up, closeup, product", "face": "portrait, head"}
+_SET_UP_WORDS = {
     "key": "key light",
     "fill": "fill light",
     "rim": "rim light, back light, backlight",
@@ -64,24 +64,36 @@ SET_UP_WORDS = {
 }
 
 
-def vocabulary(kind: Any, others: Mapping[str, str]) -> dict[tuple[str, ...], str]:
-    """Each value of a Literal, by the stems of its own name and of the other words for it."""
-    sayings = {name: [name, *filter(None, others.get(name, "").split(", "))] for name in get_args(kind)}
-    return {_stems(words): name for name, each in sayings.items() for words in each}
+def _sayings(kind: Any, others: Mapping[str, str]) -> dict[str, str]:
+    return {words: name for name in get_args(kind) for words in (name, *others.get(name, name).split(", "))}
 
 
-def _stems(words: str) -> tuple[str, ...]:
-    return stems(words.replace("_", " ").replace("-", " "))
+# For each argument, the value that some words stand for.
+SAYINGS = {
+    "passes": _sayings(Pass, _PASS_WORDS),
+    "format": _sayings(Format, _FORMAT_WORDS),
+    "rig": _sayings(Rig, _RIG_WORDS),
+    "quality": _sayings(Quality, _QUALITY_WORDS),
+    "framing": _sayings(Framing, _FRAMING_WORDS),
+    "lighting": _sayings(SetUp, _SET_UP_WORDS) | {"scene": "scene"},
+}
 
 
-def _one_of(noun: str, kind: Any, others: Mapping[str, str]) -> Callable[[Any], str]:
-    known, names = vocabulary(kind, others), get_args(kind)
+def saying_key(words: str) -> str:
+    """The same for "Close-ups" as for "close up"."""
+    return "".join(stems(words[:80].replace("_", " ").replace("-", " ")))
 
+
+_MEANT = {name: {saying_key(words): value for words, value in each.items()} for name, each in SAYINGS.items()}
+
+
+def _one_of(argument: str, noun: str = "") -> Callable[[Any], str]:
     def read(value: Any) -> str:
-        if isinstance(value, str) and (name := known.get(_stems(value[:80]))):
+        if isinstance(value, str) and (name := _MEANT[argument].get(saying_key(value))):
             return name
+        names = list(dict.fromkeys(SAYINGS[argument].values()))
         hint = did_you_mean(str(value), names, f"Use {listed(names, 'or')}.")
-        raise ValueError(f"{quoted(value)} is not a {noun}.{hint}")
+        raise ValueError(f"{quoted(value)} is not a {noun or argument}.{hint}")
 
     return read
 
@@ -99,11 +111,8 @@ def _several(kind: Any, read: Callable[[Any], Any]) -> tuple[BeforeValidator, Wi
     return BeforeValidator(each), WithJsonSchema({"anyOf": [{"type": "array", "items": one}, one]})
 
 
-_SET_UPS = vocabulary(SetUp, SET_UP_WORDS) | {("scene",): "scene"}
-
-
 def _lighting(value: Any) -> str | float:
-    if isinstance(value, str) and (name := _SET_UPS.get(_stems(value[:80]))):
+    if isinstance(value, str) and (name := _MEANT["lighting"].get(saying_key(value))):
         return name
     try:
         if isinstance(hour := hour_of(value), int | float) and 0 <= hour <= 24:
@@ -125,8 +134,8 @@ Side = Annotated[Whole, Field(ge=16, le=4096)]
 Fov = Annotated[Number, Field(ge=5, le=150)]
 Focal = Annotated[Number, Field(gt=0, le=1e6)]
 Seconds = Annotated[Number, Field(ge=0, le=MAX_SECONDS)]
-Passes = Annotated[list[Pass], *_several(Pass, _one_of("pass", Pass, PASS_WORDS))]
-Formats = Annotated[list[Format], *_several(Format, _one_of("format", Format, FORMAT_WORDS))]
+Passes = Annotated[list[Pass], *_several(Pass, _one_of("passes", "pass"))]
+Formats = Annotated[list[Format], *_several(Format, _one_of("format"))]
 Lightings = Annotated[list[str | float], *_several(None, _lighting)]
 
 
@@ -171,6 +180,7 @@ USED_BY: dict[str, tuple[Rig, ...]] = {
     "views": (*_AUTOMATIC, "room", "fly_through"),
     "distance": _AUTOMATIC,
     "elevation": ("orbit", "stereo", "grid"),
+    "azimuth": _AUTOMATIC,
     "arc": _AUTOMATIC,
     "framing": _AUTOMATIC,
 }
@@ -182,18 +192,19 @@ class Capture(Strict):
     width: Side | None = None
     height: Side | None = None
     passes: Passes = Field(["rgb"], description="Those that a format needs are added.")
-    format: Formats = Field(["nerf"], description="nerf also serves Gaussian splatting. mp4 lasts views / fps.")
-    quality: Annotated[Quality, BeforeValidator(_one_of("quality", Quality, QUALITY_WORDS))] = Field(
+    format: Formats | None = Field(None, description="nerf, the usual, also serves splatting. mp4 lasts views / fps.")
+    quality: Annotated[Quality, BeforeValidator(_one_of("quality"))] = Field(
         "raster", description="photo is path-traced, and slow."
     )
-    rig: Annotated[Rig, BeforeValidator(_one_of("rig", Rig, RIG_WORDS))] | None = Field(
+    rig: Annotated[Rig, BeforeValidator(_one_of("rig"))] | None = Field(
         None, description="view is the user's own. Left out, it suits the rest."
     )
-    framing: Annotated[Framing, BeforeValidator(_one_of("framing", Framing, FRAMING_WORDS))] | None = None
+    framing: Annotated[Framing, BeforeValidator(_one_of("framing"))] | None = None
     fov: Fov | None = None
     distance: Size | None = None
     elevation: Annotated[Number, Field(ge=-89, le=89)] | None = Field(None, description="Degrees above level.")
-    arc: Annotated[Number, Field(gt=0, le=360)] | None = Field(None, description="Degrees round the target's front.")
+    azimuth: Annotated[Number, Field(ge=-360, le=360)] | None = Field(None, description="From the front; 90 is left.")
+    arc: Annotated[Number, Field(gt=0, le=360)] | None = Field(None, description="Degrees, centred on the azimuth.")
     baseline: Size | None = Field(None, description="Between neighbours in stereo or a grid.")
     waypoints: Annotated[list[Vector], Field(min_length=2, max_length=100)] | None = None
     cameras: Things | None = Field(None, description="Which saved cameras.")
@@ -211,6 +222,11 @@ class Capture(Strict):
     lights: Annotated[Whole, Field(ge=1, le=500)] | None = Field(None, description="How many, for olat.")
     cutaway: bool = Field(False, description="Leaves out the walls in the way, so cameras may stand outside.")
     seed: Annotated[Whole, Field(ge=0, lt=2**32)] = 0
+
+    @property
+    def formats(self) -> list[Format]:
+        """A single photograph is no data set."""
+        return self.format or ["sheet" if self.quality == "photo" and not (self.views or self.named_rig) else "nerf"]
 
     @property
     def is_timed(self) -> bool:

@@ -23,6 +23,7 @@ from tools.context import Context
 
 _EYES_APART = 6.5
 _PLAIN_FOV = 60.0
+_FOR_A_TARGET = ("distance", "elevation", "azimuth", "arc", "framing")
 _ALONE = np.zeros((1, 2))
 _TESTED_ACROSS = 4  # of a grid's cameras, in each direction
 
@@ -70,7 +71,7 @@ class Rigging:
             points, aim = np.array([each.values() for each in args.waypoints]), self._aim
             return flight.through(self.setting, points, aim, count, args.fov or ROOM_FOV, cancel)
         if self.room:
-            if unused := [name for name in ("distance", "elevation", "arc", "framing") if getattr(args, name)]:
+            if unused := [name for name in _FOR_A_TARGET if getattr(args, name) is not None]:
                 raise InvalidInput(f"From inside a room there is no {unused[0]}. Name a target, or use cutaway.")
             if rig in ("orbit", "fly_through"):
                 return flight.round_room(self.room, count, args.fov or ROOM_FOV, args.seed, cancel)
@@ -88,12 +89,13 @@ class Rigging:
             aspect,
             cancel,
             is_dome=rig == "dome",
-            is_smooth=rig == "fly_through" or (rig == "orbit" and "mp4" in args.format and not args.is_timed),
+            is_smooth=rig == "fly_through" or (rig == "orbit" and "mp4" in args.formats and not args.is_timed),
             framing=args.framing or "whole",
             fov=args.fov,
             distance=args.distance,
             elevation=args.elevation,
-            arc=args.arc or (120.0 if args.framing == "face" else 360.0),
+            arc=args.arc or (60.0 if args.azimuth is not None else 120.0 if args.framing == "face" else 360.0),
+            azimuth=args.azimuth,
             seed=args.seed,
             offsets=offsets,
             slack=slack,

@@ -16,15 +16,16 @@ from tools.registry import Example, Outcome, tool
 
 @tool(
     Example(
-        "capture the table from 60 views with depth and masks",
-        {"target": "table", "views": 60, "passes": ["rgb", "depth", "instance"]},
+        "render 40 views of the desk with depth and normals",
+        {"target": "desk", "views": 40, "passes": ["rgb", "depth", "normal"]},
     ),
-    Example("make a turntable video of the sofa", {"target": "sofa", "format": "mp4"}),
+    Example("record a video of the teapot", {"target": "teapot", "format": "mp4"}),
+    Example("snap a photo of the piano", {"target": "piano", "quality": "photo"}),
     edits=False,
     slow=True,
 )
 def capture(context: Context, args: Capture) -> Outcome:
-    """Writes a data set or a video: many calibrated views, with ground truth such as depth, masks and boxes.
+    """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes…
 
     It changes nothing. A long one goes on as a job after the reply.
     """

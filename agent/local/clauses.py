@@ -31,15 +31,19 @@ class Clauses:
 
     def __init__(self, wording: Wording, context: Context, answered: frozenset[int] = frozenset()) -> None:
         self._wording, self._things, self._answered = wording, Things(context), answered
-        self._room = room_in(wording)
-        self._notions = Notions(wording, self._things)
+        self._notions, room = Notions(wording, self._things), room_in(wording)
+        shoot = self._notions.shoot
+        self._room = None if room and shoot and room.at in shoot.span else room
         phrases = Phrases(wording, self._things, self._notions.taken | (self._room.words if self._room else set()))
         self._simple, self._longer = phrases.simple, phrases.longer + qualified(wording, self._things, phrases.simple)
         self._lists = list(self._joined())
-        clauses = self._without_preambles(self._without_fragments(list(self._split())))
+        split = list(self._split())
+        clauses = self._without_preambles(self._without_fragments(split))
         clauses = [each for clause in clauses for part in self._parted(clause) for each in self._distributed(part)]
         if supposition := self._notions.supposition:  # Its "if" and its "and" make one question.
             clauses = sorted([*(each for each in clauses if not each & supposition), supposition], key=min)
+        if shoot and any(min(shoot.span) in each for each in split):  # So do its lists of passes.
+            clauses = sorted([*filter(None, (each - shoot.span for each in clauses)), shoot.span], key=min)
         self._clauses = [clause for clause in self._with_room(clauses) if not clause <= answered]
 
     def passages(self) -> Iterator[Passage]:

@@ -62,6 +62,7 @@ REQUIRED = {
     "hide": SHOWING | words("hide hidden invisible conceal out_of_sight"),
     "lock": UNLOCKING | words("lock freeze frozen pin protect in_place"),
     "look": words("look view camera zoom show see focus frame overview close-up closeup"),
+    "capture": words("capture"),  # and whatever else shooting.py reads
     "drop": words("drop fall rain throw toss dump pour tumble scatter chuck sprinkle spill"),
     "simulate": words("physics gravity simulate simulation sim settle fall"),
     "settle": mechanics.SETTLING,

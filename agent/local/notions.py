@@ -1,9 +1,10 @@
-"""What a request speaks of that is no thing: a shove, friction, gravity, a joint, or a robot as the doer."""
+"""What a request speaks of that is no thing: a shove, friction, gravity, a joint, a photo, or a robot as the doer."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from agent.local import cues, lexicon, mechanics
+from agent.local.shooting import shoot_in
 from agent.local.things import Things
 from agent.local.wording import Wording
 from scenewright.assets.names import kind_named
@@ -56,12 +57,14 @@ class Notions:
         doing = self.doer.words if self.doer else frozenset()
         self.joints = [each for each in self._joints() if not each.words & doing]
         self.blows = frozenset(self._blows())
+        self.shoot = shoot_in(wording, things)
         self.supposition = next(self._suppositions(), frozenset[int]())
         abstract, bodies = frozenset(self._abstract()), frozenset(self._bodies())
         joints = frozenset[int]().union(*(each.words for each in self.joints))
         self.needed = joints | wording.find(_PROPERTIES | mechanics.SOLVERS | _BODIES | {"gravity"}, abstract | bodies)
         verbs = self._verbs(mechanics.ACTING | mechanics.FATES | {"hit", "reach"}, self.supposition)
         self.taken = doing | joints | self.blows | abstract | bodies | verbs
+        self.taken |= self.shoot.words if self.shoot else frozenset()
 
     def _with_leading(self, at: int, words: frozenset[str]) -> range:
         start = at

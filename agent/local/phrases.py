@@ -90,7 +90,8 @@ class Phrases:
             if joins and (whole := self._longest_known(start, head, further)) and whole.end > end:
                 self.simple.append(whole)
                 return whole.end
-        if (number := self._numbers.get(end)) and not number.measure and number.value == int(number.value):
+        number = None if end in self._taken else self._numbers.get(end)
+        if number and not number.measure and number.value == int(number.value):
             end += self._things.has(wording.text(range(head, end + 1))) and not self._is_content(end + 1)  # "chair 2"
         known, last = self._longest_known(start, head, end), end
         if not known and wording[start] in ("a", "an") and self._is_quality(end - 1):  # "a neat row", "a deep red"
@@ -239,6 +240,8 @@ class Phrases:
             return True
         if self._is_spawned(start, head, stop):
             return True
+        if singular(noun) == "camera" and stop == head + 1 > start + 1 and wording[start] not in lexicon.DEFINITE:
+            return True  # "The camera" is the viewer's, but "a camera" is a thing.
         if stop - head > 1 and (things.is_name(wording.text(range(stop - 2, stop))) or noun == "group"):
             return True
         if start == head and stop - 1 in self._valued and not self._is_object(start, stop):  # "in red", "to glass"

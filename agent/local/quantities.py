@@ -119,3 +119,7 @@ def _spelt_out(words: list[str], at: int) -> tuple[float, int]:
             value, at = value + 0.5, at + 2
         elif not (value < 1 and words[at] in ("of", "a", "an")):
             return value, at
+
+
+def plain(number: float) -> float:
+    return int(number) if number == int(number) else round(number, 3)

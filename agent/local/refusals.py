@@ -42,12 +42,7 @@ def beyond(passage: Passage) -> str | None:
     if _is_not_rigid(passage):
         return _RIGID
     is_judging = passage.is_question and wording.find({"look"}) and not wording.find({"like"})
-    return (
-        _SEEING
-        if is_judging
-        or wording.find({"screenshot", "take a picture of", "take a photo of", "can you see", "do you see"})
-        else None
-    )
+    return _SEEING if is_judging or wording.find({"can you see", "do you see"}) else None
 
 
 def _is_not_rigid(passage: Passage) -> bool:

@@ -18,6 +18,8 @@ def is_open(tool: Tool, passage: Passage) -> bool:
     """Questions and remarks ask for no edit, though "it is too dark" and "that was a mistake" do."""
     if level_action(passage) or tool.name == "level":
         return tool.name == "level" and bool(level_action(passage))
+    if passage.shoot or tool.name == "capture":
+        return tool.name == "capture" and bool(passage.shoot) and not passage.is_question
     if passage.is_supposing or tool.name == "what_if":
         return passage.is_supposing and tool.name == "what_if"
     if _is_cued(LOCAL_TOOLS["parity"], passage):
@@ -32,7 +34,7 @@ def is_open(tool: Tool, passage: Passage) -> bool:
 
 
 def is_spoken_for(tool: Tool, call: Offer, passage: Passage) -> bool:
-    if tool.name in ("level", "what_if"):
+    if tool.name in ("level", "what_if", "capture"):
         return True
     if not passage.opens_strangely:
         return _is_cued(tool, passage)

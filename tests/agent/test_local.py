@@ -238,7 +238,7 @@ def test_composing_is_said_to_be_beyond_it(chat, wish):
     assert "from parts is beyond the local model" in chat.say(Chooser(wish), "Make a hovercraft.").reply
 
 
-@pytest.mark.parametrize("text", ["take a screenshot", "does the room look tidy?", "call SetIntensity on the sun"])
+@pytest.mark.parametrize("text", ["what can you see?", "does the room look tidy?", "call SetIntensity on the sun"])
 def test_seeing_and_the_reflected_api_are_left_to_capable_models(chat, text):
     verdict = chat.say(Chooser(""), text)
     assert (verdict.status, chat.steps) == ("refused", [])

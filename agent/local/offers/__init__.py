@@ -19,5 +19,7 @@ __all__ = ["Offer", "level_action", "offers"]
 def offers(tool: Tool, passage: Passage) -> list[Offer]:
     sources = (subjects, places, settings, amounts, names, housekeeping, physics, joints, supposing)
     every = (offer for source in sources for offer in source(tool, passage))
+    if tool.name == "capture" and (shoot := passage.shoot):
+        return [Offer(shoot.arguments, shoot.words), *subjects(tool, passage)]
     takes = tool.schema["properties"].keys()
     return [offer for offer in every if offer.arguments.keys() <= takes and offer.words <= passage.positions]

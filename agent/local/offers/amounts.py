@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from agent.local import cues, lexicon
-from agent.local.offers.offer import Offer, plain
+from agent.local.offers.offer import Offer
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase
-from agent.local.quantities import Quantity
+from agent.local.quantities import Quantity, plain
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from agent.local import lexicon, mechanics
 from agent.local.notions import NamedJoint
-from agent.local.offers.offer import Offer, plain
+from agent.local.offers.offer import Offer
 from agent.local.passage import Passage
-from agent.local.quantities import Quantity
+from agent.local.quantities import Quantity, plain
 from scenewright.placement.parts import parts_named, readings
 from tools.registry import Tool
 

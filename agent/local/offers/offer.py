@@ -28,7 +28,3 @@ class Offer:
 
     def clashes_with(self, other: "Offer") -> bool:
         return bool(self.words & other.words or self.arguments.keys() & other.arguments.keys())
-
-
-def plain(number: float) -> float:
-    return int(number) if number == int(number) else round(number, 3)

@@ -6,10 +6,10 @@ from typing import Any, Literal
 import numpy as np
 
 from agent.local import lexicon, mechanics
-from agent.local.offers.offer import Offer, plain
+from agent.local.offers.offer import Offer
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase
-from agent.local.quantities import Quantity
+from agent.local.quantities import Quantity, plain
 from scenewright.physics.bodies import EARTH, gravity_of
 from scenewright.placement.adjust import free_distance
 from scenewright.placement.items import Item

@@ -4,17 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent.local import cues, lexicon
-from agent.local.offers.offer import Offer, plain
+from agent.local.offers.offer import Offer
 from agent.local.offers.physics import is_everything
 from agent.local.passage import Passage
 from agent.local.phrases import Phrase
+from agent.local.quantities import plain
 from scenewright.core.errors import Ambiguous
 from scenewright.whatif.freeing import stack_of
 from tools.registry import Tool
 from tools.whatif.questions import targets_of
 
-_MAY_GO_WITHOUT = ("describe", "check", "light", "look", "simulate", "settle", "parity")
-_AFTER_PREPOSITIONS = lexicon.words("describe check light look repeat remove paint replace distribute resize group")
+_MAY_GO_WITHOUT = ("describe", "check", "light", "look", "simulate", "settle", "parity", "capture")
+_AFTER_PREPOSITIONS = lexicon.words(
+    "describe check light look repeat remove paint replace distribute resize group capture"
+)
 _INSTEAD = lexicon.words("with for into to by")
 
 
@@ -59,6 +62,9 @@ def _restyled(passage: Passage) -> Offer | None:
 def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
     offer = Offer.naming("target", phrase)
     if tool.name in ("open", "pour") or (tool.name in ("settle", "simulate", "parity") and is_everything(phrase)):
+        return
+    if tool.name == "capture" and is_everything(phrase):
+        yield Offer({}, phrase.words)
         return
     if tool.name in ("topple", "push") and not phrase.actors and passage.things.is_stack(phrase.reference):
         yield _foot(passage, offer)

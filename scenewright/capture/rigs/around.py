@@ -13,7 +13,7 @@ from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Refused
 
 # Each list starts with what is preferred. The rest are for cramped places.
-_FOVS = {"whole": (50.0, 65.0, 80.0, 100.0), "close": (30.0, 45.0, 65.0, 90.0), "face": (25.0, 40.0, 60.0, 90.0)}
+_FOVS = {"whole": (50.0, 65.0, 80.0, 95.0), "close": (30.0, 45.0, 65.0, 90.0), "face": (25.0, 40.0, 60.0, 90.0)}
 _ELEVATIONS = {"whole": (25.0, 38.0, 12.0, 52.0, 2.0), "close": (15.0, 30.0, 3.0, 50.0), "face": (3.0, 20.0, 40.0)}
 _AIR = {"whole": 1.2, "close": 1.06, "face": 1.35}  # how much larger than the subject the picture is
 _SNUG = 1.03
@@ -48,6 +48,7 @@ class Around:
     fov: float | None = None
     distance: float | None = None
     elevation: float | None = None
+    azimuth: float | None = None
     arc: float = 360.0
     seed: int = 0
     # Where each stand has its cameras, (N, 2) to the right and up, and how far others may be from the nearest.
@@ -55,11 +56,11 @@ class Around:
     slack: float = 0.0
 
     def stands(self, count: int) -> Stands:
-        chosen, shown, least = self._best_try()
+        chosen, shown, least = self._best_try(count == 1)
         is_free = shown >= least
-        turns, heights = self._pattern(_PROBES * (3 if self.is_dome else 1))
         if count == 1:
-            index = np.argmax(is_free * (2 + 2 * shown - np.abs(turns - self._opening) - 0.3 * np.abs(heights - 0.4)))
+            turns, heights = self._probes
+            index = np.argmax(self._merits(shown, least))
             return self._placed(chosen, turns[[index]], heights[[index]], least)[0]
         start, span = _longest_run(is_free) if self.is_smooth and not is_free.all() else (0.0, 1.0)
         total = count if span < 1 else math.ceil(count / is_free.mean())
@@ -73,14 +74,21 @@ class Around:
                 if self.is_dome:  # To and fro in bands, so that each view is near the one before.
                     band = (heights[rows] * math.sqrt(count / 6)).astype(int)
                     rows = rows[np.lexsort((turns[rows] * (-1) ** band, band))]
+                elif span == 1 and not is_free.all():  # From one end of the arc to the other.
+                    rows = np.roll(rows, -int(np.diff(rows, prepend=rows[-1] - total).argmax()))
                 return Stands(stands.eyes[rows], stands.forwards[rows], chosen.fov)
             total = max(total + 1, math.ceil(total * min(count / max(len(rows), 1), 2) * 1.002))
         raise Refused(f"There is no room for {count} views of {self.subject.name}. Ask for fewer, or use cutaway.")
 
     @property
-    def _opening(self) -> float:
-        """The turn from which one picture is best taken: a little to the side of the front."""
-        return 0.5 + (0.0 if self.framing == "face" else min(_THREE_QUARTER / self.arc, 0.5))
+    def _probes(self) -> tuple[Floats, Floats]:
+        return self._pattern(_PROBES * (3 if self.is_dome else 1))
+
+    def _merits(self, shown: Floats, least: float) -> Floats:
+        """Of each probe as the only picture, which is best taken from a little to the side of the front."""
+        turns, heights = self._probes
+        aside = 0.0 if self.framing == "face" or self.azimuth is not None else min(_THREE_QUARTER / self.arc, 0.5)
+        return np.asarray((shown >= least) * (shown + 0.5 - 0.7 * np.abs(turns - 0.5 - aside) - 0.2 * heights))
 
     def _pattern(self, count: int) -> tuple[Floats, Floats]:
         """Shares of the arc, whose middle is the front, and of the dome's height."""
@@ -91,7 +99,8 @@ class Around:
 
     def _axes(self, elevation: float, turns: Floats, heights: Floats) -> Floats:
         phase = np.random.default_rng(self.seed).uniform(-0.5, 0.5) if self.seed else 0.0
-        yaws = self.subject.front + (turns - 0.5) * self.arc + phase * (360 if self.arc == 360 else 5)
+        yaws = self.subject.front + (self.azimuth or 0.0) + (turns - 0.5) * self.arc
+        yaws += phase * (360 if self.arc == 360 and self.azimuth is None else 5)
         low, high = np.sin(np.radians(_DOME))
         ups = np.degrees(np.arcsin(low + (high - low) * heights)) if self.is_dome else elevation
         return level_axes(-directions(yaws, ups))
@@ -100,22 +109,25 @@ class Around:
         slopes = math.tan(math.radians(fov) / 2) / air / np.array([1, self.aspect])
         return self.subject.nearest(axes, slopes, np.abs(self.offsets).max(0))
 
-    def _best_try(self) -> tuple[_Try, Floats, float]:
+    def _best_try(self, is_single: bool) -> tuple[_Try, Floats, float]:
         """The lens and height that give the most of the way round; how much each probe shows; and what is enough."""
-        turns, heights = self._pattern(_PROBES * (3 if self.is_dome else 1))
+        turns, heights = self._probes
         ups = (self.elevation or 0.0,) if self.is_dome or self.elevation is not None else _ELEVATIONS[self.framing]
         tries = []
         for wider, fov in enumerate((self.fov,) if self.fov else _FOVS[self.framing]):
             for other, elevation in enumerate(ups):
-                needed = self._nearest(self._axes(elevation, turns, heights), fov, _AIR[self.framing])
+                air = _AIR[self.framing if len(self.subject.marks) else "close"]
+                needed = self._nearest(self._axes(elevation, turns, heights), fov, air)
                 each = _Try(fov, elevation, self.distance or max(float(needed.max()), self.subject.radius + 4))
                 shown = self._placed(each, turns, heights, _LEAST_SHOWN)[1]
-                tries.append((each, shown, 0.93**wider * 0.97**other))
+                tries.append((each, shown, 0.85**wider * 0.95**other))
                 if shown.min() > 0.9 and len(tries) == 1:
                     return each, shown, 0.75
         least = max(0.75 * max(float(shown.max()) for _, shown, _ in tries), _LEAST_SHOWN)
 
         def worth(shown: Floats) -> float:
+            if is_single:
+                return float(self._merits(shown, least).max()) ** 3
             is_free = shown >= least
             unbroken = _longest_run(is_free)[1] if self.is_smooth and is_free.any() else 1.0
             return float((shown * is_free).mean()) * (unbroken + 1e-3)
@@ -137,7 +149,7 @@ class Around:
             places = subject.center - axes[rows, 0] * radii[:, None]
             cameras = places[:, None] + self.offsets @ axes[rows, 1:]
             is_clear = subject.everything.are_clear(cameras, margin + self.slack).all(1)
-            ends = cameras[is_clear][:, sorted({0, len(self.offsets) - 1})]
+            ends = cameras[is_clear]
             seen = subject.shown(ends.reshape(-1, 3)).reshape(ends.shape[:2]).min(1)
             is_better = seen > shown[rows[is_clear]]
             better = rows[is_clear][is_better]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from scenewright.assets.posing import link_frames, links_of, moved, unposed
+from scenewright.assets.posing import link_frames, moved, posed_links
 from scenewright.capture.rigs.around import Stands
-from scenewright.capture.rigs.framing import level_axes
+from scenewright.capture.rigs.framing import box_around, level_axes
+from scenewright.capture.rigs.solids import Solids
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.rotations import Rotator, look_along, matrix_to_rotator, rotator_to_matrix
@@ -18,7 +19,7 @@ from scenewright.render.pinhole import Pinhole
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor, CameraComponent, View
 
-_LIFT = 5.0  # of a camera over what carries it
+_LIFT = 5.0  # of a camera from what carries it
 
 
 class Camera(NamedTuple):
@@ -51,16 +52,35 @@ def _seat(geometry: Geometry, actor: Actor, joint: int | None) -> tuple[Floats, 
 def mounted(
     geometry: Geometry, actor: Actor, joint: int | None, at: Vec3 | None, rotation: Rotator | None, aim: Floats | None
 ) -> tuple[Vec3, Rotator]:
-    """A camera's pose on its carrier. Unless told otherwise it sits just above that, and starts by facing `aim`."""
+    """A camera's pose on its carrier. Unless told otherwise it starts by facing `aim`, or else ahead or along its
+    link, from just outside the carrier."""
     (origin, axes), points = _seat(geometry, actor, joint), geometry.vertices(actor)
     if joint is not None and (asset := geometry.asset(actor)):
-        local = links_of(unposed(asset))[joint + 1].outline - asset.joints[joint].origin
-        points = origin + (local if len(local) else np.zeros((1, 3))) * actor.transform.scale @ axes.T
-    above = np.append((points.min(0) + points.max(0))[:2] / 2, points[:, 2].max() + _LIFT)
-    at = at or vec3((above - origin) @ axes)
+        links = [actor.transform.apply(moved(link.outline, frame)) for link, frame in posed_links(asset)]
+        carried = [joint]
+        for index, each in enumerate(asset.joints):
+            carried += [index] * (each.parent in carried)
+        points = np.vstack([origin, links[joint + 1]])
+        beyond = np.vstack([points, *(links[index + 1] for index in carried)])
+        tip = beyond[np.linalg.norm(beyond - origin, axis=1).argmax()]
+        aim = tip + 0.3 * (tip - origin) if aim is None else aim
+    place = origin + axes @ at if at else _beside(geometry, actor, points, aim)
     if rotation is None and aim is not None:
-        rotation = matrix_to_rotator(axes.T @ rotator_to_matrix(look_along(aim - origin - axes @ at)))
-    return at, rotation or (0.0, 0.0, 0.0)
+        rotation = matrix_to_rotator(axes.T @ rotator_to_matrix(look_along(aim - place)))
+    return at or vec3((place - origin) @ axes), rotation or (0.0, 0.0, 0.0)
+
+
+def _beside(geometry: Geometry, actor: Actor, points: Floats, aim: Floats | None) -> Floats:
+    """Just outside the points, and as high as can be, where the actor does not hide `aim`."""
+    middle = box_around(points).mean(0)
+    if aim is None:
+        return np.append(middle[:2], points[:, 2].max() + _LIFT)
+    _, right, up = rotator_to_matrix(look_along(aim - middle)).T
+    turns = np.radians([0, 45, -45, 90, -90, 135, -135, 180])[:, None]
+    ways = np.cos(turns) * up + np.sin(turns) * right
+    places = middle + ways * (((points - middle) @ ways.T).max(0) + _LIFT)[:, None]
+    solids = Solids(geometry, [actor], geometry.box(actor))
+    return np.asarray(places[np.argmax(solids.reach(places, (places + aim) / 2, _LIFT / 2).round(1))])
 
 
 def saved(actors: Sequence[Actor], width: int, height: int, fov: float | None) -> Iterator[Camera]:

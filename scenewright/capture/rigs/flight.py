@@ -37,7 +37,7 @@ def through(
         cancel.check()
         if solids.are_clear(waypoints, margin).all() and (knots := _routed(solids, waypoints, box, margin)) is not None:
             eyes, ahead = _smoothed(solids, knots, margin / 2, count)
-            level = _unit(ahead) * (1, 1, 0.5) - (0, 0, 0.15)
+            level = _unit(ahead) * (1, 1, 0.25) - (0, 0, 0.15)
             return Stands(eyes, _unit(level if aim is None else aim - eyes), fov)
     raise Refused("No open way leads through the waypoints. Open a door, or keep them all on one side of the walls.")
 

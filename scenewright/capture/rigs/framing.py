@@ -17,7 +17,7 @@ from scenewright.scene.records import Actor
 Framing: TypeAlias = Literal["whole", "close", "face"]
 _OPEN_GROUND = np.array([[-150.0, -150.0, 0.0], [150.0, 150.0, 100.0]])
 _MARKS = 12
-_HEAD = 0.16  # the share of a figure's height that its head takes
+_HEAD = 0.16  # the share of a figure's height that its head takes, if it shows no neck
 
 
 def corners(box: Floats) -> Floats:
@@ -159,11 +159,16 @@ def _marks(geometry: Geometry, actors: Sequence[Actor]) -> Floats:
 
 
 def _head(geometry: Geometry, actor: Actor) -> Floats:
-    """The parts that are called a head or a face, or else its top."""
+    """The parts that are called a head or a face, or else what is above its neck."""
     asset, points = geometry.asset(actor), geometry.vertices(actor)
     parts = [each for each in (asset.parts if asset else ()) if each.name.casefold() in ("head", "face")]
     if parts:
         return _outermost(actor.transform.apply(np.vstack([each.mesh.positions for each in parts])))
-    neck = points[:, 2].max() - _HEAD * np.ptp(points[:, 2])
-    top = points[points[:, 2] >= neck]
-    return _outermost(np.vstack([top, np.insert(top[:, :2], 2, neck, axis=1)]))
+    depths = (points[:, 2].max() - points[:, 2]) / max(float(np.ptp(points[:, 2])), 1e-6)
+    layers = {at / 20: points[np.abs(depths - at / 20) <= 1 / 40, :2] for at in range(12)}
+    widths = {at: float(np.linalg.norm(np.ptp(layer, axis=0))) for at, layer in layers.items() if len(layer)}
+    narrowing = {at: width / max(1e-6, *(widths[up] for up in widths if up <= at)) for at, width in widths.items()}
+    neck = min((at for at in narrowing if at > 0.1 and narrowing[at] < 0.9), key=narrowing.__getitem__, default=_HEAD)
+    top = points[depths <= neck]
+    height = points[:, 2].max() - neck * np.ptp(points[:, 2])
+    return _outermost(np.vstack([top, np.insert(top[:, :2], 2, height, axis=1)]))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from scenewright.core.arrays import Floats
 from scenewright.scene.convex import Convex
-from scenewright.scene.geometry import Geometry, boxes_overlap
+from scenewright.scene.geometry import Body, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
 Flags = NDArray[np.bool_]
@@ -47,8 +47,12 @@ class _Piece:
         self._geometry, self.actor, self._near = geometry, actor, near
 
     @cached_property
+    def body(self) -> Body:
+        return self._geometry.body(self.actor, self._near)
+
+    @cached_property
     def parts(self) -> list[_Slabs]:
-        return [_Slabs.of(solid) for solid in self._geometry.body(self.actor, self._near).solids]
+        return [_Slabs.of(solid) for solid in self.body.solids]
 
 
 def is_shown(actor: Actor) -> bool:
@@ -94,6 +98,7 @@ class Solids:
             rows, entered = rows[np.isfinite(entered)], entered[np.isfinite(entered)]
             if len(rows) and index < len(self._pieces):
                 entered, near_starts, near_ways = np.full(len(rows), np.inf), starts[rows], ways[rows]
-                for part in self._pieces[index].parts:
-                    entered = np.minimum(entered, part.entered(near_starts, near_ways, margin))
+                piece = self._pieces[index]
+                for part in np.flatnonzero(boxes_overlap(piece.body.boxes, span, margin + 1e-6)):
+                    entered = np.minimum(entered, piece.parts[part].entered(near_starts, near_ways, margin))
             yield index, rows, entered
