@@ -28,7 +28,7 @@ from scenewright.scene.cutaway import cut_away
 from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import Snapshot
 
-_SAMPLES, _GPU_SAMPLES = 17, 256
+_SAMPLES, _GPU_SAMPLES = 13, 256
 _MOST_GUIDE_RAYS = 32
 # Unlike "path", this lets shadow rays through glass and through the panels that stand for the sky at windows.
 _INTEGRATOR = {"type": "volpath", "max_depth": 12, "rr_depth": 3, "hide_emitters": True}
@@ -77,8 +77,8 @@ class Darkroom:
         things = DrawList([each for actor in snapshot if is_drawn(actor) for each in place(actor, library)])
         lighting = light_scene(snapshot, things, library, ceiling_in_view(things, view))
         shown = ~things.of_actors(cut_away(snapshot, library, view.location) if cutaway else ())
-        shapes = shapes_of(things, shown, lighting, library, lens.eye)
-        guides = Guides(_as_one(shapes.seen), lens, lighting, not shown.all())
+        shapes = shapes_of(things, shown, lighting, library, lens)
+        guides = Guides(_as_one(shapes.seen), lens, lighting, [things.placed[owner] for owner in things.owners[~shown]])
         return _holding(shapes.lit + emitters_of(lighting, lens.eye)), guides
 
 

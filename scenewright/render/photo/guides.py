@@ -4,13 +4,13 @@ from typing import Any
 
 import mitsuba as mi
 import numpy as np
+from scipy.spatial import KDTree
 
 from scenewright.core.arrays import Floats
-from scenewright.render.drawlist import Mask
+from scenewright.render.drawlist import Mask, Placed
 from scenewright.render.lighting import Lighting
 from scenewright.render.photo.lens import Lens
 from scenewright.render.photo.shapes import GLOW_MARK
-from scenewright.render.room import SLAB_THICKNESS, Room
 from scenewright.render.software.shading import dot, through_air
 
 _CENTRES = {"type": "stratified", "sample_count": 1, "jitter": False}
@@ -21,8 +21,9 @@ _WINDOW_GAIN = 2.2  # to an eye that is used to the room, the outdoors is bright
 class Guides:
     """Sums over rays that each stop at the first opaque thing. Every array has a row for each traced pixel."""
 
-    def __init__(self, scene: Any, lens: Lens, lighting: Lighting, opened: bool) -> None:
-        self._scene, self._lens, self._lighting, self._opened = scene, lens, lighting, opened
+    def __init__(self, scene: Any, lens: Lens, lighting: Lighting, cut: list[Placed]) -> None:
+        self._scene, self._lens, self._lighting = scene, lens, lighting
+        self._slabs = [item for item in cut if item.asset.role != "object"]
         self._integrator = mi.load_dict({"type": "aov", "aovs": "a:albedo,n:sh_normal,p:position"})
         self._rays = lens.rays()
         self._sky = self._through_air(np.zeros_like(self._rays), np.full((len(self._rays), 1), np.inf, np.float32))
@@ -41,11 +42,11 @@ class Guides:
         ranges = np.sqrt(dot(point, point))
         painted = albedo[:, 0] > GLOW_MARK - 0.5
         albedo[painted] -= GLOW_MARK
-        self._painted[painted] += albedo[painted]
-        if self._opened and (room := self._lighting.room):
-            cut = _is_section(room, point + self._lens.eye, normal) & ~painted
-            self._painted[cut] += albedo[cut] * self._lighting.indoor_fill[1] * (1.5 + 0.5 * normal[cut, 2:])
-            painted |= cut
+        self._painted[painted] += albedo[painted] * self._shining(point[painted])
+        # No light reaches what a cut-away wall lays bare, so it is lit evenly, as in a drawing.
+        bare = self._are_buried(point + 0.3 * normal) & (ranges[:, 0] > 0) & ~painted
+        self._painted[bare] += albedo[bare] * self._lighting.indoor_fill[1] * (1.5 + 0.5 * normal[bare, 2:])
+        painted |= bare
         self._covered[painted] += 1
         self._albedo += np.minimum(np.where(ranges > 0, albedo, self._sky), 1)
         self._normal += normal
@@ -67,6 +68,27 @@ class Guides:
         dazzle = color * (_WINDOW_GAIN - 1) * (1 - self._lighting.night) + 0.8 * self._lighting.glare
         return np.asarray(color + dazzle * self._outdoors / self.count, np.float32)
 
+    def _shining(self, points: Floats) -> Floats:
+        """A shade is brightest level with its bulb, and where the bulb is right behind it."""
+        bulbs = [lamp.position - self._lens.eye for lamp in self._lighting.lamps if lamp.actor_id]
+        if not (bulbs and len(points)):
+            return np.ones((len(points), 1))
+        away = points - np.array(bulbs)[KDTree(bulbs).query(points)[1]]
+        squared = dot(away, away) + 1e-6
+        level, behind = 1 - away[:, 2:] ** 2 / squared, dot(away, points) ** 2 / (squared * dot(points, points))
+        return np.asarray(0.7 + 1.8 * level**3 + 2.6 * level * behind**3)
+
+    def _are_buried(self, points: Floats) -> Mask:
+        buried, columns = np.zeros(len(points), bool), np.ascontiguousarray(points.T)
+        for slab in self._slabs:
+            linear, origin = slab.matrices[0, :, :3], slab.matrices[0, :, 3]
+            if np.linalg.det(linear):
+                inverse = np.linalg.inv(linear)
+                low, high = (slab.asset.bounds + inverse @ (origin - self._lens.eye)).astype(np.float32)[..., None]
+                local = inverse @ columns
+                buried |= ((local > low) & (local < high)).all(axis=0)
+        return buried
+
     def _through_air(self, color: Floats, ranges: Floats) -> Floats:
         return np.asarray(through_air(color, self._rays, ranges, self._lighting, self._lens.eye), np.float32)
 
@@ -82,9 +104,3 @@ class Guides:
                 within = np.abs((self._rays * ranges - center) @ window.panel.T) < reach * (reach + 4)
                 nearest = np.where(within.all(axis=1, keepdims=True), np.minimum(nearest, ranges), nearest)
         return nearest
-
-
-def _is_section(room: Room, points: Floats, normals: Floats) -> Mask:
-    """The ends and tops of walls and the floor's edge, which no light reaches. They are lit as in a drawing."""
-    within = np.abs((points - room.center) @ room.axes) < room.half_size + (1, 1, SLAB_THICKNESS)
-    return np.asarray(within.all(axis=1) & ~room.holds(points + 2 * normals) & normals.any(axis=1))

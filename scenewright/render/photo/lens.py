@@ -9,6 +9,7 @@ from PIL import Image
 
 from scenewright.core.arrays import Floats
 from scenewright.core.rotations import rotator_to_matrix
+from scenewright.render.drawlist import Mask
 from scenewright.render.pinhole import Pinhole
 
 
@@ -17,8 +18,8 @@ class Lens:
 
     def __init__(self, pinhole: Pinhole) -> None:
         self._pinhole, self._axes = pinhole, rotator_to_matrix(pinhole.rotation)
-        self._focal = max(pinhole.fx, pinhole.fy)
-        stretch = self._focal / np.array([pinhole.fx, pinhole.fy])
+        self.focal = max(pinhole.fx, pinhole.fy)
+        stretch = self.focal / np.array([pinhole.fx, pinhole.fy])
         self._span, self._center = stretch * (pinhole.width, pinhole.height), stretch * (pinhole.cx, pinhole.cy)
         self.width, self.height = (math.ceil(side - 1e-6) for side in self._span)
         self.eye = np.array(pinhole.location, float)
@@ -33,7 +34,7 @@ class Lens:
         return mi.load_dict(
             {
                 "type": "perspective",
-                "fov": math.degrees(2 * math.atan(self.width / 2 / self._focal)),
+                "fov": math.degrees(2 * math.atan(self.width / 2 / self.focal)),
                 "principal_point_offset_x": across,
                 "principal_point_offset_y": down,
                 "near_clip": 0.5,
@@ -44,10 +45,17 @@ class Lens:
             }
         )
 
+    def may_see(self, centers: Floats, extents: Floats) -> Mask:
+        """Which world-aligned boxes may reach into the picture."""
+        (left, top), focal = self._center, self.focal
+        sides = [(left, focal, 0), (self.width - left, -focal, 0), (top, 0, -focal), (self.height - top, 0, focal)]
+        inward = self._axes @ np.transpose(sides)
+        return np.asarray(((centers - self.eye) @ inward + extents @ np.abs(inward) >= 0).all(axis=1))
+
     def rays(self) -> Floats:
         """Unit directions through the middles of the traced pixels, one row each."""
         down, across = np.mgrid[: self.height, : self.width].reshape(2, -1) + 0.5 - self._center[::-1, None]
-        through = np.column_stack([np.full_like(down, self._focal), across, -down]) @ self._axes.T
+        through = np.column_stack([np.full_like(down, self.focal), across, -down]) @ self._axes.T
         return np.asarray(through / np.linalg.norm(through, axis=1, keepdims=True), np.float32)
 
     def merged(self, traced: Floats) -> Floats:

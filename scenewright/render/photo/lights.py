@@ -5,20 +5,24 @@ A round light is a cluster of points, which gives soft shadows and has no body t
 """
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import mitsuba as mi
 import numpy as np
 
 from scenewright.core.arrays import Floats
-from scenewright.render.lighting import SUNBEAM_GAIN, Lamp, Lighting
+from scenewright.render.lighting import Lamp, Lighting
 from scenewright.render.photo.materials import bitmap, rgb
-from scenewright.render.photometry import LUMINANCE
+from scenewright.render.photometry import LUMINANCE, unit_luminance
+from scenewright.render.room import Room
 
 _CLUSTER = 12
 _CLUSTERED_LAMPS = 16  # the weaker ones are single points
 _GOLDEN_ANGLE = 2.39996
-_THROUGH_SHADE = 0.6  # of the bulb's intensity; past the rims, all of it is added to that
+_THROUGH_SHADE, _PAST_RIMS = 0.45, 1.3  # of the bulb's intensity: all round, and added to that above and below
+_INDOOR_LAMPS, _WINDOWS = 0.55, 0.9  # the viewport's lights make up for the bounces that it lacks
+_SUNBEAMS = 3.0  # a room is shown brighter than it is, and so is the sun, where no ground outside would dazzle
 _RIM = 0.07  # half the width of the blur of a rim's shadow, in cosines
 _SKY_ROWS, _BEAM_TEXELS = 32, 256
 
@@ -27,6 +31,7 @@ def emitters_of(lighting: Lighting, eye: Floats) -> list[Any]:
     """Each is sampled about as often as it matters."""
     # A patch of sunlit floor stands in for a bounce, which is traced here.
     lamps = [lamp for lamp in lighting.lamps if (lamp.actor_id or lamp.panel is not None) and lamp.color.any()]
+    lamps = [_adapted(lamp, lighting.room) if lamp.indoors and lighting.room else lamp for lamp in lamps]
     worth = np.array([lamp.flux() @ LUMINANCE / (1e6 + np.sum((lamp.position - eye) ** 2)) for lamp in lamps]) ** 0.7
     sunlight = float(lighting.sun.color @ LUMINANCE)
     sun_share = min(sunlight / (sunlight + 0.4), 0.25 if lighting.room else 0.75)
@@ -36,6 +41,13 @@ def emitters_of(lighting: Lighting, eye: Floats) -> list[Any]:
         plugins += _lamp(lamps[number], eye, share, _CLUSTER if rank < _CLUSTERED_LAMPS else 1)
     # The sky is so even that bounced rays find it as well as aimed ones would.
     return [mi.load_dict(plugin) for plugin in (*plugins, _sky(lighting, 1e-6 if plugins else 1.0))]
+
+
+def _adapted(lamp: Lamp, room: Room) -> Lamp:
+    """As an eye that is used to the room sees it, which discounts half the tint that bounces add."""
+    albedo = (room.floor + 2 * room.walls + room.ceiling) / 4
+    balance = unit_luminance((1 - albedo) ** 0.5)
+    return replace(lamp, color=lamp.color * balance * (_INDOOR_LAMPS if lamp.actor_id else _WINDOWS))
 
 
 def _spiral(count: int) -> Floats:
@@ -57,7 +69,7 @@ def _facing(position: Floats, axis: Floats, sides: Floats | None = None) -> Any:
 
 def _sun(lighting: Lighting, share: float) -> list[dict[str, Any]]:
     sun = lighting.sun
-    gain = SUNBEAM_GAIN if lighting.room and not lighting.ground else 1.0
+    gain = _SUNBEAMS if lighting.room and not lighting.ground else 1.0
     directions = sun.axes[:, 0] + _spiral(_CLUSTER) @ sun.axes[:, 1:].T * math.tan(min(sun.angle, 1.0))
     each = {"irradiance": rgb(sun.color * math.pi * gain / _CLUSTER), "sampling_weight": share / _CLUSTER}
     return [{"type": "directional", "direction": direction.tolist(), **each} for direction in directions]
@@ -93,8 +105,8 @@ def _lamp(lamp: Lamp, eye: Floats, share: float, count: int) -> list[dict[str, A
         for axis, rim in ((lamp.axis, lamp.shade[1]), (-lamp.axis, -lamp.shade[0])):
             full, dark = (math.degrees(math.acos(np.clip(rim + blur, -0.99, 1))) for blur in (_RIM, -_RIM))
             cone = {"type": "spot", "to_world": _facing(position, axis), "beam_width": full, "cutoff_angle": dark}
-            cones.append({**cone, "intensity": rgb(intensity), "sampling_weight": share * 0.15})
-        offsets, intensity, share = offsets * 1.5, intensity * _THROUGH_SHADE, share * 0.7
+            cones.append({**cone, "intensity": rgb(intensity * _PAST_RIMS), "sampling_weight": share * 0.2})
+        offsets, intensity, share = offsets * 1.5, intensity * _THROUGH_SHADE, share * 0.6
     each = {"type": "point", "intensity": rgb(intensity / count), "sampling_weight": share / count}
     return [{**each, "position": (position + offset).tolist()} for offset in offsets] + cones
 

@@ -68,7 +68,7 @@ class Photographer:
 
         `samples` is for each pixel. The same arguments give the same pixels on the same machine.
         """
-        _check(pinhole, samples)
+        check_photograph(pinhole, samples)
         return self._prints((list(snapshot), pinhole, cutaway, seed, samples), cancel or CancelToken())
 
     def close(self) -> None:
@@ -120,7 +120,7 @@ class Photographer:
         self._proven = True
 
 
-def _check(pinhole: Pinhole, samples: int | None) -> None:
+def check_photograph(pinhole: Pinhole, samples: int | None = None) -> None:
     width, height, fx, fy = pinhole.width, pinhole.height, pinhole.fx, pinhole.fy
     if not all(isinstance(side, int) and MIN_SIDE <= side <= MAX_SIDE for side in (width, height)) or (
         width * height > MOST_PIXELS

@@ -6,17 +6,19 @@ from typing import Any
 import mitsuba as mi
 import numpy as np
 
-from scenewright.assets.form import Mesh, Part
+from scenewright.assets.form import Mesh
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import Refused
-from scenewright.render.drawlist import Batch, DrawList, Mask
+from scenewright.render.drawlist import DrawList, Mask
 from scenewright.render.finishes import finish_of
 from scenewright.render.lighting import Lighting
-from scenewright.render.photo.materials import Materials, is_clear, matt, rgb
+from scenewright.render.photo.lens import Lens
+from scenewright.render.photo.materials import Materials, bitmap, is_clear, matt, rgb
 
 MOST_TRIANGLES = 12_000_000
 GLOW_MARK = 2.0  # added to a glow, which then travels as an albedo that no surface has
+_MIRRORED_DETAIL = 0.1  # of the textures of what is out of view
 _GROUND_REACH, _GROUND_GAP = 2e6, 1.0
 # The camera's rays skip emitters and no other ray does, so a dark one is unseen, yet blocks and bounces light.
 _UNSEEN = {"type": "area", "radiance": {"type": "rgb", "value": 0.0}, "sampling_weight": 0.0}
@@ -28,9 +30,11 @@ class Shapes:
     seen: list[Any] = field(default_factory=list)  # where the eye comes to rest: no glass, and nothing cut away
 
 
-def shapes_of(things: DrawList, shown: Mask, lighting: Lighting, library: AssetLibrary, eye: Floats) -> Shapes:
+def shapes_of(things: DrawList, shown: Mask, lighting: Lighting, library: AssetLibrary, lens: Lens) -> Shapes:
     """Every instance is a copy: Mitsuba 3.9 crashes when it skips emitters in a scene with instances."""
-    shapes, materials = Shapes(), Materials(library)
+    shapes, materials, eye = Shapes(), Materials(library), lens.eye
+    in_view = shown & lens.may_see(things.centers, things.extents)
+    pixels_per_cm = lens.focal / np.maximum(things.distances(eye), 1) * np.where(in_view, 1, _MIRRORED_DETAIL)
     solid = np.linalg.det(things.matrices[..., :3].astype(float)) != 0
     pieces = [
         (batch, part, indices, is_shown)
@@ -50,11 +54,11 @@ def shapes_of(things: DrawList, shown: Mask, lighting: Lighting, library: AssetL
         tile = finish_of(slot, library).material.tile
         mesh = _copies(part.mesh, things.matrices[indices].astype(float), eye, tile)
         if glows:
-            shapes.seen.append(_shape(mesh, matt({"type": "mesh_attribute", "name": "vertex_glow"})))
-            glow = np.tile(_glow(batch, part, lighting, library) + GLOW_MARK, (len(indices), 1))
-            shapes.seen[-1].add_attribute("vertex_glow", 3, glow.ravel().tolist())
+            glow = finish_of(slot, library).average * (batch.glow + lighting.indoor_fill[1] / (1 + 8 * max(batch.glow)))
+            shapes.seen.append(_shape(mesh, matt(bitmap(np.tile(glow + GLOW_MARK, (2, 2, 1))))))
             continue
-        shapes.lit.append(_shape(mesh, materials.of(slot, _is_upright(part.mesh) != batch.mirrored), is_shown))
+        scattering = materials.of(slot, *_mapping(mesh, len(part.mesh.triangles), pixels_per_cm[indices].max()))
+        shapes.lit.append(_shape(mesh, scattering, is_shown))
         if is_shown and not is_clear(slot, library):
             shapes.seen.append(shapes.lit[-1])
     if lighting.ground and (height := lighting.height_over_ground(eye)):
@@ -78,19 +82,14 @@ def _copies(mesh: Mesh, matrices: Floats, eye: Floats, tile: float) -> Mesh:
     )
 
 
-def _is_upright(mesh: Mesh) -> bool:
-    """Whether most of its texture is laid on unmirrored."""
-    first, second = (mesh.uvs[mesh.triangles[:, 1:]] - mesh.uvs[mesh.triangles[:, :1]]).transpose(1, 2, 0)
-    return bool((first[0] * second[1] - first[1] * second[0]).sum() >= 0)
-
-
-def _glow(batch: Batch, part: Part, lighting: Lighting, library: AssetLibrary) -> Floats:
-    """At each vertex. As in the viewport, a shade is brightest level with its bulb, and is never dazzling."""
-    away = part.mesh.positions - np.array(batch.bulb)
-    level = 1 - away[:, 2:] ** 2 / np.maximum((away**2).sum(axis=1, keepdims=True), 1e-6)
-    glow = np.array(batch.glow) * (0.3 + 0.7 * level**2)
-    around = lighting.indoor_fill[1] / (1 + 8 * max(batch.glow))
-    return np.asarray(finish_of(batch.slots[part.slot], library).average * (glow + around))
+def _mapping(mesh: Mesh, count: int, pixels_per_cm: float) -> tuple[bool, float]:
+    """Whether most of the first triangles' texture is laid on unmirrored, and how many pixels a repeat spans."""
+    corners = mesh.triangles[:count]
+    first, second = (mesh.uvs[corners[:, 1:]] - mesh.uvs[corners[:, :1]]).transpose(1, 2, 0)
+    repeats = first[0] * second[1] - first[1] * second[0]
+    sides = mesh.positions[corners[:, 1:]] - mesh.positions[corners[:, :1]]
+    area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum()
+    return bool(repeats.sum() >= 0), float(np.sqrt(area / max(np.abs(repeats).sum(), 1e-12)) * pixels_per_cm)
 
 
 def _shape(mesh: Mesh, scattering: Any, is_shown: bool = True) -> Any:
