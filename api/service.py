@@ -1,11 +1,11 @@
 """The service apart from HTTP: scenes, the model, and requests from any door. Its methods block."""
 
 import dataclasses
-import functools
 import io
 import logging
 import math
 import threading
+from collections.abc import Callable
 from typing import Any, Literal
 
 from PIL import Image
@@ -68,8 +68,8 @@ class Service:
             self.workspace.close()
             raise
         kinds = {
-            running.KIND: Kind(functools.partial(running.run, self.workspace)),
-            tool_jobs.KIND: Kind(functools.partial(tool_jobs.run, self), survives_kill=False),
+            running.KIND: Kind(self._in_touch(running.run, self.workspace)),
+            tool_jobs.KIND: Kind(self._in_touch(tool_jobs.run, self), survives_kill=False),
         }
         self.jobs = Jobs(settings.data_dir, kinds)
         self.patience = math.inf  # the seconds for which a conversation waits for a job
@@ -249,6 +249,16 @@ class Service:
             pixels = channel.session.engine(snapshot, is_past=is_past).read_pixels(view or snapshot.view, width, height)
         Image.fromarray(pixels).save(file, kind, compress_level=3, quality=88)
         return file.getvalue()
+
+    def _in_touch(self, run: Callable[..., dict[str, Any]], owner: object) -> Callable[[Task], dict[str, Any]]:
+        """A job that is taken up at the start would otherwise find Unreal not yet connected."""
+
+        def once_connected(task: Task) -> dict[str, Any]:
+            if self.workspace.connection:
+                self.workspace.connection.look(wait=60.0)
+            return run(owner, task)
+
+        return once_connected
 
     def _run(
         self,

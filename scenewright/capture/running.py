@@ -17,6 +17,7 @@ from scenewright.core.words import listed
 from scenewright.engines.unreal.link import Link
 from scenewright.jobs.records import Job
 from scenewright.jobs.task import Task
+from scenewright.render.photo.photographer import check_photograph
 from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Snapshot
 from scenewright.session.workspace import Workspace
@@ -44,6 +45,8 @@ def check(plan: Plan, data_folder: Path, link: Link | None) -> None:
     """Refuses, before there is a job, what could only fail as one."""
     if link:
         filming.check(plan, link)
+    for shot in plan.shots if plan.quality == "photo" else ():
+        check_photograph(shot.pinhole)
     formats.check(plan)
     _require_space(data_folder, formats.estimate_bytes(plan))
 

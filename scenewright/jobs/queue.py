@@ -116,9 +116,9 @@ class Jobs:
         """With all that it has made."""
         with self._changed:
             self._stop(job_id)
-            if job_id in self._running:
+            if not self.get(job_id).is_over:
                 raise Conflict(f"Job {job_id} is still stopping. Delete it again in a moment.")
-            self._jobs.pop(job_id, None)
+            del self._jobs[job_id]
         self._shelf.remove(job_id)
 
     def halt(self) -> None:
