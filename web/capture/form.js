@@ -2,7 +2,7 @@
 /** @import { Camera } from "../viewport/camera.js" */
 /** @import { Jobs } from "./jobs.js" */
 import { button, el, fill } from "../lib/dom.js";
-import { listed, messageOf } from "../lib/format.js";
+import { capitalised, messageOf } from "../lib/format.js";
 import { toastError } from "../lib/toast.js";
 import * as api from "../service/api.js";
 import { meaningOf, nameOf } from "./names.js";
@@ -12,6 +12,8 @@ import { meaningOf, nameOf } from "./names.js";
 // These need poses or mounts, which are for a request or a script to give.
 const UNOFFERED_RIGS = ["poses", "attached"];
 const COUNTLESS_RIGS = ["view", "saved"];
+/** @type {Record<string, string>} What the service works out from a pass that Unreal gives. */
+const DERIVED = { depth: "position", instance: "semantic" };
 
 /**
  * The form that starts a capture. Its choices are the tool's own, and it keeps what was entered.
@@ -25,7 +27,7 @@ export function mountCaptureForm(editor, camera, jobs) {
   const rig = el("select", { name: "rig" });
   const [views, width, height] = [numberField("views"), numberField("width"), numberField("height")];
   const passes = group("Passes");
-  const formats = group("Formats");
+  const formats = group("Formats", el("small", {}, "Each adds the passes that it needs"));
   const qualities = group("Quality");
   const cutaway = el("input", { type: "checkbox", className: "switch" });
   const limits = el("p", { className: "callout", hidden: true });
@@ -36,8 +38,8 @@ export function mountCaptureForm(editor, camera, jobs) {
     "form",
     {},
     title,
-    el("div", { className: "row" }, field("Target", target), field("Rig", rig)),
-    el("div", { className: "row" }, field("Views", views), field("Width", width), field("Height", height)),
+    el("div", { className: "abreast" }, field("Target", target), field("Rig", rig)),
+    el("div", { className: "abreast" }, field("Views", views), field("Width", width), field("Height", height)),
     passes,
     formats,
     qualities,
@@ -68,14 +70,15 @@ export function mountCaptureForm(editor, camera, jobs) {
 
   /** Unreal gives only some passes. */
   function applyLimits() {
-    const given = editor.isLevel ? editor.engine.value?.capabilities.passes : undefined;
+    const drawn = editor.isLevel ? editor.engine.value?.capabilities.passes : undefined;
+    const given = drawn?.concat(drawn.flatMap((pass) => DERIVED[pass] ?? []));
     limits.hidden = !given;
     if (!given) return;
     for (const input of form.querySelectorAll("input")) {
       if (input.name === "passes") input.disabled = !given.includes(input.value);
       if (input.value === "photo" || input === cutaway) input.disabled = true;
     }
-    limits.textContent = `Unreal draws these views, and over this link gives only ${listed(given.map(nameOf))}.`;
+    limits.textContent = "Unreal draws these views. What is dimmed cannot be had from it over this link.";
   }
 
   function entered() {
@@ -118,7 +121,7 @@ export function mountCaptureForm(editor, camera, jobs) {
       jobs.refresh();
     } catch (error) {
       if (!dialog.open) toastError(error);
-      problem.textContent = messageOf(error);
+      problem.textContent = capitalised(messageOf(error).replace(/^capture: /, ""));
       start.scrollIntoView({ block: "nearest" });
     }
     form.ariaBusy = null;
@@ -141,15 +144,15 @@ const field = (label, control) => el("label", { className: "field" }, label, con
 const numberField = (name) =>
   el("input", { type: "text", name, inputMode: "numeric", placeholder: "Automatic", autocomplete: "off" });
 
-/** @param {string} legend */
-const group = (legend) => el("fieldset", { className: "pills choices" }, el("legend", {}, legend));
+/** @type {(...legend: (string | HTMLElement)[]) => HTMLElement} */
+const group = (...legend) => el("fieldset", { className: "pills choices" }, el("legend", {}, ...legend));
 
 /** @type {(argument: Argument | undefined) => string[]} */
 const valuesOf = (argument) => argument?.enum ?? argument?.anyOf?.flatMap(valuesOf) ?? [];
 
 /** @type {(type: "checkbox" | "radio", name: string, argument: Argument | undefined) => HTMLElement[]} */
 function choices(type, name, argument) {
-  const usual = [argument?.default].flat();
+  const usual = [argument?.default ?? valuesOf(argument)[0]].flat();
   return valuesOf(argument).map((value) => {
     const input = el("input", { type, name, value, checked: usual.includes(value), title: meaningOf(value) });
     return el("label", {}, input, nameOf(value));

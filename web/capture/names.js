@@ -24,6 +24,7 @@ const DESCRIBED = {
   sheet: ["Contact sheet", "The views side by side"],
   mp4: ["MP4", "The views as a video"],
   fly_through: ["Fly-through", ""],
+  room: ["Round the room", ""],
   view: ["This view", ""],
   saved: ["Saved cameras", ""],
   raster: ["Fast", "Drawn as the viewport is, in full detail"],

@@ -64,17 +64,15 @@ export const decide = (id, preview, verdict) => call("POST", `${scenePath(id)}/p
 /** @type {() => Promise<T.ToolDescription[]>} */
 export const tools = () => call("GET", "/v1/tools");
 
-/** @type {(id: string, name: string, args: object, headers?: Record<string, string>) => ReturnType<typeof call>} */
-const callTool = (id, name, args, headers = {}) =>
-  call("POST", `${scenePath(id)}/tools/${name}`, args, { headers }).catch((error) => {
+/** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
+export const tool = (id, name, args) =>
+  call("POST", `${scenePath(id)}/tools/${name}`, args).catch((error) => {
     throw Object.assign(error, { message: forPeople(messageOf(error), name) });
   });
 
-/** @type {(id: string, name: string, args: object) => Promise<T.ToolResult>} */
-export const tool = callTool;
-
 /** @type {(id: string, name: string, args: object) => Promise<T.Job>} */
-export const startJob = (id, name, args) => callTool(id, name, args, { Prefer: "respond-async" });
+export const startJob = (id, name, args) =>
+  call("POST", `${scenePath(id)}/tools/${name}`, args, { headers: { Prefer: "respond-async" } });
 
 /**
  * Someone who filled in a field has no use for the tool's name and the argument's path: "move: location.X: …".

@@ -82,7 +82,7 @@ export function mountPhotograph(editor, camera) {
   editor.scene.watch((scene) => scene?.revision === shown.value?.revision || drop());
   watchAll([editor.scene, editor.preview, editor.playback, editor.rewind.at], () => {
     const reason = obstacle();
-    shutter.disabled = reason !== null || !editor.scene.value;
+    shutter.disabled = reason !== null || !editor.scene.value || editor.isLevel;
     shutter.title = reason ?? "Path-trace this view (P)";
     if (reason) drop();
   });
