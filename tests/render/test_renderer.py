@@ -28,7 +28,7 @@ def draw(renderer, scene, **options):
 
 
 def with_driver(monkeypatch, name):
-    def worker(title, target, *args, environment):
+    def worker(title, target, *args, **options):
         return Worker(title, f"tests.render.drivers:{name}", *args, environment={"PYTHONPATH": str(ROOT)})
 
     monkeypatch.setattr("scenewright.render.renderer.Worker", worker)

@@ -121,7 +121,7 @@ class Rays:
             "type": "perspective",
             "fov": math.degrees(2 * math.atan(camera.tangents[0])),
             # In a symmetrical view, rays would otherwise run exactly along the seams of triangles, and slip through.
-            "principal_point_offset_x": 0.0137 / camera.width,
+            "principal_point_offset_x": 0.00137 / camera.width,
             "near_clip": NEAREST,
             "far_clip": 1e7,
             "to_world": mi.ScalarTransform4f(pose.tolist()),
