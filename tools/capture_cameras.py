@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from scenewright.capture.rigs import cameras, flight
 from scenewright.capture.rigs.around import Around, Stands
 from scenewright.capture.rigs.cameras import Camera
-from scenewright.capture.rigs.framing import Setting, Subject
+from scenewright.capture.rigs.framing import Setting, Subject, box_around
 from scenewright.capture.rigs.inside import ROOM_FOV, Interior
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, NotFound, Refused, did_you_mean, quoted
@@ -24,7 +24,7 @@ from tools.context import Context
 _EYES_APART = 6.5
 _PLAIN_FOV = 60.0
 _FOR_A_TARGET = ("distance", "elevation", "azimuth", "arc", "framing")
-_ALONE = np.zeros((1, 2))
+_ALONE: Floats = np.zeros((1, 2))
 _TESTED_ACROSS = 4  # of a grid's cameras, in each direction
 
 
@@ -103,7 +103,9 @@ class Rigging:
 
     @property
     def _aim(self) -> Floats | None:
-        return self.subject.center if self.named else None
+        """Where the target is at the start, if one was named."""
+        boxes = [self.setting.geometry.box(each) for each in self.named]
+        return np.asarray(box_around(np.array(boxes)).mean(0)) if boxes and self.args.target else None
 
     def _fixed(self, name: str, view: View) -> Camera:
         return Camera(name, Pinhole.of(replace(view, fov=self.args.fov or view.fov), self.width, self.height))

@@ -16,8 +16,8 @@ Found = tuple[dict[str, Any], range]
 _PHOTO = {"quality": "photo"}
 _VIEWPORT = {"rig": "view", "cutaway": True}
 # Verbs that ask for a capture whatever follows, and what each implies.
-_SHOOTING = {"capture": {}, "render": {}, "scan": {}, "photograph": _PHOTO, "film": {"format": ["mp4"]}}
-_SHOOTING |= {"screenshot": _VIEWPORT}
+_SHOOTING: dict[str, dict[str, Any]] = {"capture": {}, "render": {}, "scan": {}, "photograph": _PHOTO}
+_SHOOTING |= {"film": {"format": ["mp4"]}, "screenshot": _VIEWPORT}
 # These need one of its products as their object. After the first kind, "a picture" cannot be one for the wall.
 _TAKING = words("take snap shoot export record produce output save")
 _WANTING = _TAKING | words("make create generate build give get do need want like have")

@@ -108,7 +108,7 @@ def grid_offsets(count: int, spacing: float) -> Floats:
     rows = next(each for each in range(math.isqrt(count), 0, -1) if count % each == 0)
     columns = count // rows if count // rows <= 4 * rows else math.ceil(math.sqrt(count))
     down, across = np.divmod(np.arange(count), columns)
-    return np.column_stack([across - across.max() / 2, down.max() / 2 - down]) * spacing
+    return np.asarray(np.column_stack([across - across.max() / 2, down.max() / 2 - down]) * spacing)
 
 
 def standing(stands: Stands, offsets: Floats, width: int, height: int) -> Iterator[Pinhole]:

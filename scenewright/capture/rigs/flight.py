@@ -17,6 +17,7 @@ _MARGINS = (25.0, 12.0, 4.0)  # from any solid: the first that leaves a way is k
 _DETOUR = np.array([[-400.0, -400.0, -100.0], [400.0, 400.0, 200.0]])
 _CELLS = 30_000
 _EYE_HEIGHT, _AIM_HEIGHT = 155.0, 85.0
+_GLANCE = 60.0  # the camera heads along the path from so far behind to so far ahead, and so turns gently
 _LOOP = 0.68  # of the way from a room's middle to its walls
 
 
@@ -86,7 +87,7 @@ def _routed(solids: Solids, points: Floats, box: Floats, margin: float) -> Float
     for leg in range(len(points) - 1):
         chain = [leg, leg + 1]
         if not is_free[leg]:
-            _, nearer = dijkstra(graph, directed=False, indices=leg + 1, return_predecessors=True)
+            nearer = dijkstra(graph, directed=False, indices=[leg + 1], return_predecessors=True)[1][0]
             if nearer[leg] < 0:
                 return None
             chain = [leg]
@@ -119,7 +120,7 @@ def _smoothed(solids: Solids, knots: Floats, margin: float, count: int) -> tuple
     knots = np.array([knots[0], *(b for a, b in itertools.pairwise(knots) if math.dist(a, b) > 1e-3)])
     is_closed = bool((knots[0] == knots[-1]).all())
     for _ in range(12):
-        times = np.append(0, np.sqrt(np.linalg.norm(np.diff(knots, axis=0), axis=1)).cumsum())
+        times = np.append(0, np.linalg.norm(np.diff(knots, axis=0), axis=1).cumsum())
         spline = CubicSpline(times, knots, bc_type="periodic" if is_closed else "natural")
         fine = np.linspace(times[:-1], times[1:], 49, axis=1)
         points = spline(fine)
@@ -127,6 +128,7 @@ def _smoothed(solids: Solids, knots: Floats, margin: float, count: int) -> tuple
         if not len(blocked):
             along = np.append(0, np.linalg.norm(np.diff(points.reshape(-1, 3), axis=0), axis=1).cumsum())
             chosen = np.interp(np.linspace(0, along[-1], count, endpoint=not is_closed), along, fine.ravel())
-            return spline(chosen), spline(chosen, 1)
+            before, after = (spline(np.clip(chosen + step, 0, times[-1])) for step in (-_GLANCE, _GLANCE))
+            return spline(chosen), after - before
         knots = np.insert(knots, blocked + 1, (knots[blocked] + knots[blocked + 1]) / 2, axis=0)
     raise Refused("The way is too narrow for a smooth path. Give waypoints that are farther from things.")

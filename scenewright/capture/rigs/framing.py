@@ -139,7 +139,7 @@ def _outermost(points: Floats) -> Floats:
 
     if len(points) <= 8:
         return points
-    normals = np.vstack([directions(np.arange(0, 360, 45), up) for up in (-45, 0, 45)] + [[(0, 0, 1), (0, 0, -1)]])
+    normals = np.vstack([directions(np.arange(0.0, 360, 45), up) for up in (-45, 0, 45)] + [[(0, 0, 1), (0, 0, -1)]])
     planes = np.column_stack([normals, -(points @ normals.T).max(0) - 0.01])
     return np.unique(HalfspaceIntersection(planes, points.mean(0)).intersections.round(3), axis=0)
 
@@ -155,7 +155,7 @@ def _marks(geometry: Geometry, actors: Sequence[Actor]) -> Floats:
             areas.append(np.linalg.norm(np.cross(b - a, c - a), axis=1))
     if not len(total := np.concatenate(areas).cumsum()):
         return middles[0]
-    return np.vstack(middles)[np.searchsorted(total, spiral(_MARKS)[1] * total[-1])]
+    return np.asarray(np.vstack(middles)[np.searchsorted(total, spiral(_MARKS)[1] * total[-1])])
 
 
 def _head(geometry: Geometry, actor: Actor) -> Floats:

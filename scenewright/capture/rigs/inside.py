@@ -20,6 +20,7 @@ _AIM_HEIGHTS = (45.0, 135.0)
 _ELBOW_ROOM = (25.0, 10.0)  # from any solid, and then less in a cramped room
 _JUDGED = 1500  # candidates, of which a few views are the best and the farthest apart
 _MOST_SIGHTS = 40
+_AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ class Interior:
         return cls(box, Solids(geometry, floors, near), setting.sweeps(near), largest)
 
     def holds(self, points: Floats, margin: float) -> Flags:
-        is_over_floor = self.floors.reach(points, points - (0, 0, np.ptp(self.box[:, 2]) + 1)) < 1
+        is_over_floor = self.floors.reach(points, points - (0, 0, float(np.ptp(self.box[:, 2])) + 1)) < 1
         return np.asarray(is_over_floor & (points[:, 2] < self.box[1, 2]) & self.solids.are_clear(points, margin))
 
     def height(self, over_floor: Floats | float) -> Floats:
@@ -68,7 +69,8 @@ class Interior:
         rows = np.arange(count)
         if 3 * count <= _JUDGED:
             eyes, forwards = eyes[:_JUDGED], forwards[:_JUDGED]
-            ranked = np.argsort(-self._interest(eyes, forwards, slopes), kind="stable")[: max(3 * count, 400)]
+            # A few views keep to where there is most to see, and many cover the bare corners too.
+            ranked = np.argsort(-self._interest(eyes, forwards, slopes), kind="stable")[: 60 * count]
             size = float(np.ptp(self.box[:, :2], axis=0).max())
             rows = ranked[_farthest_apart(np.hstack([2 * eyes / size, forwards])[ranked], count)]
         yaws = np.arctan2(forwards[rows, 1], forwards[rows, 0])
@@ -102,9 +104,6 @@ class Interior:
         is_seen = self.solids.reach(eyes[:, None], (nearest + boxes.mean(1)) / 2) > 0.7
         sizes = np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1)
         return np.asarray((framed * is_seen) @ sizes * (1 - np.abs(forwards[:, 2] + 0.15)))
-
-
-_AROUND = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 
 
 def _farthest_apart(points: Floats, count: int) -> list[int]:

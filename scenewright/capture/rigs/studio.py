@@ -19,6 +19,7 @@ SetUp: TypeAlias = Literal["key", "fill", "rim", "three_point", "olat"]
 # Degrees round from the first camera and above level, and lux at the subject.
 _LAMPS = {"key": (-45.0, 35.0, 110.0), "fill": (55.0, 12.0, 40.0), "rim": (160.0, 35.0, 130.0)}
 _ALONE_LUX = 110.0
+_PROBES = 600
 _RADII = 4.0  # how far away the lamps are, if there is room
 _HEIGHTS = (-0.35, 0.97)  # of the sphere on which they are
 
@@ -34,7 +35,7 @@ class Studio:
             for number, place in enumerate(self._spread(), 1):
                 yield f"olat {number:0{len(str(self._count))}}", [self._lamp("olat", place, _ALONE_LUX)]
             return
-        places, lamps = self._places(600), []
+        places, lamps = self._places(_PROBES), []
         ways = (places - self._subject.center) / np.linalg.norm(places - self._subject.center, axis=1, keepdims=True)
         for role in _LAMPS if name == "three_point" else (name,):
             turn, up, lux = _LAMPS[role]
@@ -42,11 +43,10 @@ class Studio:
         yield name, lamps
 
     def _spread(self) -> Floats:
-        total = self._count
-        total = math.ceil(total * 600 / len(self._places(600)))
+        total = math.ceil(self._count * _PROBES / len(self._places(_PROBES)))
         while len(places := self._places(total, may_lack=True)) < self._count:
             total += 1 + total // 50
-        return places[np.linspace(0, len(places), self._count, endpoint=False).astype(int)]
+        return np.asarray(places[np.linspace(0, len(places), self._count, endpoint=False).astype(int)])
 
     def _places(self, count: int, may_lack: bool = False) -> Floats:
         """Of so many all round the subject, those where a lamp has room and can shine on it."""
