@@ -12,7 +12,6 @@ import numpy as np
 import pyoidn
 
 from scenewright.assets.library import AssetLibrary
-from scenewright.core.errors import Unavailable
 from scenewright.render.drawlist import DrawList, is_drawn, place
 from scenewright.render.lighting import light_scene
 from scenewright.render.photo.guides import Guides
@@ -23,9 +22,8 @@ from scenewright.render.photo.shapes import shapes_of
 from scenewright.render.pinhole import Pinhole
 from scenewright.render.room import ceiling_in_view
 from scenewright.render.software.shading import to_screen
-from scenewright.scene.actors import class_actor, mesh_actor
 from scenewright.scene.cutaway import cut_away
-from scenewright.scene.records import Actor, Transform, View
+from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Snapshot
 
 _SAMPLES, _GPU_SAMPLES = 13, 256
@@ -39,14 +37,6 @@ class Darkroom:
         _give_way()
         mi.set_variant(variant)
         self._library, self._variant = AssetLibrary(folder), variant
-
-    def try_out(self) -> None:
-        """Raises, or takes the process down, if this variant cannot photograph a lit cube."""
-        cube = mesh_actor(self._library, "a", "", self._library.pin_mesh("/Engine/BasicShapes/Cube"), Transform())
-        lamp = class_actor("b", "", "PointLight", Transform((-200.0, 0.0, 0.0)))
-        camera = Pinhole.of(View((-150.0, 0.0, 0.0), (0.0, 0.0, 0.0), 20.0), 16, 16)
-        if not next(self.develop([cube, lamp], camera, False, 0, 1)).rgb.all():
-            raise Unavailable(f"Mitsuba's {self._variant} draws nothing here.")
 
     def develop(
         self, actors: list[Actor], pinhole: Pinhole, cutaway: bool, seed: int, samples: int | None

@@ -39,20 +39,15 @@ class Photographer:
     """
 
     def __init__(self, library: AssetLibrary, variants: Sequence[str] = VARIANTS, idle_seconds: float = 30.0) -> None:
-        self._folder, self._variants, self._idle_seconds = library.folder, list(variants), idle_seconds
+        self._folder, self._variants, self._idle_seconds = library.folder, variants, idle_seconds
         self._turn = threading.Lock()
-        self._worker = self._worker_for(self._variants[0])
-        self._proven = False
+        self._worker: Worker | None = None
         self._rest: threading.Timer | None = None
-
-    @property
-    def variant(self) -> str | None:
-        """What traces the photographs, once one has begun."""
-        return self._variants[0] if self._proven else None
+        self.variant: str | None = None  # what traces the photographs, once one has begun
 
     @property
     def pid(self) -> int | None:
-        return self._worker.pid
+        return self._worker.pid if self._worker else None
 
     def develop(
         self,
@@ -75,7 +70,8 @@ class Photographer:
         """Stops the worker. A later photograph starts another."""
         if self._rest:
             self._rest.cancel()
-        self._worker.close()
+        if self._worker:
+            self._worker.close()
 
     def _prints(self, order: tuple[object, ...], cancel: CancelToken) -> Generator[Print, None, None]:
         while not self._turn.acquire(timeout=0.05):
@@ -84,8 +80,8 @@ class Photographer:
             if self._rest:
                 self._rest.cancel()
             cancel.check()
-            self._choose_variant(cancel)
-            with contextlib.closing(self._worker.stream("develop", *order, timeout=_PATIENCE, cancel=cancel)) as prints:
+            prints = self._darkroom(cancel).stream("develop", *order, timeout=_PATIENCE, cancel=cancel)
+            with contextlib.closing(prints):
                 for each in prints:
                     yield each
                     if each.share < 1:
@@ -99,25 +95,24 @@ class Photographer:
     def _stop_if_idle(self) -> None:
         if self._turn.acquire(blocking=False):
             try:
-                self._worker.close()
+                self.close()
             finally:
                 self._turn.release()
 
-    def _worker_for(self, variant: str) -> Worker:
-        darkroom = "scenewright.render.photo.darkroom:Darkroom"
-        return Worker("path tracer", darkroom, self._folder, variant, environment=_ENVIRONMENT)
+    def _darkroom(self, cancel: CancelToken) -> Worker:
+        if self._worker is None:
+            self.variant = next((each for each in self._variants[:-1] if _works(each, cancel)), self._variants[-1])
+            darkroom = "scenewright.render.photo.darkroom:Darkroom"
+            self._worker = Worker("path tracer", darkroom, self._folder, self.variant, environment=_ENVIRONMENT)
+        return self._worker
 
-    def _choose_variant(self, cancel: CancelToken) -> None:
-        """Some versions of LLVM load, and then abort the process at their first picture."""
-        while len(self._variants) > 1 and not self._proven:
-            try:
-                self._worker.call("try_out", cancel=cancel)
-                break
-            except Unavailable:
-                self._worker.close()
-                del self._variants[0]
-                self._worker = self._worker_for(self._variants[0])
-        self._proven = True
+
+def _works(variant: str, cancel: CancelToken) -> bool:
+    with contextlib.closing(Worker("trial", "scenewright.render.photo.trial:Trial", environment=_ENVIRONMENT)) as trial:
+        try:
+            return bool(trial.call("draws", variant, cancel=cancel))
+        except Unavailable:
+            return False
 
 
 def check_photograph(pinhole: Pinhole, samples: int | None = None) -> None:
