@@ -54,7 +54,8 @@ export class JobCard {
   #delete = iconButton("trash", "Delete the job", () => this.#askToDelete());
   #actions = el("footer", {}, this.#gallery, this.#download, this.#steer, this.#delete);
   #status = el("p", {}, this.#state, this.#amount);
-  element = el("article", { className: "job", tabIndex: -1 });
+  // The conversation is read out as it changes, which would include every count.
+  element = el("article", { className: "job", tabIndex: -1, ariaLive: "off" });
   #refusal = "";
   #jobs;
   #id;
@@ -136,13 +137,16 @@ export class JobCard {
  */
 export function followingCard(jobs, id) {
   const card = new JobCard(jobs, id);
-  const place = el("div", { className: "job-place" });
+  const place = el("div", { className: "job-place", tabIndex: -1 });
   jobs.all.watch(() => {
     const job = jobs.get(id);
     if (job) card.draw(job);
     if (job && !card.element.parentNode) fill(place, card.element);
     // One that is missing from the list may only be newer than it.
-    if (!job && card.element.parentNode) fill(place, el("small", {}, "This job has been deleted."));
+    if (job || !card.element.parentNode) return;
+    const hadFocus = place.contains(document.activeElement);
+    fill(place, el("small", {}, "This job has been deleted."));
+    if (hadFocus) place.focus();
   });
   if (jobs.all.value && !jobs.get(id)) jobs.refresh();
   return place;

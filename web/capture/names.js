@@ -6,7 +6,7 @@ import { inWords } from "../lib/format.js";
 const DESCRIBED = {
   rgb: ["Colour", "The picture as a camera takes it"],
   hdr: ["HDR", "Linear light, before tone mapping"],
-  depth: ["Depth", "Metres along the camera’s axis"],
+  depth: ["Depth", "Metres along the camera’s axis. In each view, the nearest is drawn brightest"],
   normal: ["Normals", "The way that each surface faces in the world"],
   albedo: ["Albedo", "Each surface’s own colour, unlit"],
   roughness: ["Roughness", "From 0, a mirror, to 1, matt"],

@@ -5,13 +5,15 @@ const bytewise = new TextDecoder("latin1");
 
 /**
  * The parts of a `multipart/x-mixed-replace` answer, each as soon as it is whole. They must give their length.
+ * They simply end where the connection is lost.
  * @param {Response} response
  * @returns {AsyncGenerator<{headers: Headers, body: Blob}>}
  */
 export async function* partsOf(response) {
   const reader = response.body?.getReader();
+  const read = () => reader?.read().catch(() => null);
   let unread = new Blob();
-  for (let chunk = await reader?.read(); chunk?.value; chunk = await reader?.read()) {
+  for (let chunk = await read(); chunk?.value; chunk = await read()) {
     unread = new Blob([unread, chunk.value]);
     for (let part = await firstPart(unread); part; part = await firstPart(unread)) {
       unread = unread.slice(part.end);
