@@ -18,6 +18,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from api import documents
 from scenewright.core.arena import USUAL_BYTES, Arena, Span
 from scenewright.core.errors import InvalidInput, ScenewrightError
+from scenewright.core.outlet import Outlet
 from scenewright.session.draft import Head
 from tools.registry import explained
 from tools.seeing import Eye, Sight, bytes_of
@@ -60,6 +61,7 @@ class Picture(BaseModel):
     revision: int
     live: bool = Field(description="It may also show what is not in that revision.")
     view: View
+    cutaway: bool
     images: dict[str, Array]
     things: list[tuple[str, str, str, int, int]] = Field(description="Id, label, category, instance and semantic.")
 
@@ -73,8 +75,7 @@ class Handover(ABC):
     def __init__(self) -> None:
         self.stack, self.has_ended = contextlib.ExitStack(), False
         self._offered: Arena | None = None
-        self._arena: Arena | None = None
-        self._taken: set[Span] = set()
+        self._outlet: Outlet | None = None
         self._following: list[memoryview] = []
 
     @abstractmethod
@@ -93,6 +94,7 @@ class Handover(ABC):
             revision=revision,
             live=live,
             view=View.of(sight.view),
+            cutaway=sight.cutaway,
             images={name: self._place(array) for name, array in sight.images.items()},
             things=[(each.id, each.label, each.category, each.instance, each.semantic) for each in sight.things],
         )
@@ -129,13 +131,15 @@ class Handover(ABC):
 
     def _reply(self, text: str | bytes, head: Head | None) -> str:
         try:
-            self._taken.difference_update(_Freeing.model_validate_json(text).freed)  # even if the rest is wrong
+            if self._outlet:  # even if the rest is wrong
+                self._outlet.given.difference_update(_Freeing.model_validate_json(text).freed)
             message = self.incoming.validate_json(text)
             if isinstance(message, Share | Joined):
                 return self._share(message).model_dump_json()
             if isinstance(message, Asking):
                 bytes_of(message.cameras)
-            return self.answer(message, head).model_dump_json()
+            with self._outlet.inviting() if self._outlet else contextlib.nullcontext():
+                return self.answer(message, head).model_dump_json()
         except ValidationError as error:
             failure: ScenewrightError = InvalidInput(explained(error.errors()))
         except ScenewrightError as error:
@@ -154,13 +158,11 @@ class Handover(ABC):
                 self.stack.callback(self._offered.close)
         elif self._offered:
             self._offered.forget_name()
-            self._arena = self._offered if message.joined else None
+            self._outlet = self._outlet or (Outlet(self._offered) if message.joined else None)
         return Offer(arena=self._offered.path.name if self._offered else None)
 
     def _place(self, array: np.ndarray) -> Array:
         data = np.ascontiguousarray(array).data.cast("B")
-        if span := self._arena.put(data, self._taken) if self._arena else None:
-            self._taken.add(span)
-        else:
+        if not (span := self._outlet.give(data) if self._outlet else None):
             self._following.append(data)
         return Array(dtype=array.dtype.str, shape=array.shape, span=span)

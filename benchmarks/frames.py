@@ -10,7 +10,6 @@ count the request, and that copy.
 
 import argparse
 import collections
-import copy
 import struct
 import sys
 import tempfile
@@ -21,7 +20,10 @@ from unittest import mock
 import numpy as np
 
 from scenewright.client import Camera, Client
+from scenewright.core.workers import Worker, answer_array
 from scenewright.render.host import Host
+from scenewright.render.passes import Frame
+from scenewright.render.renderer import Shot
 from tests.scripted_model import ScriptedModel
 from tests.service import Service
 
@@ -38,18 +40,20 @@ class StampingHost(Host):
     def draw_changed(self, changed, request):
         if not self._marker.exists():
             answer = super().draw_changed(changed, request)
+            pixels = answer if isinstance(answer, np.ndarray) else answer.images["rgb"]
         else:
             if self._last[0] != request:
-                self._last = request, copy.deepcopy(super().draw_changed(changed, request))
-            answer = self._last[1]
-        pixels = answer if isinstance(answer, np.ndarray) else answer.images["rgb"]
+                drawn = super().draw_changed(changed, request)
+                self._last = request, (drawn if isinstance(request, Shot) else drawn.images["rgb"]).copy()
+            pixels = answer_array(self._last[1].shape, np.uint8)
+            pixels[:] = self._last[1]
+            answer = pixels if isinstance(request, Shot) else Frame({"rgb": pixels})
         struct.pack_into("d", pixels, 0, time.perf_counter())  # Every process reads the same clock.
         return answer
 
 
 def serve():
     from api.cli import main
-    from scenewright.core.workers import Worker
 
     def stamping(name, target, *args, **options):
         return Worker(name, "benchmarks.frames:StampingHost", *args, **options)

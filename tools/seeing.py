@@ -39,12 +39,13 @@ class Eye(Strict):
     height: _Side = 240
     passes: list[Pass] = Field(["rgb"], min_length=1, max_length=32)
     cutaway: bool | None = Field(None, description="Of walls that hide a room; by default only from the saved view.")
-    quick: bool = Field(False, description="As the page draws while it moves: sooner, and perhaps smaller.")
+    quick: bool = Field(False, description="As the page draws in motion: sooner, cut away and perhaps smaller.")
 
 
 class Sight(NamedTuple):
     images: dict[str, np.ndarray]
     view: records.View
+    cutaway: bool
     things: Sequence[Thing]
 
 
@@ -75,6 +76,8 @@ def view_of(eye: Eye, engine: Engine, geometry: Geometry, find: Callable[[str], 
     if lacking := sorted(set(eye.passes) - set(engine.capabilities.passes)):
         had = ", ".join(engine.capabilities.passes)
         raise Refused(f"This engine cannot give {', '.join(lacking)}. It has {had}.")
+    if eye.cutaway and engine.level:
+        raise Refused("Unreal cannot cut walls away. Put the camera inside the room.")
     if eye.on is None:
         return eye.view.record() if eye.view else geometry.snapshot.view
     actor = find(eye.on)
@@ -100,14 +103,15 @@ class Onlooker:
         self._unlisted: dict[str, int] = {}
 
     def see(self, eye: Eye, view: records.View, engine: Engine, geometry: Geometry) -> Sight:
+        can_cut = engine.level is None
         if eye.quick:
-            return Sight({"rgb": engine.read_pixels(view, eye.width, eye.height, quick=True)}, view, ())
+            return Sight({"rgb": engine.read_pixels(view, eye.width, eye.height, quick=True)}, view, can_cut, ())
         is_named = "instance" in eye.passes or "semantic" in eye.passes
         things = [self._numbered(each) for each in things_of(geometry, geometry.snapshot)] if is_named else []
-        cutaway = eye.view is None and eye.on is None if eye.cutaway is None else eye.cutaway
+        cutaway = can_cut and (eye.view is None and eye.on is None if eye.cutaway is None else eye.cutaway)
         passes = tuple(dict.fromkeys(eye.passes))
         images = engine.read_passes(view, eye.width, eye.height, passes, things, cutaway)
-        return Sight(images, view, things)
+        return Sight(images, view, cutaway, things)
 
     def _numbered(self, thing: Thing) -> Thing:
         instance, semantic = self._instances.setdefault(thing.id, len(self._instances) + 1), thing.semantic

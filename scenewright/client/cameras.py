@@ -78,11 +78,11 @@ class Picture:
 def pictures_of(answer: Message, cameras: Sequence[Camera], lag: int) -> list[Picture]:
     pictures = []
     for camera, told in zip(cameras, answer["pictures"], strict=True):
-        location, rotation = (tuple(told["view"][part].values()) for part in ("location", "rotation"))
-        placed = replace(camera, location=location, rotation=rotation, fov=told["view"]["fov"], on=None, joint=None)
+        pose = {part: tuple(told["view"][part].values()) for part in ("location", "rotation")}
+        resolved = told["view"] | pose | {"on": None, "joint": None, "cutaway": told["cutaway"]}
         images = {name: each["array"] for name, each in told["images"].items()}
         things = [Label(*each) for each in told["things"]]
-        pictures.append(Picture(images, placed, told["revision"], told["live"], lag, things))
+        pictures.append(Picture(images, replace(camera, **resolved), told["revision"], told["live"], lag, things))
     return pictures
 
 
@@ -116,25 +116,25 @@ class Feed:
 
         Until there is one so old, it gives the first. A pose holds until it is changed.
         """
-        message = self._aim(location, rotation)
-        if self._latest is None and not self._line.lag:
-            picture = pictures_of(self._line.exchange(message), [self.camera], 0)[0]
-        elif not (picture := self._ask(message)):
-            assert self._latest
-            return replace(self._latest, lag=self._line.lag)
-        self._latest = picture
-        return picture
+        before, message = self.camera, self._aim(location, rotation)
+        try:
+            if self._latest is None:
+                self._latest = pictures_of(self._line.exchange(message), [self.camera], 0)[0]
+            else:
+                self._latest = self._ask(message) or replace(self._latest, lag=self._line.lag)
+        except InvalidInput:
+            if not self._line.lag:  # Otherwise the fault lay in an earlier read.
+                self.camera = before
+            raise
+        return self._latest
 
     def along(self, poses: Iterable[tuple[Triple, Triple]]) -> Iterator[Picture]:
         """One picture for each location and rotation, in order, drawn `latency` ahead of you."""
         self.flush()
-        try:
-            for location, rotation in poses:
-                if picture := self._ask(self._aim(location, rotation)):
-                    yield picture
-            yield from self.flush()
-        finally:
-            self._latest = None
+        for location, rotation in poses:
+            if picture := self._ask(self._aim(location, rotation)):
+                yield picture
+        yield from self.flush()
 
     def flush(self) -> list[Picture]:
         """Waits for the pictures still to come. The next `read` then gives its own."""

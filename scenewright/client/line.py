@@ -3,6 +3,8 @@
 import collections
 import contextlib
 import json
+import os
+import socket
 import weakref
 from collections.abc import Callable, Generator
 from typing import Any, Generic, TypeVar
@@ -18,6 +20,13 @@ T = TypeVar("T")
 Message = dict[str, Any]
 
 
+def _hang_up(connection: socket.socket, owner: int) -> None:
+    """For a line that was dropped unclosed. It may run in any thread, or in a forked process, so it never waits."""
+    if os.getpid() == owner:
+        with contextlib.suppress(OSError):
+            connection.shutdown(socket.SHUT_RDWR)
+
+
 class Line(Generic[T]):
     """For one thread. `ended` is what to say once it is closed."""
 
@@ -25,13 +34,11 @@ class Line(Generic[T]):
         if type(latency) is not int or not 0 <= latency <= 2:
             raise InvalidInput(f"The latency is 0, 1 or 2 frames, not {latency!r}.")
         self._socket, self._latency, self._ended = wire.socket(path, max_queue=None), latency, ended
-        self._closing = contextlib.ExitStack()
-        self._closing.callback(self._socket.close)
+        self._abandon = weakref.finalize(self, _hang_up, self._socket.socket, os.getpid())
         self._arena: Arena | None = None
         self._given: set[Span] = set()  # which the service does not write to until we say so
         self._awaited: collections.deque[Callable[[Message], T]] = collections.deque()
         self.shared = False  # whether all of the latest answer came through shared memory
-        self.close = weakref.finalize(self, self._closing.close)
 
     @property
     def lag(self) -> int:
@@ -42,7 +49,6 @@ class Line(Generic[T]):
         if name := self.exchange({"type": "share", "cameras": cameras})["arena"]:
             if arena := Arena.find(name):
                 self._arena, self.shared = arena, True
-                self._closing.callback(arena.close)
             self.exchange({"type": "joined", "joined": self.shared})
 
     def exchange(self, message: Message) -> Message:
@@ -59,6 +65,12 @@ class Line(Generic[T]):
 
     def flush(self) -> list[T]:
         return [self._next() for _ in range(self.lag)]
+
+    def close(self) -> None:
+        self._abandon.detach()
+        self._socket.close()
+        if self._arena:
+            self._arena.close()
 
     def _next(self) -> T:
         read = self._awaited.popleft()
@@ -92,7 +104,7 @@ class Line(Generic[T]):
     @contextlib.contextmanager
     def _in_step(self) -> Generator[None, None, None]:
         """After an interruption, answers could be taken for those of other messages. So that ends the line."""
-        if not self.close.alive:
+        if not self._abandon.alive:
             raise Unavailable(self._ended)
         try:
             yield

@@ -23,7 +23,8 @@ Span: TypeAlias = tuple[int, int]
 USUAL_BYTES = 64 << 20
 _MEMORY = Path("/dev/shm")
 _PREFIX = "scenewright-arena-"
-_FLAGS = os.O_RDWR | sum(getattr(os, name, 0) for name in ("O_BINARY", "O_TEMPORARY", "O_NOFOLLOW"))
+_FLAGS = os.O_RDWR | sum(getattr(os, name, 0) for name in ("O_BINARY", "O_TEMPORARY"))
+_KEEPS_NAME = hasattr(os, "O_TEMPORARY")
 _ALIGNMENT = 64
 _BORROW_FROM_BYTES = 256 << 10
 _ABANDONED_SECONDS = 600
@@ -35,7 +36,8 @@ class Arena:
 
     def __init__(self, path: Path, size: int | None = None) -> None:
         """Makes it, given a `size`. Otherwise joins it, and no one else can."""
-        self.path, self._backed = path, 0
+        self.path = path
+        self.backed = 0  # Up to here it is sure to have memory behind it.
         self._borrowed: set[Span] = set()
         self._inherited: set[Span] = set()
         self._file = os.fdopen(os.open(path, _FLAGS | (os.O_CREAT | os.O_EXCL if size else 0), 0o600), "r+b", 0)
@@ -49,7 +51,9 @@ class Arena:
             self._file.close()
             self.forget_name()
             raise
-        self.size = len(self._map)
+        self.size, self._first_byte = len(self._map), np.frombuffer(self._map, np.uint8).ctypes.data
+        # Where our own workers can open it once it has no name. Windows never takes the name.
+        self.address = str(path) if _KEEPS_NAME else f"/proc/{os.getpid()}/fd/{self._file.fileno()}"
         _OPEN.add(self)
 
     @classmethod
@@ -66,7 +70,8 @@ class Arena:
         if re.fullmatch(f"{_PREFIX}[0-9a-f]{{32}}", name):
             for folder in (_MEMORY, Path(tempfile.gettempdir())):
                 with contextlib.suppress(OSError, ValueError):
-                    return cls(folder / name)
+                    if not (folder / name).is_symlink():
+                        return cls(folder / name)
         return None
 
     @property
@@ -77,26 +82,34 @@ class Arena:
     def put(self, data: memoryview, taken: Iterable[Span]) -> Span | None:
         """Copies bytes into it. None if there is no room."""
         start, end = _first_gap(data.nbytes, taken)
-        if end <= self._backed:
+        if end <= self.backed:
             self._map[start:end] = data
             return start, end
         # On a full file system, touching a new page through the map would kill the process. This only fails.
         with contextlib.suppress(OSError):
             if end <= self.size and self._file.seek(start) + self._file.write(data) == end:
-                self._backed = end
+                self.backed = end
                 return start, end
         return None
 
-    def blank(self, size: int, taken: Iterable[Span]) -> tuple[Span, np.ndarray] | None:
-        """Bytes to fill in place. Only where `put` has been, since nothing else is sure to have memory behind it."""
-        start, end = span = _first_gap(size, taken)
-        return (span, np.frombuffer(self._map, np.uint8, size, start)) if end <= self._backed else None
+    def blank(self, size: int, taken: Iterable[Span]) -> Span | None:
+        """Room that is safe to fill through a `view`."""
+        span = _first_gap(size, taken)
+        return span if span[1] <= self.backed else None
+
+    def view(self, span: Span) -> np.ndarray:
+        return np.frombuffer(self._map, np.uint8, span[1] - span[0], span[0])
+
+    def span_of(self, data: memoryview) -> Span | None:
+        """None for bytes that are elsewhere."""
+        start = np.asarray(data).ctypes.data - self._first_byte
+        return (start, start + data.nbytes) if 0 <= start < self.size else None
 
     def take(self, span: Span, borrow: bool) -> memoryview | bytearray:
         """Bytes that never change under their holder: `borrowed` while half the arena stays free, or else a copy."""
         start, end = span
         if borrow and _BORROW_FROM_BYTES <= end - start <= self.size // 2 - sum(b - a for a, b in self.borrowed):
-            loan = np.frombuffer(self._map, np.uint8, end - start, start)
+            loan = self.view(span)
             self._borrowed.add(span)
             weakref.finalize(loan, self._borrowed.discard, span).atexit = False
             return loan.data
@@ -104,7 +117,7 @@ class Arena:
             return bytearray(whole[start:end])
 
     def forget_name(self) -> None:
-        if not hasattr(os, "O_TEMPORARY"):
+        if not _KEEPS_NAME:
             with contextlib.suppress(OSError):
                 self.path.unlink()
 

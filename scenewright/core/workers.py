@@ -30,6 +30,7 @@ import numpy as np
 from scenewright.core.arena import Arena, Span
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import ScenewrightError, Unavailable
+from scenewright.core.outlet import LINGER_SECONDS, Invitation, Visits, inviting_outlet
 
 _SHARE_FROM_BYTES = 16 << 10
 _HEADER = struct.Struct("<Q")
@@ -67,28 +68,42 @@ class _Channel:
     def __init__(self, reader: IO[bytes], writer: IO[bytes], arena: Arena, borrows: bool = False) -> None:
         self._reader, self._writer, self._arena, self._borrows = reader, writer, arena, borrows
         self._lent: list[Span] = []
-        self._blanks: dict[tuple[int, int], Span] = {}  # by address and size
+        self._blanks: list[tuple[Arena, Span]] = []
+        self._invitation: Invitation | None = None
+        self.visits = Visits()
 
     def blank(self, size: int) -> np.ndarray | None:
-        if found := self._arena.blank(size, [*self._lent, *self._blanks.values()]):
-            self._blanks[found[1].ctypes.data, size] = found[0]
-        return found[1] if found else None
+        """Room for part of the next message: in the other end's outlet if it has one, or else in our arena."""
+        places = [(self._arena, self._lent)]
+        if self._invitation and (outlet := self.visits.accept(self._invitation)):
+            places.insert(0, (outlet, self._invitation.taken))
+        for arena, taken in places:
+            if span := arena.blank(size, taken + [span for each, span in self._blanks if each is arena]):
+                self._blanks.append((arena, span))
+                return arena.view(span)
+        return None
 
     def send(self, message: object) -> None:
-        spans: list[Span] = []
-        borrowed, blanks, self._blanks = list(self._arena.borrowed), self._blanks, {}
-        taken = [*borrowed, *self._lent, *blanks.values()]
+        spans: list[tuple[Span, bool]] = []  # and whether each is in the outlet
+        borrowed, blanks, self._blanks = list(self._arena.borrowed), self._blanks, []
+        taken = [*borrowed, *self._lent, *(span for arena, span in blanks if arena is self._arena)]
 
         def keep_in_band(buffer: pickle.PickleBuffer) -> bool:
             if (data := buffer.raw()).nbytes < _SHARE_FROM_BYTES:
                 return True
-            in_place = blanks.pop((np.asarray(data).ctypes.data, data.nbytes), None) if blanks else None
-            if span := in_place or self._arena.put(data, taken + spans):
-                spans.append(span)
-            return span is None
+            if blank := next((each for each in blanks if each[0].span_of(data) == each[1]), None):
+                blanks.remove(blank)
+                spans.append((blank[1], blank[0] is not self._arena))
+            elif span := self._arena.put(data, taken):
+                taken.append(span)
+                spans.append((span, False))
+            else:
+                return True
+            return False
 
         _Pickler(body := io.BytesIO(), protocol=5, buffer_callback=keep_in_band).dump(message)
-        packet = pickle.dumps((body.getvalue(), spans, borrowed), protocol=5)
+        invitation = outlet.invitation() if (outlet := inviting_outlet()) else None
+        packet = pickle.dumps((body.getvalue(), spans, borrowed, invitation), protocol=5)
         self._writer.write(_HEADER.pack(len(packet)) + packet)
         self._writer.flush()
 
@@ -103,8 +118,13 @@ class _Channel:
         inbox.put(None)
 
     def decode(self, packet: bytes) -> Any:
-        body, spans, self._lent = pickle.loads(packet)
-        return pickle.loads(body, buffers=[self._arena.take(span, self._borrows) for span in spans])
+        body, spans, self._lent, self._invitation = pickle.loads(packet)
+        outlet = inviting_outlet()
+        buffers = [
+            outlet.receive(span) if outlet and is_there else self._arena.take(span, self._borrows)
+            for span, is_there in spans
+        ]
+        return pickle.loads(body, buffers=buffers)
 
 
 class _Child:
@@ -293,10 +313,15 @@ def host() -> None:
             getattr(hosted, "abandon", lambda: None)()
         os._exit(0)
 
+    def receive() -> bytes | None:
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return inbox.get(timeout=LINGER_SECONDS if channel.visits.leave_idle() else None)
+
     listener = threading.Thread(target=listen, daemon=True)
     listener.start()
     items: Generator[Any, Any, Any] | None = None
-    while (packet := inbox.get()) is not None:
+    while (packet := receive()) is not None:
         try:
             kind, name, args = channel.decode(packet)
             value = None
@@ -310,6 +335,7 @@ def host() -> None:
                 items = value if inspect.isgenerator(value) else None
             reply = ("value", None if items else value)
             channel.send(next((("item", item) for item in items or ()), reply))
+            del value, reply  # They may lie in an outlet, which could then not be left.
         except ScenewrightError as error:
             channel.send(("error", error))
         except Exception:

@@ -148,11 +148,11 @@ def test_a_bad_read_loses_neither_the_feed_nor_its_memory(client, ground):
             feed.read()["rgb"]
         with pytest.raises(InvalidInput, match="location"):
             feed.read((0, 0, float("nan")))
-        assert height_of(feed.read((0, 0, 50)).depth) == 50 and feed._line._given == {(0, 16 * 16 * 4)}
+        assert height_of(feed.read().depth) == 300 and feed._line._given == {(0, 16 * 16 * 4)}
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="psutil cannot list a process's maps there.")
-def test_a_killed_client_leaves_nothing(service, ground):
+def test_a_killed_client_or_a_dropped_feed_leaves_nothing(service, ground):
     def is_mapped():
         return any(name in each.path for each in psutil.Process(service.process.pid).memory_maps())
 
@@ -165,3 +165,9 @@ def test_a_killed_client_leaves_nothing(service, ground):
     while is_mapped():
         time.sleep(0.02)
     assert not path.exists()
+    name = (feed := ground.feed(TINY))._line._arena.path.name
+    assert is_mapped()
+    with pytest.warns(ResourceWarning):
+        del feed
+    while is_mapped():
+        time.sleep(0.02)

@@ -15,8 +15,10 @@ import numpy as np
 import psutil
 import pytest
 
+from scenewright.core.arena import Arena
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, NotFound, Unavailable
+from scenewright.core.outlet import Outlet
 from scenewright.core.workers import Worker, answer_array
 from tests.support import ROOT
 
@@ -156,6 +158,23 @@ def test_an_answer_is_made_in_place_where_nothing_is_held():
         worker.close()
     assert [in_place for _, in_place in answers] == [True, True, True, False]
     assert [[np.unique(each).item() for each in arrays] for arrays, _ in answers] == [[-1, n, n + 10] for n in range(4)]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="A file with no name cannot be opened there.")
+def test_an_answer_is_made_right_in_an_outlet_around_what_its_client_has(worker):
+    outlet = Outlet(arena := Arena.create())
+    arena.forget_name()
+    held = outlet.give(memoryview(b"x" * 1_000_000))
+    outlet.given.remove(outlet.give(memoryview(bytes(3_000_000))))
+    with outlet.inviting():
+        arrays = [array for values in ((1, 2), (3, 4)) for array in worker.call("fill", *values)[0][1:]]
+        found = [arena.span_of(each.data) for each in arrays]
+        spans = [outlet.give(each.data.cast("B")) for each in arrays]
+    assert found == [*spans[:3], None]  # The last did not fit in the pages that are known to exist.
+    assert [np.unique(arena.view(span).view(np.int32)).item() for span in spans] == [1, 2, 3, 4]
+    assert arena.view(held).tobytes() == b"x" * 1_000_000
+    arena.close()
+    wait_for(lambda: all(arena.path.name not in each.path for each in psutil.Process(worker.pid).memory_maps()))
 
 
 def test_another_interpreter_sees_none_of_our_dependencies(tmp_path):
