@@ -12,7 +12,7 @@ from scenewright.core.rotations import rotator_to_matrix
 from scenewright.core.units import points_to_metres
 from scenewright.core.words import listed
 from scenewright.engines.unreal.level import Level
-from scenewright.engines.unreal.link import Link, Passes, call
+from scenewright.engines.unreal.link import Link, call
 from scenewright.engines.unreal.needed import GAMEPLAY
 from scenewright.engines.unreal.rounds import required, returned
 from scenewright.jobs.task import Task
@@ -93,7 +93,7 @@ def filmed(level: Level, plan: Plan, snapshot: Snapshot, first: int, task: Task)
                     )
                     _require_unchanged(level, snapshot)
                     for lens, passes in zip(lenses, taken, strict=True):
-                        yield _converted(passes, lens, plan, level.mirror.owners())
+                        yield _frame(level.as_ours(passes, plan.things), lens, plan)
 
 
 def _batches(shots: Sequence[Shot]) -> list[list[Shot]]:
@@ -143,22 +143,15 @@ def _require_unchanged(level: Level, snapshot: Snapshot) -> None:
         )
 
 
-def _converted(passes: Passes, lens: Pinhole, plan: Plan, owners: dict[str, str]) -> Frame:
-    images = dict(passes.images)
-    if (depth := images.get("depth")) is not None:
-        is_hit = np.isfinite(depth)
-        images["depth"] = np.where(is_hit, depth, np.float32(0))
-        if "position" in plan.passes:
-            images["position"] = _lifted(np.where(is_hit, depth, np.nan), lens)
-        if "normal" in images:
-            images["normal"] = images["normal"] * is_hit[..., None]
-    if "normal" in images:
-        images["normal"] = points_to_metres(images["normal"] * 100.0).astype(np.float32)
-    if (raw := images.get("instance")) is not None:
-        numbers = {thing.id: (thing.instance, thing.semantic) for thing in plan.things}
-        table = np.array([numbers.get(owners.get(path, ""), (0, 0)) for path in passes.actors], np.uint32)
-        images["instance"], images["semantic"] = table[raw, 0], table[raw, 1]
-    return Frame({name: np.ascontiguousarray(images[name]) for name in plan.passes})
+def _frame(images: dict[str, np.ndarray], lens: Pinhole, plan: Plan) -> Frame:
+    if "position" in plan.passes:
+        images["position"] = _lifted(np.where(images["depth"] > 0, images["depth"], np.nan), lens)
+    if "semantic" in plan.passes:
+        table = np.zeros(max((thing.instance for thing in plan.things), default=0) + 1, np.uint32)
+        for thing in plan.things:
+            table[thing.instance] = thing.semantic
+        images["semantic"] = table[images["instance"]]
+    return Frame(images)
 
 
 def _lifted(depth: np.ndarray, lens: Pinhole) -> np.ndarray:

@@ -153,18 +153,7 @@ class LevelEngine(Stage):
         self, view: View, width: int, height: int, passes: Collection[Pass], things: Sequence[Thing], cutaway: bool
     ) -> dict[str, np.ndarray]:
         self.reveal()
-        images, paths = self._level.link.passes(view, width, height, passes)
-        if "depth" in images:
-            images["depth"] = np.nan_to_num(images["depth"], posinf=0)
-        if "normal" in images:
-            images["normal"] = images["normal"] * np.array([1, -1, 1], np.float32)
-        if "instance" in images:
-            with self._level.turn():
-                owners = self._level.mirror.owners()
-            numbers = {thing.id: thing.instance for thing in things}
-            table = np.array([numbers.get(owners.get(path, ""), 0) for path in paths], np.uint32)
-            images["instance"] = table[images["instance"]]
-        return images
+        return self._level.as_ours(self._level.link.passes(view, width, height, passes), things)
 
     # The project.
 

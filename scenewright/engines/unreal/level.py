@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from scenewright.assets.library import AssetLibrary
@@ -17,7 +18,7 @@ from scenewright.core.errors import Refused, ScenewrightError, Unavailable
 from scenewright.core.words import listed
 from scenewright.engines.unreal.applying import Application, transaction
 from scenewright.engines.unreal.ledger import Intent, Ledger
-from scenewright.engines.unreal.link import Busy, Host, Link, Op, call
+from scenewright.engines.unreal.link import Busy, Host, Link, Op, Passes, call
 from scenewright.engines.unreal.mirror import Mirror
 from scenewright.engines.unreal.needed import LEVELS, SYSTEM, name_of
 from scenewright.engines.unreal.project import Project
@@ -27,6 +28,7 @@ from scenewright.engines.unreal.spawning import destroying
 from scenewright.engines.unreal.surveying import Surveyor
 from scenewright.engines.unreal.writing import hiding, jointing, movable, root_pose
 from scenewright.reflection.structs import rotator, vector
+from scenewright.render.passes import Thing
 from scenewright.scene.merging import posed_like, rebased, unmet
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Diff, Snapshot
@@ -113,6 +115,21 @@ class Level:
             }
             back = rebased(Diff(ours, self.shown.inverse().view), now, skip_conflicts=True)
             self.truth = back.apply_to(now) if back else now
+
+    def as_ours(self, passes: Passes, things: Sequence[Thing]) -> dict[str, np.ndarray]:
+        """In the axes, ids and no-hit values of our own renderers."""
+        images = dict(passes.images)
+        if "depth" in images:
+            images["depth"] = np.nan_to_num(images["depth"], posinf=0)
+        if "normal" in images:
+            images["normal"] = images["normal"] * np.array([1, -1, 1], np.float32)
+        if "instance" in images:
+            with self.turn():
+                owners = self.mirror.owners()
+            numbers = {thing.id: thing.instance for thing in things}
+            table = np.array([numbers.get(owners.get(path, ""), 0) for path in passes.actors], np.uint32)
+            images["instance"] = table[images["instance"]]
+        return images
 
     def _veil(self) -> None:
         """The editor forgets what is hidden in its viewport when a level is closed."""
