@@ -33,6 +33,11 @@ class Batch(NamedTuple):
     bulb: Vec3  # where that light comes from, in the mesh's space
     mirrored: bool
 
+    @property
+    def yielding(self) -> float:
+        """A factor on its distance, just over 1, so that where surfaces are flush a rug shows, and then a floor."""
+        return 1 + 5e-6 * _DRAW_ORDER.index(self.role) + 2e-5 * (self.role == "ground")
+
 
 @dataclass(frozen=True)
 class Placed:

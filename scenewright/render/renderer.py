@@ -117,7 +117,7 @@ class Renderer:
             _check_pinhole(each)
         lit_for, changed = lit_for or snapshot.view, _changed(snapshot, later)
         exposure = Exposure(pinhole, frozenset(passes), tuple(things), cutaway, lit_for, camera, changed)
-        frame: Frame = self._ask(snapshot, exposure)
+        frame: Frame = self._ask(snapshot, exposure, timeout=900)  # Mitsuba may take minutes.
         return frame
 
     def info(self) -> RendererInfo:
@@ -131,16 +131,16 @@ class Renderer:
         """Stops the worker. A later picture starts another."""
         self._worker.close()
 
-    def _ask(self, snapshot: Snapshot, request: Shot | Exposure) -> Any:
+    def _ask(self, snapshot: Snapshot, request: Shot | Exposure, timeout: float = 120) -> Any:
         with self._next_in_line:  # Locks are not fair: without this, a loop of captures could keep a viewer out.
             self._lock.acquire()
         try:
             self._start()
             sent, self._sent, answer = self._sent, None, None
             if sent is not None:
-                answer = self._worker.call("draw_changed", _changed(sent, snapshot), request)
+                answer = self._worker.call("draw_changed", _changed(sent, snapshot), request, timeout=timeout)
             if answer is None:
-                answer = self._worker.call("draw", list(snapshot), request)
+                answer = self._worker.call("draw", list(snapshot), request, timeout=timeout)
             self._sent = snapshot
             return answer
         finally:

@@ -131,6 +131,13 @@ def test_sightings_hold_what_is_seen_and_what_is_hidden(frame, scene, library):
     assert np.allclose([*crate.center, *crate.size, *crate.quat], expected, atol=1e-2)
 
 
+def test_a_floor_shows_over_ground_that_is_flush_with_it(renderer, library):
+    scene = Snapshot(mesh_actor(library, kind, kind, library.build(kind), Transform()) for kind in ("ground", "floor"))
+    camera = Pinhole.of(View((300, 100, 250), (-39, -162, 3), 15), 32, 32)
+    ids = renderer.capture(scene, camera, ["instance"], things=things_of(scene)).images["instance"]
+    assert (ids == numbered(scene, "floor")).all()
+
+
 def test_where_nothing_is_hit(renderer):
     frame = renderer.capture(Snapshot(), CAMERA, TRUTH, following=(Snapshot(), CAMERA))
     assert set(frame.images) == set(TRUTH) - {"boxes"} and not frame.sightings

@@ -13,8 +13,6 @@ from scenewright.render.gl.context import Program
 from scenewright.render.gl.meshes import DeviceCache, Held, Meshes, has_detail
 from scenewright.render.survey import MATERIAL_PASSES, NUMBERED_PASSES, RANGED_PASSES, Survey
 
-_YIELDING = {"covering": 1 + 4e-6, "wall": 1 + 8e-6, "ceiling": 1 + 12e-6, "floor": 1 + 12e-6, "ground": 1 + 24e-6}
-
 
 class Surveyor:
     def __init__(
@@ -45,7 +43,7 @@ class Surveyor:
         target.use()
         target.clear()
         for batch, indices in things.batches(shown & things.within(clip, camera.eye)):
-            choose = functools.partial(program_for, first_number=first, yielding=_YIELDING.get(batch.role, 1.0))
+            choose = functools.partial(program_for, first_number=first, yielding=batch.yielding)
             self._meshes.draw_surfaces(batch, things.matrices[indices], choose)
             order.append(indices.astype(np.int32) + 1)
             first += len(indices)

@@ -53,10 +53,12 @@ class Rays:
         # The ray that was traced is a hair off the pixel's middle. This is where the true one meets the same plane.
         exact = _dots(faces, points) / np.where(slants == 0, 1, slants)
         instances = np.array([-1, *(int(name.removeprefix("instance")) for name in names)])
+        numbers = np.rint(part[:, 0] * _MOST_PARTS).astype(int) - 1
+        yielded = np.array([*(batch.yielding for batch, _ in parts), 1], np.float32)[numbers]
         return Hits(
-            numbers=np.rint(part[:, 0] * _MOST_PARTS).astype(int) - 1,
+            numbers=numbers,
             instances=instances[np.rint(shape[:, 0]).astype(int)],
-            depths=np.where(np.abs(exact - ranges) < 0.02 * ranges, exact, ranges),
+            depths=np.where(np.abs(exact - ranges) < 0.02 * ranges, exact, ranges) / yielded,
             normals=normals,
             uvs=uvs.copy(),
             parts=parts,
@@ -80,11 +82,11 @@ class Rays:
         parts = map(self._library.mesh(batch.mesh).parts.__getitem__, batch.parts)
         return [part for part in parts if len(part.mesh.triangles) and wanted(batch, part)]
 
-    def _from_eye(self, indices: Ints) -> dict[int, Floats]:
+    def _from_eye(self, batch: Batch, indices: Ints) -> dict[int, Floats]:
         matrices = np.tile(np.eye(4), (len(indices), 1, 1))
         matrices[:, :3] = self._things.matrices[indices]
         matrices[:, :3, 3] -= self._camera.eye
-        matrices[:, :3] = self._warp @ matrices[:, :3]
+        matrices[:, :3] = batch.yielding * self._warp @ matrices[:, :3]
         solid = np.linalg.det(matrices) != 0
         return dict(zip(indices[solid].tolist(), matrices[solid], strict=True))
 
@@ -93,7 +95,7 @@ class Rays:
             _shape(part.mesh, matrix, role, plugin)
             for batch, indices in self._things.batches(chosen)
             for part in self._parts(batch, wanted)
-            for matrix in self._from_eye(indices).values()
+            for matrix in self._from_eye(batch, indices).values()
         ]
 
     def _instances(self, chosen: Mask, wanted: PartFilter) -> tuple[dict[str, Any], list[tuple[Batch, Part]]]:
@@ -106,7 +108,7 @@ class Rays:
                 members[f"part{len(parts)}"] = _shape(part.mesh, np.eye(4), "bsdf", _matt(len(parts) / _MOST_PARTS))
             if members:
                 group = shapes[f"group{len(shapes)}"] = mi.load_dict({"type": "shapegroup", **members})
-                for index, matrix in self._from_eye(indices).items():
+                for index, matrix in self._from_eye(batch, indices).items():
                     placed = {"type": "instance", "group": group, "to_world": mi.ScalarTransform4f(matrix.tolist())}
                     shapes[f"instance{index}"] = placed
         return shapes, parts

@@ -20,7 +20,7 @@ from scenewright.render.software.shading import SOFT_RADIUS, Surfaces, dot, refl
 from scenewright.render.survey import MATERIAL_PASSES, Survey
 
 _MOST_RAYS = 520_000  # a larger picture is traced at this size and enlarged
-_MOST_CAPTURED_RAYS = 2_400_000  # about 1 GB of arrays
+_MOST_CAPTURED_RAYS = 2_400_000  # each takes a few hundred bytes
 _OCCLUSION_TAPS = 12
 
 
@@ -38,7 +38,8 @@ class Tracer:
         if not linear:
             return _resized(color, camera)
         planes = (Image.fromarray(plane) for plane in np.moveaxis(color.astype(np.float32), 2, 0))
-        return np.dstack([plane.resize((camera.width, camera.height), Image.Resampling.BILINEAR) for plane in planes])
+        size = camera.width, camera.height
+        return np.dstack([np.asarray(plane.resize(size, Image.Resampling.BILINEAR)) for plane in planes])
 
     def survey(self, things: DrawList, camera: Camera, shown: Mask, passes: Collection[str]) -> Survey:
         _checked_size(camera)
@@ -180,7 +181,7 @@ def _texels(texture: Pixels, uvs: Floats, footprints: Floats) -> Floats:
     image, colors = Image.fromarray(texture), np.empty((len(uvs), 3), np.float32)
     levels = np.clip(np.log2(footprints * max(image.size) + 1e-9), 0, math.log2(max(image.size))).astype(int)
     for level in np.flatnonzero(np.bincount(levels)):
-        texels, here = np.atleast_3d(image.reduce(2 ** int(level))), levels == level
+        texels, here = np.atleast_3d(np.asarray(image.reduce(2 ** int(level)))), levels == level
         height, width, _ = texels.shape
         columns, rows = np.floor(uvs[here] * (width, height)).astype(int).T
         colors[here] = texels[rows % height, columns % width] / 255
