@@ -78,7 +78,7 @@ export function mountCaptureForm(editor, camera, jobs) {
       if (input.name === "passes") input.disabled = !given.includes(input.value);
       if (input.value === "photo" || input === cutaway) input.disabled = true;
     }
-    limits.textContent = "Unreal draws these views. What is dimmed cannot be had from it over this link.";
+    limits.textContent = "Unreal draws these views, so the dimmed passes and options cannot be had.";
   }
 
   function entered() {
@@ -113,6 +113,7 @@ export function mountCaptureForm(editor, camera, jobs) {
     const args = entered();
     problem.textContent = "";
     form.ariaBusy = "true";
+    start.textContent = "Placing cameras…";
     try {
       if (!args.passes.length) throw new Error("Choose at least one pass.");
       if (!args.format.length) throw new Error("Choose at least one format.");
@@ -125,6 +126,7 @@ export function mountCaptureForm(editor, camera, jobs) {
       start.scrollIntoView({ block: "nearest" });
     }
     form.ariaBusy = null;
+    start.textContent = "Start";
   };
   editor.selection.watch(offerTargets);
 

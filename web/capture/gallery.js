@@ -71,7 +71,9 @@ export function mountGallery(jobs) {
     showFraction(bar, isUnderWay(job) ? job.done / job.total : null);
     offerDownload(download, job);
     if (!capture) return;
-    for (const view of capture.views.slice(tiles.count, job.done)) tiles.add(capture.describe(view));
+    const listed = tiles.count;
+    for (const view of capture.views.slice(listed, job.done)) tiles.add(capture.describe(view));
+    if (capture.views.length === 1 && tiles.count > listed) enlarge(0);
     const waiting = job.done ? "" : isUnderWay(job) ? "Waiting for the first view…" : "No view has been written.";
     write(notice, job.state === "failed" ? job.detail : waiting);
     showEnlarged();

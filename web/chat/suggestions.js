@@ -7,14 +7,14 @@ const ANYWHERE = [
   "Put a plate in front of each chair",
   "Build a 4 by 5 metre home office with a window, warm evening light",
   "Drop five balls on the table",
-  "Capture the table from 24 views with depth and masks",
+  "Capture the table with depth and masks",
 ];
 
 /** @type {Record<string, string[]>} */
 const BY_TEMPLATE = {
   living_room: [
     "Put a red vase on the coffee table",
-    "Capture the coffee table from 24 views with depth and masks",
+    "Capture the coffee table with depth and masks",
     "Make the lamp nearest the window a bit taller",
     "How far is the sofa from the TV?",
     "Swap the coffee table's and the floor's materials",
@@ -33,7 +33,7 @@ const BY_TEMPLATE = {
   tabletop: [
     "Move the two cubes until they almost touch",
     "Put keys in the bowl",
-    "Capture the bowl from 24 views with depth and masks",
+    "Capture the bowl with depth and masks",
     "What is on the table?",
     "Put a spotlight over the apple",
     "Drop five balls on the table",
