@@ -372,22 +372,22 @@ class Tools(ABC):
         "bop", "npz", "sheet", "mp4"] | None = None, quality: Literal["raster", "photo"] | None = None, rig:
         Literal["orbit", "dome", "room", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"] | None =
         None, framing: Literal["whole", "close", "face"] | None = None, fov: float | None = None,
-        distance: float | str | None = None, elevation: float | None = None, arc: float | None = None,
-        baseline: float | str | None = None, waypoints: Sequence[Triple] | None = None,
+        distance: float | str | None = None, elevation: float | None = None, azimuth: float | None = None,
+        arc: float | None = None, baseline: float | str | None = None, waypoints: Sequence[Triple] | None = None,
         cameras: str | Sequence[str] | None = None, poses: Sequence[Mapping[str, Any]] | None = None,
         mounts: Sequence[Mapping[str, Any]] | None = None, seconds: float | None = None, start: float | None = None,
         fps: float | None = None, motion: Literal["last"] | int | None = None,
         lighting: Sequence[str | float] | str | float | None = None, lights: int | None = None,
         cutaway: bool | None = None, seed: int | None = None,
     ) -> ToolResult:
-        """Writes a data set or a video: many calibrated views, with ground truth such as depth, masks and boxes. It
+        """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes… It
         changes nothing. A long one goes on as a job after the reply."""
         return self.tool("capture", {
             "target": target, "views": views, "width": width, "height": height, "passes": passes, "format": format,
             "quality": quality, "rig": rig, "framing": framing, "fov": fov, "distance": distance,
-            "elevation": elevation, "arc": arc, "baseline": baseline, "waypoints": waypoints, "cameras": cameras,
-            "poses": poses, "mounts": mounts, "seconds": seconds, "start": start, "fps": fps, "motion": motion,
-            "lighting": lighting, "lights": lights, "cutaway": cutaway, "seed": seed,
+            "elevation": elevation, "azimuth": azimuth, "arc": arc, "baseline": baseline, "waypoints": waypoints,
+            "cameras": cameras, "poses": poses, "mounts": mounts, "seconds": seconds, "start": start, "fps": fps,
+            "motion": motion, "lighting": lighting, "lights": lights, "cutaway": cutaway, "seed": seed,
         })
 
     def undo(self, *, steps: int | None = None, skip_conflicts: bool | None = None) -> ToolResult:

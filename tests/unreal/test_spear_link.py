@@ -223,7 +223,7 @@ def test_a_levels_passes_have_the_conventions_of_our_own(editor, tmp_path):
             Eye(width=48, height=32, passes=["depth", "normal", "instance"]),
             View((30_000, -300, 5000), (0, 90, 0)),
         )
-        images, _, things = Onlooker().see(eye, view, level.session.engine(level.snapshot), level.geometry)
+        images, *_, things = Onlooker().see(eye, view, level.session.engine(level.snapshot), level.geometry)
     assert images["depth"][16, 24] == pytest.approx(2.5, abs=0.01) and images["normal"][16, 24].tolist() == [0, 1, 0]
     assert [each.id for each in things if each.instance == images["instance"][16, 24]] == [box.id]
     assert images["depth"][0, 0] == images["instance"][0, 0] == 0 and images["instance"].dtype == np.uint32
