@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from scenewright.client.line import Line, Message
+from scenewright.client.line import Line, LineHolder, Message
 from scenewright.client.wire import Thing, Triple, Wire, given
 from scenewright.core.arrays import Pixels
 from scenewright.core.errors import InvalidInput, NotFound
@@ -86,7 +86,7 @@ def pictures_of(answer: Message, cameras: Sequence[Camera], lag: int) -> list[Pi
     return pictures
 
 
-class Feed:
+class Feed(LineHolder[Picture]):
     """A camera that is read again and again. Use it as a context manager, from one thread."""
 
     def __init__(self, wire: Wire, path: str, camera: Camera, latency: int) -> None:
@@ -99,17 +99,6 @@ class Feed:
         except BaseException:
             self.close()
             raise
-
-    def __enter__(self) -> "Feed":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @property
-    def shared(self) -> bool:
-        """Whether pictures are coming through shared memory, and not over the socket."""
-        return self._line.shared
 
     def read(self, location: Triple | None = None, rotation: Triple | None = None) -> Picture:
         """Asks for a picture of the scene as it is now, and gives the one asked for `latency` reads ago.
@@ -140,11 +129,6 @@ class Feed:
         """Waits for the pictures still to come. The next `read` then gives its own."""
         self._latest = None
         return self._line.flush()
-
-    def close(self) -> None:
-        """Pictures that you hold stay as they are."""
-        self._latest = None
-        self._line.close()
 
     def _aim(self, location: Triple | None, rotation: Triple | None) -> Message:
         pose: dict[str, Any] = {"location": location, "rotation": rotation}

@@ -9,7 +9,7 @@ import numpy as np
 
 from scenewright.client import documents
 from scenewright.client.cameras import Camera, Picture, pictures_of
-from scenewright.client.line import Line, Message
+from scenewright.client.line import Line, LineHolder, Message
 from scenewright.client.wire import Wire, given, plain
 from scenewright.core.arrays import Floats, Pixels
 
@@ -40,7 +40,7 @@ class State:
         return [each.rgb for each in self.pictures]
 
 
-class Control:
+class Control(LineHolder[State]):
     """Use it as a context manager. Viewers see it as it goes, and nothing lasts unless you `keep` it."""
 
     def __init__(self, wire: Wire, path: str, setup: dict[str, Any], cameras: Sequence[Camera], latency: int) -> None:
@@ -54,17 +54,6 @@ class Control:
         except BaseException:
             self.close()
             raise
-
-    def __enter__(self) -> "Control":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    @property
-    def shared(self) -> bool:
-        """Whether pictures are coming through shared memory, and not over the socket."""
-        return self._line.shared
 
     def step(
         self,
@@ -103,9 +92,6 @@ class Control:
     def keep(self, title: str = "Ran a control loop") -> documents.ToolResult:
         """Makes the present state a revision, with its motion since the last reset, and ends the loop."""
         return msgspec.convert(self._line.exchange({"type": "keep", "title": title}), documents.ToolResult)
-
-    def close(self) -> None:
-        self._line.close()
 
     def _now(self, message: Message, cameras: Sequence[Camera] | None) -> State:
         chosen = list(self.cameras if cameras is None else cameras)

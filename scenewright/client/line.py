@@ -7,7 +7,7 @@ import os
 import socket
 import weakref
 from collections.abc import Callable, Generator
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from websockets.exceptions import ConnectionClosed
@@ -113,3 +113,24 @@ class Line(Generic[T]):
             if isinstance(error, ConnectionClosed):
                 raise Unavailable(self._ended) from None
             raise
+
+
+class LineHolder(Generic[T]):
+    """A context manager for a line of its own."""
+
+    _line: Line[T]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def shared(self) -> bool:
+        """Whether pictures are coming through shared memory, and not over the socket."""
+        return self._line.shared
+
+    def close(self) -> None:
+        """Pictures that you hold stay as they are."""
+        self._line.close()
