@@ -15,6 +15,7 @@ from scenewright.capture.rigs.solids import is_shown
 from scenewright.capture.rigs.studio import Studio
 from scenewright.capture.things import things_of
 from scenewright.core.errors import InvalidInput, Refused
+from scenewright.core.words import folded
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.snapshot import Diff
@@ -34,7 +35,7 @@ def plan_of(context: Context, args: Capture) -> Plan:
     draft, is_video = context.draft, "mp4" in args.formats
     fps = args.fps or (10.0 if args.is_timed and not is_video else 30.0)
     stored = stored_motion(context, args)
-    times, named = times_of(args, fps, stored), context.actors(args.target or [])
+    times, named = times_of(args, fps, stored), context.actors([] if _is_everything(args) else args.target or [])
     lightings = sum(args.lights or _LIGHTS if each == "olat" else 1 for each in args.lighting or [""])
     is_flying = args.named_rig == "fly_through" and len(times) > 1
     if is_flying and args.views:
@@ -75,6 +76,10 @@ def plan_of(context: Context, args: Capture) -> Plan:
         instants=tuple(instants),
         shots=tuple(_shots(context, cameras, moments, len(instants), is_flying)),
     )
+
+
+def _is_everything(args: Capture) -> bool:
+    return isinstance(args.target, str) and folded(args.target).removeprefix("the ") in ("everything", "all", "scene")
 
 
 def _check_count(cameras: int, moments: int, lightings: int) -> None:

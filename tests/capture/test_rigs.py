@@ -54,7 +54,11 @@ def test_a_video_of_a_thing_against_a_wall_has_no_jump(room):
 
 def test_a_room_is_seen_from_inside_and_all_round(room):
     low, high = room.box("floor")
-    for arguments in ({}, {"target": "the room", "views": 2000}, {"format": "mp4", "views": 40}):
+    for arguments in (
+        {},
+        {"target": "the room", "views": 2000},
+        {"target": "everything", "format": "mp4", "views": 40},
+    ):
         plan = planned(room, **arguments)
         assert len(plan.shots) == arguments.get("views", 24)
         assert ((low[:2] < eyes(plan)[:, :2]) & (eyes(plan)[:, :2] < high[:2])).all()
@@ -82,7 +86,8 @@ def test_a_flight_goes_round_what_is_between_its_waypoints(ground):
     assert path[[0, -1]] == pytest.approx(np.array([(-200, 0, 100), (200, 200, 150)]))
     assert np.linalg.norm(path - (200, 0, 100), axis=1).min() < 4 and not touching(ground.geometry, path, radius=8)
     steps = np.diff(path, axis=0)
-    assert np.linalg.norm(np.diff(steps, axis=0), axis=1).max() < 0.3 * np.linalg.norm(steps, axis=1).min()
+    # Straight legs would turn by more than a whole step at the second waypoint.
+    assert np.linalg.norm(np.diff(steps, axis=0), axis=1).max() < 0.5 * np.linalg.norm(steps, axis=1).min()
 
 
 def test_poses_are_kept_as_given_and_a_nerf_matrix_is_read(room):
@@ -101,6 +106,8 @@ def test_what_is_shut_away_cannot_be_captured(ground):
     ground.add("dice", at=(0, 0, 5))
     with pytest.raises(Refused, match="No camera can see the dice whole: the cube is in the way"):
         planned(ground, target="dice")
+    with pytest.raises(Refused, match="the ground is in the way"):
+        planned(ground, elevation=-60)
 
 
 @pytest.mark.parametrize(

@@ -63,9 +63,6 @@ def _targets(tool: Tool, passage: Passage, phrase: Phrase) -> Iterator[Offer]:
     offer = Offer.naming("target", phrase)
     if tool.name in ("open", "pour") or (tool.name in ("settle", "simulate", "parity") and is_everything(phrase)):
         return
-    if tool.name == "capture" and is_everything(phrase):
-        yield Offer({}, phrase.words)
-        return
     if tool.name in ("topple", "push") and not phrase.actors and passage.things.is_stack(phrase.reference):
         yield _foot(passage, offer)
     elif phrase.fresh:  # "another of the lamp" and "another Reading Spot", whereas "another lamp" is for add
