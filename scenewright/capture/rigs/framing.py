@@ -75,7 +75,7 @@ class Subject:
     def shown(self, eyes: Floats) -> Floats:
         """The share of it that nothing else hides from each eye."""
         if not len(self.marks):  # It is the whole scene, which only the ground can hide.
-            return (self.others.reach(eyes, np.append(self.center[:2], self.hull[:, 2].max())) == 1).astype(float)
+            return np.floor(self.others.reach(eyes, np.append(self.center[:2], self.hull[:, 2].max())))
         starts, ends = np.broadcast_arrays(eyes[:, None], self.marks)
         free = self.others.reach(starts, ends)
         # What lies behind its own near side hides nothing.
