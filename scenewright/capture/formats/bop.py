@@ -134,7 +134,7 @@ def _uncut(whole: np.ndarray, points: Floats, triangles: Ints) -> Patch:
 
 
 def _measures(uncut: Patch, visible: np.ndarray, depths: np.ndarray) -> dict[str, object]:
-    everything, seen = np.count_nonzero(uncut.mask), np.count_nonzero(visible)
+    everything, seen = int(np.count_nonzero(uncut.mask)), int(np.count_nonzero(visible))
     return {
         "bbox_obj": _box(uncut) if seen else _NO_BOX,
         "bbox_visib": _box(Patch(visible, 0, 0)) if seen else _NO_BOX,

@@ -118,5 +118,6 @@ def _points(seeds: np.ndarray, first_id: int, images: Ints, seen: np.ndarray, pl
     records = np.zeros(len(seeds), [*head, ("track", "<u4", (len(images), 2))])
     records["id"], records["seed"], records["length"] = first_id + np.arange(len(seeds)), seeds, seen.sum(axis=1)
     records["track"][..., 0], records["track"][..., 1] = images, places
-    kept = np.hstack([seen.any(axis=1)[:, None].repeat(np.dtype(head).itemsize, axis=1), seen.repeat(8, axis=1)])
+    is_point = np.any(seen, axis=1, keepdims=True)
+    kept = np.hstack([is_point.repeat(np.dtype(head).itemsize, axis=1), seen.repeat(8, axis=1)])
     return records.view(np.uint8)[kept.ravel()].tobytes()

@@ -60,7 +60,7 @@ class Nerf(Writer):
         return {
             "file_path": record.files["rgb"],
             "depth_file_path": record.files["depth_mm"],
-            "transform_matrix": record.camera_to_world * _TO_OPENGL + 0.0,
+            "transform_matrix": np.array(record.camera_to_world) * _TO_OPENGL + 0.0,
             **({} if is_shared else self._lens(record.index)),
             "time": record.time,
             **others,

@@ -12,6 +12,7 @@ from scenewright.capture.formats.writer import Finishing, Writer
 from scenewright.capture.plan import Plan
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, Unavailable
+from scenewright.render.passes import Pass
 
 _FPS = (0.01, 1000)
 _BT709 = 1
@@ -45,7 +46,7 @@ class Video(Writer):
     def described(self) -> dict[str, object]:
         return {**self.conventions, "views": {name: clip for name, _, clip in self._videos()}}
 
-    def _videos(self) -> list[tuple[str, str, list[int]]]:
+    def _videos(self) -> list[tuple[str, Pass, list[int]]]:
         """Each file's name, pass and views."""
         found = clips(self.plan)
         return [
@@ -79,6 +80,8 @@ class Video(Writer):
             stream.pix_fmt, codec = "yuv420p", stream.codec_context
             codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
             for view in finishing.views(clip):
-                frame = av.VideoFrame.from_ndarray(np.pad(coloured(view, name, span), padding, "edge"), "rgb24")
-                container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709")))
+                pixels = np.pad(np.asarray(coloured(view, name, span)), padding, "edge")
+                frame = av.VideoFrame.from_ndarray(pixels, "rgb24")
+                # Each frame has its own converter, which would otherwise start threads of its own.
+                container.mux(stream.encode(frame.reformat(format="yuv420p", dst_colorspace="ITU709", threads=1)))
             container.mux(stream.encode())
