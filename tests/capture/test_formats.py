@@ -148,6 +148,15 @@ def test_colmap_of_one_view_still_has_points(tmp_path, library):
     assert pycolmap.Reconstruction(write(tmp_path, plan_of(["colmap"], orbit(1)), library) / "sparse/0").num_points3D()
 
 
+def test_a_view_of_nothing_but_sky_is_still_a_data_set(tmp_path, library):
+    sky = Shot("sky", "up", 0, Pinhole((0, 0, 500), (90, 0, 0), 16, 16, 16, 16, 8, 8))
+    write(tmp_path, plan_of(get_args(Format), (sky,), ["flow", "position"], things=()), library)
+    assert pycolmap.Reconstruction(tmp_path / "sparse/0").num_points3D() == 0
+    assert not COCO(tmp_path / "annotations/instances.json").anns and load(tmp_path / BOP / "scene_gt.json") == {
+        "0": []
+    }
+
+
 def assert_coco_holds(folder, frames, things):
     coco = COCO(folder / "annotations/instances.json")
     for index, ids in enumerate(frame.images["instance"] for frame in frames):

@@ -120,4 +120,4 @@ def _points(seeds: np.ndarray, first_id: int, images: Ints, seen: np.ndarray, pl
     records["track"][..., 0], records["track"][..., 1] = images, places
     is_point = np.any(seen, axis=1, keepdims=True)
     kept = np.hstack([is_point.repeat(np.dtype(head).itemsize, axis=1), seen.repeat(8, axis=1)])
-    return records.view(np.uint8)[kept.ravel()].tobytes()
+    return bytes(records.view(np.uint8)[kept.ravel()].data)
