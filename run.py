@@ -84,7 +84,7 @@ def main(arguments: list[str]) -> None:
         print(__doc__)
         return
     testing = arguments[:1] == ["test"]
-    install("test" if testing else "")
+    install("test" if testing else "learn" if arguments[:1] == ["train"] else "")
     if testing:
         os.chdir(ROOT)
         command = [str(PYTHON), "-m", "pytest", *arguments[1:]]

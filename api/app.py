@@ -21,6 +21,7 @@ from api.observer import Observer
 from api.routes import (
     captures,
     control,
+    creatures,
     edits,
     events,
     explorations,
@@ -62,6 +63,7 @@ ROUTERS = tuple(
         jobs,
         captures,
         explorations,
+        creatures,
         session,
         system,
         metrics,

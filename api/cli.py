@@ -18,6 +18,7 @@ from api.commands.importing import import_model
 from api.commands.keeping import backup, restore
 from api.commands.reflect import reflect
 from api.commands.remote_control import remote_control_setup
+from api.commands.training import train
 from api.console import Terminal
 from scenewright.core import telemetry
 
@@ -199,6 +200,7 @@ def evaluate(
 app.command()(capture)
 app.command()(explore)
 app.command()(dataset)
+app.command()(train)
 app.command()(export)
 app.command()(remote_control_setup)
 app.command("import")(import_model)

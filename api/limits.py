@@ -31,7 +31,7 @@ AT_ONCE = (
     ("listeners to events", 200, r"GET .*/events"),
     ("uploads", 32, "POST (" + "|".join(map(re.escape, UPLOADS)) + ")"),
     ("photographs", 16, r"POST /v1/scenes/[^/]+/photos"),
-    ("pictures", 128, r"GET /v1/scenes/.*\.(png|jpg)"),
+    ("pictures", 128, r"GET /v1/(scenes|trainings)/.*\.(png|jpg|webp)"),
     ("exports", 32, r"GET /v1/scenes/[^/]+/[^/]+\.\w+"),
     ("requests", 512, r".*"),
 )

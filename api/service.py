@@ -23,6 +23,8 @@ from api.settings import Settings
 from api.views import turn_document
 from scenewright.assets import synonyms
 from scenewright.capture import running
+from scenewright.characters.creatures import training
+from scenewright.characters.creatures.records import KIND as TRAINING
 from scenewright.core.errors import ScenewrightError, Stale, Unavailable
 from scenewright.core.events import report
 from scenewright.core.meaning import meaning
@@ -88,6 +90,7 @@ class Service:
             running.KIND: Kind(self._in_touch(running.run, self.workspace)),
             datasets.KIND: Kind(lambda task: datasets.run(self.workspace.library, settings.renderer, task)),
             EXPLORATION: Kind(self._in_touch(exploring.run, self.workspace), is_prompt=True),
+            TRAINING: Kind(self._train, is_long=True),
             tool_jobs.KIND: Kind(self._in_touch(tool_jobs.run, self), survives_kill=False),
         }
         self.jobs = Jobs(settings.data_dir, kinds)
@@ -99,6 +102,9 @@ class Service:
         self._asking = Quota("messages", MAX_MESSAGES)
         if self.workspace.connection:
             self.workspace.connection.watch()
+
+    def _train(self, task: Task) -> dict[str, Any]:
+        return training.run(self.workspace.simulator, self.workspace.renderer, self.workspace.library, task)
 
     def __enter__(self) -> "Service":
         return self

@@ -40,7 +40,7 @@ def start(
     preview: bool,
     expected: frozenset[int] | None = None,
 ) -> Job:
-    if tool.name in (running.KIND, "explore", "make_dataset"):  # It pins the scene now, in a job of its own.
+    if tool.name in (running.KIND, "explore", "make_dataset", "train"):  # It pins the scene now, in a job of its own.
         done, _ = service.call(service.channel(scene), tool.name, arguments, at, patience=0.0, expected=expected)
         return service.jobs.get(done.result["job"])
     return _submit(service, scene, _Call(tool.name, arguments, at, preview, expected), lambda: tool.parse(arguments))

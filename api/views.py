@@ -14,6 +14,7 @@ from scenewright.scene.whereabouts import material_of
 from scenewright.session.draft import Head
 from scenewright.session.session import Session
 from scenewright.store.database import TurnRow
+from tools.characters.kinds import character_of
 from tools.growing.documents import generator_document
 from tools.values import Actor, Bounds, Joint, Light, Physics, Rotator, Vector, View
 
@@ -40,6 +41,7 @@ def actor_document(geometry: Geometry, actor: records.Actor) -> Actor:
         locked=actor.locked,
         components=[component.name for component in actor.components],
         light=_light_document(actor, lamp) if lamp else None,
+        character=character_of(geometry, actor),
         joints=_joint_documents(geometry, actor),
         physics=_physics_document(geometry, actor),
         gravity=gravity_of(geometry.snapshot) if actor.class_name == "WorldSettings" else None,

@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from scenewright.characters.creatures.shelf import FOLDER as POLICIES_FOLDER
 from scenewright.core.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from scenewright.jobs import records
 from scenewright.session.past import MOTION_FOLDER, WHAT_IF_FOLDER
@@ -68,6 +69,7 @@ def _write(folder: Path, file: IO[bytes], scratch: Path, with_jobs: bool) -> Mad
         assets = folder / ASSETS_FOLDER
         _add_files(package, folder, assets.rglob("*.json"))  # the names, before what they name
         _add_files(package, folder, assets.glob("*.asset"))
+        _add_files(package, folder, (assets / POLICIES_FOLDER).glob("*.npz"))
         report = integrity.examine(scratch, assets)
         report = report._replace(faults=[each.replace(str(scratch), str(folder)) for each in report.faults])
         _add_files(package, folder, (folder / MOTION_FOLDER).glob("*.npz"))

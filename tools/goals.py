@@ -24,7 +24,7 @@ from tools.targets import grouped, owners_of_part
 HERE = ("here", "there", "over here", "over there", "this spot", "that spot")
 _STEP = 30.0
 _INWARDS = ("it", "them", "in", "inwards", "inward", "each other", "the centre", "the center", "the middle")
-_VIEWER = ("viewer", "the viewer", "me", "camera", "the camera", "us")
+VIEWER = ("viewer", "the viewer", "me", "camera", "the camera", "us")
 
 
 def point_named(context: Context, words: str, apart_from: Sequence[Actor] = ()) -> Vec3:
@@ -33,7 +33,7 @@ def point_named(context: Context, words: str, apart_from: Sequence[Actor] = ()) 
         if context.viewpoint.point is None:
             raise InvalidInput(f'No point was clicked, so "{folded(words)}" is unclear. Click one, or name a thing.')
         return context.viewpoint.point
-    if folded(words) in _VIEWER and not any(folded(each.label) == "camera" for each in context.draft.snapshot):
+    if folded(words) in VIEWER and not any(folded(each.label) == "camera" for each in context.draft.snapshot):
         return context.view.location
     actors = [actor for actor in context.actors(words) if actor not in apart_from]
     if not actors:
@@ -123,9 +123,7 @@ def _faces_inwards(context: Context, where: Where) -> bool:
         return False
     if folded(where.facing) in _INWARDS:
         return True
-    return folded(where.facing) not in (*HERE, *_VIEWER) and context.actors(where.facing) == context.actors(
-        where.anchor
-    )
+    return folded(where.facing) not in (*HERE, *VIEWER) and context.actors(where.facing) == context.actors(where.anchor)
 
 
 def _in_region(context: Context, goal: Goal, words: str, moving: Sequence[Actor]) -> Goal | None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from tools.registry import Outcome
 SolverChoice = Annotated[Solver, Field(description="auto takes MuJoCo Warp on CUDA, and else MuJoCo's C engine.")]
 LONGEST_FALL = 12.0  # seconds for which things are given to come to rest
 _NEARBY = 5.0
-_LONGEST_SHOW = 20.0  # seconds of motion that viewers see at its own speed
+_LONGEST_SHOW, _LONGEST_JOURNEY = 20.0, 60.0  # seconds of motion that viewers see at its own speed
 
 
 class Played(NamedTuple):
@@ -73,6 +73,16 @@ def play(
             on_progress=lambda text: context.progress(text, None),
         )
         last = _stream(context, frames, None if until_rest else seconds, paused)
+    return Played(last, _rough(context, actors) if context.engine.level else [])
+
+
+def perform(
+    context: Context, moving: Collection[str], frames: Callable[[], Iterator[MotionFrame]], doing: str
+) -> Played:
+    """Plays the frames of a journey, whose length is not known. They are asked for once the `moving` are free."""
+    with freed(context, moving, moving) as (_, actors):
+        context.show()
+        last = _stream(context, frames(), None, False, doing, _LONGEST_JOURNEY)
     return Played(last, _rough(context, actors) if context.engine.level else [])
 
 
@@ -129,7 +139,14 @@ def _within_reach(snapshot: Snapshot, actors: Sequence[Actor]) -> Snapshot:
     )
 
 
-def _stream(context: Context, frames: Iterator[MotionFrame], seconds: float | None, paused: bool) -> MotionFrame:
+def _stream(
+    context: Context,
+    frames: Iterator[MotionFrame],
+    seconds: float | None,
+    paused: bool,
+    doing: str = "Running physics",
+    longest_show: float = _LONGEST_SHOW,
+) -> MotionFrame:
     playback, trajectory = context.draft.playback, Trajectory(context.draft.snapshot)
     last, started, told = None, 0.0, -1.0
     playback.begin(trajectory, paused)
@@ -139,19 +156,20 @@ def _stream(context: Context, frames: Iterator[MotionFrame], seconds: float | No
                 if playback.wait_for_turn(trajectory, context.cancel) or last is None:
                     started = time.monotonic() - frame.time
                 if frame.time - told >= max(0.5, (seconds or 0) / 50):
-                    context.progress("Running physics", seconds and frame.time / seconds)
+                    context.progress(doing, seconds and frame.time / seconds)
                     told = frame.time
                 trajectory.add(frame)
                 if (frame.ids or frame.joints) and (
                     frame.time == seconds or not (last and last.at_rest and frame.at_rest)
                 ):
                     write_frame(context, frame)
-                    if (context.show() or context.engine.level) and frame.time < _LONGEST_SHOW:
+                    if (context.show() or context.engine.level) and frame.time < longest_show:
                         context.cancel.sleep(frame.time - (time.monotonic() - started))
                 last = frame
     finally:
         playback.end(trajectory)
-    assert last
+    if last is None:
+        raise Refused("Nothing could move.")
     context.draft.trajectory = trajectory if last.ids or last.joints else context.draft.trajectory
     return last
 

@@ -105,7 +105,9 @@ def _robot(context: Context, words: str | None) -> Actor:
     if words:
         return context.resolver.one(words)
     geometry = context.geometry
-    robots = [each for each in geometry.snapshot if (asset := geometry.asset(each)) and asset.mjcf]
+    robots = [
+        each for each in geometry.snapshot if (asset := geometry.asset(each)) and asset.mjcf and not asset.creature
+    ]
     if not robots:
         raise Refused('There is no robot in the scene. Add a "robot arm" first.')
     if len(arms := [each for each in robots if arm_in(geometry, each)]) > 1:

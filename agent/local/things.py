@@ -4,11 +4,13 @@ import contextlib
 import functools
 
 from agent.local.wording import Wording
+from scenewright.assets.catalogue import KINDS
 from scenewright.assets.names import Wanted, described, kind_named, own_kind, own_named, require_kind
 from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.core.words import folded, singular, stems
 from scenewright.placement.shelves import SHELF
 from scenewright.scene.records import Actor
+from tools.characters.kinds import character_of
 from tools.context import Context
 from tools.spawning import CLASSES
 from tools.targets import owners_of_part
@@ -50,7 +52,19 @@ class Things:
     @functools.cached_property
     def robots(self) -> list[Actor]:
         geometry = self.context.geometry
-        return [each for each in geometry.snapshot if (asset := geometry.asset(each)) and asset.mjcf]
+        return [
+            each for each in geometry.snapshot if (asset := geometry.asset(each)) and asset.mjcf and not asset.creature
+        ]
+
+    @functools.cached_property
+    def characters(self) -> list[Actor]:
+        return [each for each in self.context.geometry.snapshot if character_of(self.context.geometry, each)]
+
+    def is_character_kind(self, words: str) -> bool:
+        if own := own_named(words, self.own):
+            draft = self.context.draft
+            return bool(draft.library.mesh((draft.library.own() | draft.assets)[own]).creature)
+        return bool((kind := kind_named(words)) and KINDS[kind].gives_way)
 
     def kind(self, words: str) -> str | None:
         """What `add` would make of the words."""

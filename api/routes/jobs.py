@@ -17,13 +17,15 @@ class Job(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: str
-    kind: str = Field(description="capture, dataset, exploration, or tool for any other slow tool and for a batch.")
+    kind: str = Field(
+        description="capture, dataset, exploration, training, or tool for any other slow tool and for a batch."
+    )
     scene: str
     revision: int = Field(description="The scene's, when the job was made.")
     title: str
     state: State
     done: int
-    total: int = Field(description="A capture's views. For a tool it is 100.")
+    total: int = Field(description="A capture's views, or a training's steps. For a tool it is 100.")
     seconds_left: float | None
     detail: str = Field(description="What it is doing, what it made, or why it stopped.")
     result: dict[str, Any] | None

@@ -192,6 +192,8 @@ class Asset(Struct, frozen=True, eq=False, kw_only=True):
     nodes: tuple[Node, ...] = ()  # the hierarchy of the file it was imported from
     provenance: Provenance | None = None
     original: str = ""  # if its size, up or front was corrected: the pinned path that it had before any correction
+    creature: str = ""  # if it can learn to move: its description, as `creatures.bodies` reads it
+    lit_joint: int | None = None  # the joint whose link carries its emitters
 
 
 # Where each class's fields of format 2 begin. Those are stored only when set, so that other assets keep their hashes.

@@ -17,10 +17,11 @@ from scenewright.assets.catalogue import KINDS
 from scenewright.assets.form import Asset, Material
 from scenewright.assets.materials import MATERIALS as RECIPES
 from scenewright.core.caches import Recent, forget_derived
-from scenewright.core.errors import NotFound, did_you_mean, near_matches, quoted
+from scenewright.core.errors import NotFound, ScenewrightError, did_you_mean, near_matches, quoted
 
 MESHES = "/Game/Meshes/"
 MATERIALS = "/Game/Materials/"
+CREATURE = "A creature, which can be trained to walk."
 _BASIC = "/Engine/BasicShapes/"
 _MOST_BUILT = 10_000
 
@@ -88,7 +89,12 @@ class AssetLibrary:
 
     def description(self, name: str) -> str:
         """Of one of those."""
-        return self._names().descriptions.get(name) or "Composed from parts."
+        if stored := self._names().descriptions.get(name):
+            return stored
+        with contextlib.suppress(KeyError, ScenewrightError):
+            if self.mesh(self.own()[name]).creature:
+                return CREATURE
+        return "Composed from parts."
 
     def kits(self) -> dict[str, str]:
         """For each of those that was imported with others, the name of their kit."""
@@ -131,7 +137,7 @@ class AssetLibrary:
         if "@" in path:
             return f"{MESHES}{self.mesh(path).name}@{path.partition('@')[2]}"
         name = name_in(package := _package(path))
-        if package == MESHES + name and name in KINDS:
+        if package == MESHES + name and name in KINDS and not (KINDS[name].gives_way and name in self.own()):
             return self.build(name)
         if package == MESHES + name and (own := self.own_spelt(name)):
             return self.own()[own]

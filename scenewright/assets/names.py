@@ -111,7 +111,7 @@ def own_name(words: str) -> str:
     name = "_".join(re.findall(r"[^\W_]+", folded(words)))[:60]
     if not name:
         raise InvalidInput(f"The name {quoted(words)} has no letter or digit. Give it some.")
-    if kind := kind_named(name):
+    if (kind := kind_named(name)) and not KINDS[kind].gives_way:
         raise InvalidInput(f"{quoted(words)} is the catalogue's {kind}. Add that, or choose another name.")
     return name
 

@@ -30,6 +30,7 @@ class Actor(Struct, frozen=True, kw_only=True):
     light: Light | None
     joints: list[Joint]
     physics: Physics | None
+    character: str | None
     gravity: float | None
     generator: Generator | None
     instances: int | None
@@ -125,6 +126,23 @@ class Comparison(Struct, frozen=True, kw_only=True):
     after: list[Actor]
     before_picture: str
     after_picture: str
+
+
+class Creature(Struct, frozen=True, kw_only=True):
+    name: str
+    legs: list[str]
+    anatomy: dict[str, Any] | None
+    rewards: dict[str, float]
+    policy: dict[str, Any] | None
+
+
+class CurvePoint(Struct, frozen=True, kw_only=True):
+    steps: int
+    seconds: float
+    reward: float
+    reached: float | None
+    falls: float
+    lesson: str
 
 
 class EngineCapabilities(Struct, frozen=True, kw_only=True):
@@ -535,6 +553,15 @@ class ToolResult(Struct, frozen=True, kw_only=True):
     result: dict[str, Any]
     summary: str
     preview: str | None
+
+
+class Training(Struct, frozen=True, kw_only=True):
+    job: Job
+    name: str
+    command: str
+    rewards: dict[str, float]
+    lessons: list[str]
+    curve: list[CurvePoint]
 
 
 class TransactionResult(Struct, frozen=True, kw_only=True):

@@ -408,6 +408,52 @@ class Tools(ABC):
             "solver": solver,
         })
 
+    def go(
+        self, target: Thing, *, anchor: Thing | None = None, location: Triple | None = None,
+        solver: Literal["auto", "warp", "mujoco"] | None = None,
+    ) -> ToolResult:
+        """Has a creature walk or hop somewhere by itself, under physics. It goes round furniture and pushes light
+        things aside. To put a thing somewhere, use move."""
+        return self.tool("go", {"target": target, "anchor": anchor, "location": location, "solver": solver})
+
+    def make_creature(
+        self, *, name: str | None = None, legs: int | None = None, leg_length: float | str | None = None,
+        body_length: float | str | None = None, tail_length: float | str | None = None,
+        neck_length: float | str | None = None, stance: Literal["sprawling", "upright", "radial"] | None = None,
+        strength: float | None = None, anatomy: Mapping[str, Any] | None = None, color: str | None = None,
+        markings: str | None = None, train: bool | None = None, relation: Literal["on", "in", "under", "above",
+        "next_to", "left_of", "right_of", "in_front_of", "behind", "around", "between", "against"] | None = None,
+        anchor: Things | None = None, gap: float | str | None = None, surface: str | None = None,
+        arrangement: Literal["row", "grid", "ring", "stack", "scatter"] | None = None, facing: str | None = None,
+        location: Triple | None = None,
+    ) -> ToolResult:
+        """Makes a new kind of creature with muscles, and adds one. Once it is trained, go sends it about. The asset is
+        kept: add makes more of it."""
+        return self.tool("make_creature", {
+            "name": name, "legs": legs, "leg_length": leg_length, "body_length": body_length,
+            "tail_length": tail_length, "neck_length": neck_length, "stance": stance, "strength": strength,
+            "anatomy": anatomy, "color": color, "markings": markings, "train": train, "relation": relation,
+            "anchor": anchor, "gap": gap, "surface": surface, "arrangement": arrangement, "facing": facing,
+            "location": location,
+        })
+
+    def train(
+        self, *, target: Thing | None = None, asset: str | None = None, steps: int | None = None,
+        seed: int | None = None, rewards: Mapping[str, float] | None = None, rough: bool | None = None,
+        early_termination: bool | None = None, reference: bool | None = None,
+        solver: Literal["auto", "warp", "mujoco"] | None = None,
+    ) -> ToolResult:
+        """Teaches a creature to move, by reinforcement learning. It goes on as a job after the reply, and then serves
+        every creature with that body. The catalogue's creatures are trained already."""
+        return self.tool("train", {
+            "target": target, "asset": asset, "steps": steps, "seed": seed, "rewards": rewards, "rough": rough,
+            "early_termination": early_termination, "reference": reference, "solver": solver,
+        })
+
+    def remove_leg(self, target: Thing, *, leg: str | None = None, restore: bool | None = None) -> ToolResult:
+        """Takes one leg from a creature. With six or more, it has learned to walk on without one."""
+        return self.tool("remove_leg", {"target": target, "leg": leg, "restore": restore})
+
     def what_if(
         self, *, action: Literal["nudge", "bump", "push", "throw", "drop", "nothing"] | None = None,
         target: Things | None = None, asset: str | None = None, anchor: Thing | None = None, success:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Vec3: TypeAlias = tuple[float, float, float]
 Floats: TypeAlias = NDArray[np.floating[Any]]
+Flags: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Pixels: TypeAlias = NDArray[np.uint8]
 _NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])

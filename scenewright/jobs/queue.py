@@ -1,4 +1,4 @@
-"""Runs jobs one at a time, in order. Those for which a person waits have a lane of their own."""
+"""Runs jobs one at a time, in order. Those for which a person waits have a lane of their own, as long ones have."""
 
 import contextlib
 import errno
@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -24,6 +24,7 @@ from scenewright.store import attempts
 MAX_QUEUED = 1000
 _SAVE_SECONDS, _LOOK_SECONDS, _STOP_SECONDS = 2.0, 0.1, 20.0
 _KILLED = "The service ended while this ran. Look at the scene's history, and resume the job if it did not take effect."
+_Lane = Literal["usual", "prompt", "long"]
 _log = logging.getLogger(__name__)
 
 
@@ -37,7 +38,7 @@ class Jobs:
         self._queue: list[str] = []
         self._running: dict[str, CancelToken] = {}
         self._changed = threading.Condition()
-        self._threads: dict[bool, threading.Thread] = {}  # by whether its jobs are prompt
+        self._threads: dict[_Lane, threading.Thread] = {}
         self._is_closing, self._saved = False, 0.0
 
     def take_up(self) -> None:
@@ -148,12 +149,13 @@ class Jobs:
     def _enqueue(self, job_id: str) -> None:
         if job_id not in self._queue and job_id not in self._running:
             self._queue.append(job_id)
-        if (lane := self._is_prompt(job_id)) not in self._threads:
+        if (lane := self._lane(job_id)) not in self._threads:
             self._threads[lane] = threading.Thread(target=self._work, args=(lane,), name="jobs", daemon=True)
             self._threads[lane].start()
 
-    def _is_prompt(self, job_id: str) -> bool:
-        return self._kinds[self._jobs[job_id].kind].is_prompt
+    def _lane(self, job_id: str) -> _Lane:
+        kind = self._kinds[self._jobs[job_id].kind]
+        return "prompt" if kind.is_prompt else "long" if kind.is_long else "usual"
 
     def _stop(self, job_id: str) -> None:
         if cancel := self._running.get(job_id):
@@ -175,12 +177,12 @@ class Jobs:
             self._changed.notify_all()
             return job
 
-    def _work(self, is_prompt: bool) -> None:
+    def _work(self, lane: _Lane) -> None:
         while True:
             with self._changed:
-                first = next((each for each in self._queue if self._is_prompt(each) == is_prompt), None)
+                first = next((each for each in self._queue if self._lane(each) == lane), None)
                 if self._is_closing or first is None:
-                    del self._threads[is_prompt]
+                    del self._threads[lane]
                     return
                 self._queue.remove(first)
                 job = self._update(first, state="running")
@@ -188,7 +190,7 @@ class Jobs:
                 if self._is_closing:  # `halt` takes no lock, and so may just have missed it.
                     cancel.cancel()
             began = time.monotonic()
-            with self.foreground(is_busy=is_prompt):
+            with self.foreground(is_busy=lane == "prompt"):
                 ending = self._run(job, cancel)
             _report(job, ending, time.monotonic() - began)
             with self._changed:

@@ -79,3 +79,4 @@ class Kind(NamedTuple):
     run: Callable[[Task], dict[str, Any]]  # gives the job's result, in which `summary` is a sentence for people
     survives_kill: bool = True  # It can tell how far it got, so running it again does nothing twice.
     is_prompt: bool = False  # A person watches it, so it runs beside the others, which give way to it.
+    is_long: bool = False  # It may take hours, so it runs beside the others, and holds none of them up.

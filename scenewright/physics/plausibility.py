@@ -5,8 +5,8 @@ from typing import Any
 import mujoco
 import numpy as np
 
-from scenewright.core.arrays import Floats
-from scenewright.physics.stepping import Fields, Flags
+from scenewright.core.arrays import Flags, Floats
+from scenewright.physics.stepping import Fields
 
 _FASTEST = 100.0  # m/s, beyond what the given speeds and gravity account for
 _LEVERAGE = 3.0  # A light thing struck by a heavy one leaves at up to twice its speed.

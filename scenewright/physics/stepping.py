@@ -9,9 +9,8 @@ import mujoco
 import numpy as np
 from mujoco.batch import MODEL_FIELDS, Batch, SimulationError
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 
-Flags: TypeAlias = np.typing.NDArray[np.bool_]
 Fields: TypeAlias = Mapping[str, Floats]  # arrays of `MjModel` by name, with a row for each world
 
 _Warning = mujoco.mjtWarning
@@ -36,7 +35,7 @@ class Solver(Protocol):
         """Sets `qpos`, `qvel`, `act` or `ctrl`."""
 
     def keep(self, name: str) -> Callable[[], Floats]:
-        """Copies one of those where it is, and gives a function that fetches the copy."""
+        """Copies one of those, or `sensordata`, where it is, and gives a function that fetches the copy."""
 
     def plan(self, schedule: Floats | None, period: int) -> None:
         """From step 0, each of the schedule's controls is to hold for `period` steps."""
@@ -59,7 +58,7 @@ class CSolver:
         self._batch = Batch(_with_arena(model, _arena(model, contacts)), count, threads, persistent=_sleeps(model))
         for name, values in fields.items():
             self._batch.expand(name)[:] = values
-        self._views = {name: self._batch.bind(name) for name in ("qpos", "qvel", "act", "ctrl")}
+        self._views = {name: self._batch.bind(name) for name in ("qpos", "qvel", "act", "ctrl", "sensordata")}
         self._full, self._failed = np.zeros(count, bool), np.zeros(count, bool)
 
     @staticmethod

@@ -11,10 +11,10 @@ import numpy as np
 import warp as wp
 from mujoco_warp._src import collision_driver
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.errors import Refused
 from scenewright.physics import warp_kernels
-from scenewright.physics.stepping import Fields, Flags
+from scenewright.physics.stepping import Fields
 
 wp.config.log_level = wp.LOG_WARNING
 # The collider that the C engine has for two boxes. Warp's own switch for it would also end speculative contacts.

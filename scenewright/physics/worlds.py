@@ -18,10 +18,10 @@ from typing import Any, TypeAlias, TypeVar
 import mujoco
 import numpy as np
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.physics.plausibility import Watch
-from scenewright.physics.stepping import CSolver, Fields, Flags, Solver, varied
+from scenewright.physics.stepping import CSolver, Fields, Solver, varied
 
 MAX_WORLDS = 2048
 MEMORY = 2 << 30  # bytes of main memory for one `Worlds`
@@ -64,6 +64,11 @@ class Worlds:
     @property
     def qvel(self) -> Floats:
         return self._state["qvel"]
+
+    @property
+    def sensors(self) -> Floats:
+        """Each world's `sensordata`, as it was before the last step."""
+        return self._solver.keep("sensordata")()
 
     @property
     def trusted(self) -> Flags:

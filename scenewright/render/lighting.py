@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from scenewright.assets.form import Asset
 from scenewright.assets.library import AssetLibrary
@@ -20,6 +21,7 @@ from scenewright.render.photometry import LUMINANCE, light_color, unit_luminance
 from scenewright.render.room import Room, find_room
 from scenewright.render.skies.dome import Dome, picture_of
 from scenewright.render.sky import Sky, make_sky
+from scenewright.scene.actors import light_pose
 from scenewright.scene.records import Actor, FogComponent, LightComponent
 from scenewright.scene.snapshot import Snapshot
 
@@ -197,6 +199,7 @@ def _ground(things: DrawList, library: AssetLibrary) -> tuple[float, Floats] | N
 
 
 def _lamp(actor: Actor, light: LightComponent, gain: float, room: Room | None, library: AssetLibrary) -> Lamp:
+    light = structs.replace(light, relative=light_pose(library, actor, light))
     position = actor.transform.apply(np.array(light.relative.location))
     axis, radius, cone, shade = _axes(actor, light)[:, 0], max(light.source_radius, 1.0), _ALL_ROUND, _NO_SHADE
     fixture = library.mesh(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None

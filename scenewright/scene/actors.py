@@ -1,8 +1,12 @@
 """New actor records, shaped as Unreal shapes each class."""
 
+import numpy as np
+
 from scenewright.assets.form import Asset
 from scenewright.assets.library import AssetLibrary
-from scenewright.assets.posing import rest_values
+from scenewright.assets.posing import link_frames, moved, rest_values, values_of
+from scenewright.core.arrays import vec3
+from scenewright.core.rotations import matrix_to_rotator, rotator_to_matrix
 from scenewright.scene.records import (
     Actor,
     AnyComponent,
@@ -55,6 +59,16 @@ def mesh_actor(
     root = MeshComponent(name=MESH_COMPONENT, mesh=mesh, slots=asset.slots, mobility=mobility, joints=rest)
     components: tuple[AnyComponent, ...] = (root, *_lights_of(asset))
     return Actor(id=actor_id, label=label, class_name="StaticMeshActor", transform=transform, components=components)
+
+
+def light_pose(library: AssetLibrary, actor: Actor, light: LightComponent) -> Transform:
+    """Relative to the actor. A light on a jointed link is recorded where it is with every joint at 0."""
+    asset = library.mesh(actor.mesh.mesh) if actor.mesh and actor.mesh.mesh else None
+    if not (actor.mesh and asset and asset.lit_joint is not None):
+        return light.relative
+    frame = link_frames(asset.joints, values_of(asset, actor.mesh.joints))[asset.lit_joint]
+    rotation = matrix_to_rotator(frame[:3, :3] @ rotator_to_matrix(light.relative.rotation))
+    return Transform(vec3(moved(np.array(light.relative.location), frame)), rotation, light.relative.scale)
 
 
 def _lights_of(asset: Asset) -> list[LightComponent]:

@@ -1,5 +1,6 @@
 /** @import { Exploration, Job } from "../service/types.js" */
 /** @import { Jobs } from "./jobs.js" */
+import { TrainingView } from "../characters/training.js";
 import { confirmed } from "../lib/confirm.js";
 import { button, el, fill, icon, iconButton, showFraction, write } from "../lib/dom.js";
 import { capitalised, counted, messageOf } from "../lib/format.js";
@@ -49,6 +50,7 @@ export class JobCard {
   #amount = el("span");
   #bar = el("progress", { ariaLabel: "Progress" });
   #strip = el("div", { className: "strip", ariaHidden: "true" });
+  #training = new TrainingView();
   #detail = el("small", { dir: "auto" });
   #problem = el("p", { className: "problem", role: "alert" });
   #gallery = button({ className: "plain" }, icon("views"), "Gallery");
@@ -71,7 +73,17 @@ export class JobCard {
     this.#jobs = jobs;
     this.#id = id;
     this.#gallery.onclick = this.#strip.onclick = () => jobs.openGallery(id);
-    fill(this.element, this.#title, this.#status, this.#bar, this.#strip, this.#detail, this.#problem, this.#actions);
+    fill(
+      this.element,
+      this.#title,
+      this.#status,
+      this.#bar,
+      this.#strip,
+      this.#training.element,
+      this.#detail,
+      this.#problem,
+      this.#actions,
+    );
   }
 
   /** @param {Job} job */
@@ -96,6 +108,7 @@ export class JobCard {
     this.#steer.onclick = () => this.#attempt(() => api.steerJob(this.#id, action));
     if (state === "done" && document.activeElement === this.#steer) this.element.focus();
     this.#steer.hidden = state === "done";
+    if (kind === "training") this.#training.draw(job);
     if (isCapture) this.#fillStrip(job);
     if (kind === "exploration" && done > 0) this.#showFirstVariants(job);
   }

@@ -7,6 +7,7 @@ const ANYWHERE = [
   "Put a plate in front of each chair",
   "Build a 4 by 5 metre home office with a window, warm evening light",
   "Grow a pine forest",
+  "Add a Luxo lamp and have it hop to the table",
   "Drop five balls on the table",
   "Capture the table with depth and masks",
 ];
@@ -20,6 +21,7 @@ const BY_TEMPLATE = {
     "Make the lamp nearest the window a bit taller",
     "How far is the sofa from the TV?",
     "Swap the coffee table's and the floor's materials",
+    "Add a lizard and have it walk to the bookshelf",
     "Drop five balls on the sofa",
     "Make it evening",
   ],

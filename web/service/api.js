@@ -120,6 +120,15 @@ export const steerJob = (job, action) => call("POST", `/v1/jobs/${job}/${action}
 /** @type {(job: string) => Promise<null>} */
 export const deleteJob = (job) => call("DELETE", `/v1/jobs/${job}`);
 
+/** @type {() => Promise<T.Creature[]>} */
+export const creatures = () => call("GET", "/v1/creatures");
+
+/** @type {(job: string) => Promise<T.Training>} */
+export const training = (job) => call("GET", `/v1/trainings/${job}`);
+
+/** @type {(job: string, steps: number) => string} */
+export const trainingPreview = (job, steps) => `/v1/trainings/${job}/preview.webp?at=${steps}`;
+
 /** @type {(job: string) => Promise<T.Capture>} */
 export const capture = (job) => call("GET", `/v1/captures/${job}`);
 

@@ -27,6 +27,8 @@ export interface Actor {
   light: Light | null;
   joints: Joint[];
   physics: Physics | null;
+  /** creature, if `go` can send it somewhere. */
+  character: string | null;
   /** Of a WorldSettings actor: the scene's, downwards, in cm/s². */
   gravity: number | null;
   generator: Generator | null;
@@ -332,7 +334,7 @@ export type Incoming = Camera | Say | Pick | Select | Cancel | Control | Scrub |
 
 export interface Job {
   id: string;
-  /** capture, dataset, exploration, or tool for any other slow tool and for a batch. */
+  /** capture, dataset, exploration, training, or tool for any other slow tool and for a batch. */
   kind: string;
   scene: string;
   /** The scene's, when the job was made. */
@@ -340,7 +342,7 @@ export interface Job {
   title: string;
   state: "queued" | "running" | "done" | "failed" | "cancelled";
   done: number;
-  /** A capture's views. For a tool it is 100. */
+  /** A capture's views, or a training's steps. For a tool it is 100. */
   total: number;
   seconds_left: number | null;
   /** What it is doing, what it made, or why it stopped. */

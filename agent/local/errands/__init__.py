@@ -2,12 +2,14 @@
 
 from itertools import dropwhile
 
+from agent.local.errands.breeding import creature_at, leg_at, training_at
 from agent.local.errands.correcting import correction_at
 from agent.local.errands.errand import Errand, Said
 from agent.local.errands.exploring import exploration_at, variant_at
 from agent.local.errands.exporting import export_at
 from agent.local.errands.growing import baking_at, growth_at, regrowth_at
 from agent.local.errands.sampling import samples_at
+from agent.local.errands.sending import journey_at
 from agent.local.errands.shooting import shoot_at
 from agent.local.errands.weather import weather_at
 from agent.local.lexicon import POLITE
@@ -25,8 +27,16 @@ ONLY_ERRANDS = (
     "bake",
     "correct_asset",
     "download",
+    "go",
+    "make_creature",
+    "train",
+    "remove_leg",
 )
 _READERS = (
+    creature_at,
+    training_at,
+    leg_at,
+    journey_at,
     export_at,
     correction_at,
     samples_at,

@@ -33,6 +33,11 @@ class Kind:
     builder: Callable[..., None]
     finish: Callable[[Asset], Asset] | None = None  # adds what the kit cannot, such as a robot's model
 
+    @property
+    def gives_way(self) -> bool:
+        """Whether a user's own asset may take its names, which were free in earlier releases."""
+        return self.category in ("creatures", "people")
+
     def checked(self, params: Mapping[str, object]) -> dict[str, float]:
         """Every parameter's value, with defaults for those not given."""
         values = dict(self.params)

@@ -42,13 +42,15 @@ def powered(asset: Asset, links: Sequence[Inertia], servo: Servo, gripping: Coll
     `gripping` numbers the hand's colliders.
     """
     model = Element("mujoco", model=asset.name)
-    _add(model, "compiler", angle="radian")
-    meshes, world, motors = (_add(model, tag) for tag in ("asset", "worldbody", "actuator"))
-    bodies = [_add(world, "body", name="base")]
+    add_element(model, "compiler", angle="radian")
+    meshes, world, motors = (add_element(model, tag) for tag in ("asset", "worldbody", "actuator"))
+    bodies = [add_element(world, "body", name="base")]
     for joint in asset.joints:
-        bodies.append(_add(bodies[0 if joint.parent is None else joint.parent + 1], "body", name=f"{joint.name}_link"))
+        bodies.append(
+            add_element(bodies[0 if joint.parent is None else joint.parent + 1], "body", name=f"{joint.name}_link")
+        )
         limits = np.radians(joint.limits)
-        _add(
+        add_element(
             bodies[-1],
             "joint",
             name=joint.name,
@@ -60,31 +62,39 @@ def powered(asset: Asset, links: Sequence[Inertia], servo: Servo, gripping: Coll
             armature=servo.rotor_inertia,
         )
         gains, torques = {"kp": servo.stiffness, "kv": servo.braking}, (-servo.stall_torque, servo.stall_torque)
-        _add(motors, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains, forcerange=torques)
+        add_element(
+            motors, "position", name=joint.name, joint=joint.name, ctrlrange=limits, **gains, forcerange=torques
+        )
     for body, (mass, center, moments) in zip(bodies, links, strict=True):
-        _add(body, "inertial", mass=mass, pos=points_to_metres(center), diaginertia=np.multiply(moments, 1e-4))
+        add_element(body, "inertial", mass=mass, pos=points_to_metres(center), diaginertia=np.multiply(moments, 1e-4))
     # MuJoCo lets a link pass through its parent, but not if that is fixed to the world.
-    _add(_add(model, "contact"), "exclude", body1="base", body2=bodies[1].attrib["name"])
+    add_element(add_element(model, "contact"), "exclude", body1="base", body2=bodies[1].attrib["name"])
     owners = {index: body for joint, body in zip(asset.joints, bodies[1:], strict=True) for index in joint.colliders}
     for index, shape in enumerate(asset.colliders):
         contact = _GRIPPING if index in gripping else {"solref": (0.01, 1)}
-        _add(owners.get(index, bodies[0]), "geom", **_form(shape, f"hull{index}", meshes), **contact)
+        add_element(owners.get(index, bodies[0]), "geom", **_form(shape, f"hull{index}", meshes), **contact)
+    return replace(with_model(asset, model), bolted=True)
+
+
+def with_model(asset: Asset, model: Element) -> Asset:
+    """The model has a servo named after each of the asset's joints."""
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(f"{asset.name}.xml"), tostring(model))  # Undated, so its hash is always one.
-    joints = tuple(replace(joint, servo=joint.name) for joint in asset.joints)
-    return replace(asset, joints=joints, mjcf=file.getvalue(), bolted=True)
+    return replace(
+        asset, joints=tuple(replace(joint, servo=joint.name) for joint in asset.joints), mjcf=file.getvalue()
+    )
 
 
 def _form(shape: Shape, name: str, meshes: Element) -> dict[str, ArrayLike]:
     pose = {"pos": points_to_metres(shape.center), "quat": quats_to_right_handed(rotator_to_quat(shape.rotation))}
     if shape.points is not None:
-        _add(meshes, "mesh", name=name, vertex=points_to_metres(shape.points))
+        add_element(meshes, "mesh", name=name, vertex=points_to_metres(shape.points))
         return {"type": "mesh", "mesh": name, **pose}
     halves = np.array(shape.size)[{"box": [0, 1, 2], "cylinder": [0, 2], "sphere": [0]}[shape.kind]] / 200
     return {"type": shape.kind, "size": halves, **pose}
 
 
-def _add(parent: Element, tag: str, **values: ArrayLike) -> Element:
+def add_element(parent: Element, tag: str, **values: ArrayLike) -> Element:
     texts = {
         name: value if isinstance(value, str) else " ".join(f"{number + 0:.7g}" for number in np.ravel(value))
         for name, value in values.items()

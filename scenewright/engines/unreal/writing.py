@@ -18,7 +18,7 @@ from scenewright.engines.unreal.ledger import MADE_TAG, REMOVED_TAG, Binding
 from scenewright.engines.unreal.link import Op, call, write
 from scenewright.engines.unreal.seen import Seen, SlotTarget, component_path, slot_targets
 from scenewright.reflection import structs
-from scenewright.scene.actors import MESH_COMPONENT
+from scenewright.scene.actors import MESH_COMPONENT, light_pose
 from scenewright.scene.merging import alike
 from scenewright.scene.records import Actor, AnyComponent, LightComponent, MeshComponent, Transform
 from scenewright.scene.transforms import compose, relative_to
@@ -54,7 +54,11 @@ def jointing(binding: Binding, old: Actor, new: Actor, library: AssetLibrary) ->
     if not (binding.proxy and old.mesh and new.mesh and new.mesh.mesh and old.mesh.joints != new.mesh.joints):
         return []
     parts = proxies.rejointed(library.mesh(new.mesh.mesh), old.mesh.joints, new.mesh.joints, new.transform.scale)
-    return [placing(binding.parts[index], proxies.pose_of(part, new.transform)) for index, part in parts.items()]
+    places = {binding.parts[index]: proxies.pose_of(part, new.transform) for index, part in parts.items()}
+    for light in new.lights:
+        if (pose := light_pose(library, new, light)) != light_pose(library, old, light):
+            places[binding.lights[light.name]] = compose(new.transform, pose)
+    return [placing(path, pose) for path, pose in places.items()]
 
 
 def hiding(actor: str, hidden: tuple[bool, bool], editor: bool) -> list[Op]:
@@ -124,7 +128,8 @@ class Change:
         asset = self._library.mesh(made.mesh.mesh)
         shapes = proxies.parts_of(asset, self._new.mesh.joints, pose.scale)
         places = {path: proxies.pose_of(shape, pose) for path, shape in zip(binding.parts, shapes, strict=False)}
-        places |= {binding.lights[each.name]: compose(pose, each.relative) for each in made.lights}
+        for light in made.lights:
+            places[binding.lights[light.name]] = compose(pose, light_pose(self._library, self._new, light))
         if self._is_rebuilt:
             for path, shape in zip(binding.parts, shapes, strict=True):
                 yield movable(f"{path}.{MESH_COMPONENT}")

@@ -16,7 +16,8 @@ from scenewright.core.arrays import Floats, vec3
 from scenewright.exchange.export.models import Model, Models
 from scenewright.render import photometry
 from scenewright.render.drawlist import DrawList, is_drawn, place
-from scenewright.scene.records import ONE, ZERO, Actor, CameraComponent, Component, LightComponent, Transform
+from scenewright.scene.actors import light_pose
+from scenewright.scene.records import ONE, ZERO, Actor, CameraComponent, LightComponent, Transform
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.transforms import compose, relative_to
 
@@ -83,9 +84,10 @@ class _Contents:
         nodes = self._mesh(actor)
         for each in actor.components:
             if isinstance(each, LightComponent):
-                nodes.append(Node("light", _within(actor, each), self._light(each), hidden=not _shines(actor, each)))
+                pose = _within(actor, light_pose(self._library, actor, each))
+                nodes.append(Node("light", pose, self._light(each), hidden=not _shines(actor, each)))
             elif isinstance(each, CameraComponent):
-                nodes.append(Node("camera", _within(actor, each), each))
+                nodes.append(Node("camera", _within(actor, each.relative), each))
         return nodes
 
     def _mesh(self, actor: Actor) -> list[Node]:
@@ -108,9 +110,9 @@ class _Contents:
         )
 
 
-def _within(actor: Actor, component: Component) -> Transform:
-    offsets = zip(component.relative.location, actor.transform.scale, strict=True)
-    return Transform(vec3(offset * factor for offset, factor in offsets), component.relative.rotation, ONE)
+def _within(actor: Actor, pose: Transform) -> Transform:
+    offsets = zip(pose.location, actor.transform.scale, strict=True)
+    return Transform(vec3(offset * factor for offset, factor in offsets), pose.rotation, ONE)
 
 
 def _height_of_sun(actor: Actor, light: LightComponent) -> float:

@@ -3,6 +3,7 @@
 Each check raises `ValueError` with the fault.
 """
 
+import contextlib
 import io
 import re
 import zipfile
@@ -10,8 +11,10 @@ from xml.etree import ElementTree
 
 import numpy as np
 
+from scenewright.assets.creatures.bodies import skeleton_of
 from scenewright.assets.form import Asset, Material, Mesh, Panorama
-from scenewright.core.errors import quoted
+from scenewright.characters.creatures import policy
+from scenewright.core.errors import InvalidInput, quoted
 from scenewright.engines.stage.actors import MAX_COMPONENTS
 from scenewright.engines.stage.meshes import MAX_INSTANCES
 from scenewright.scene.records import Actor
@@ -59,6 +62,26 @@ def check_asset(asset: Asset) -> None:
         raise ValueError(f"the nodes of {quoted(asset.name)} are no tree")
     if asset.mjcf and not _stands_alone(asset.mjcf):
         raise ValueError(f"the robot {quoted(asset.name)} refers to files outside the archive")
+    if asset.lit_joint is not None and not 0 <= asset.lit_joint < len(asset.joints):
+        raise ValueError(f"the light of {quoted(asset.name)} is on a joint that is not there")
+    if asset.creature and not _is_grown(asset):
+        raise ValueError(f"the creature {quoted(asset.name)} is not what its description says")
+
+
+def checked_policy(data: bytes, fingerprint: str) -> bytes:
+    with contextlib.suppress(InvalidInput):
+        if policy.decode(data).record["body"] == fingerprint:
+            return data
+    raise ValueError("it is not a policy for that body")
+
+
+def _is_grown(asset: Asset) -> bool:
+    try:
+        skeleton = skeleton_of(asset.creature)
+    except InvalidInput:
+        return False
+    kept = [muscle.name for muscle, is_kept in zip(skeleton.muscles, skeleton.is_present, strict=True) if is_kept]
+    return bool(asset.mjcf) and sorted(kept) == sorted(joint.name for joint in asset.joints)
 
 
 def check_material(material: Material) -> None:

@@ -9,7 +9,7 @@ from scenewright.store.package import Form
 from scenewright.store.requests import Request
 
 # Raise the version when this or an actor's record gains a field, which an older reader would silently drop.
-FORM = Form("archive", 1, most_files=100_000, most_bytes=4 << 30, most_at_once=256 << 20)
+FORM = Form("archive", 2, most_files=100_000, most_bytes=4 << 30, most_at_once=256 << 20)
 MAX_ARCHIVE_BYTES = 1 << 30
 SCENE, START, REVISIONS, REQUESTS, TURNS = (
     "scene.json",

@@ -11,6 +11,7 @@ from typing import IO, NamedTuple
 from scenewright.assets import files
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.library import AssetLibrary
+from scenewright.characters.creatures.shelf import FOLDER as POLICIES_FOLDER
 from scenewright.core.errors import InvalidInput, Unavailable, quoted
 from scenewright.render.skies.store import BUILT_IN, name_skies, own_skies
 from scenewright.session.archive import form
@@ -54,6 +55,9 @@ def _take_in(workspace: Workspace, unpacked: Unpacked, wanted: str | None) -> Op
     for path in unpacked.library.folder.glob("*.asset"):  # Nothing shows these until a scene or a name pins them.
         if not files.holds(library.folder, path.stem):
             files.write_atomically(library.folder / path.name, path.read_bytes())
+    for body, data in unpacked.policies.items():  # What the body has learned here stays.
+        if not (path := library.folder / POLICIES_FOLDER / f"{body}.npz").exists():
+            files.write_atomically(path, data)
     name = wanted or workspace.unused_name(scene.name)
     if not wanted and name != scene.name:
         notes.append(f"There is a scene named {quoted(scene.name)} already, so this one is {quoted(name)}.")

@@ -27,6 +27,7 @@ from scenewright.store.pins import digest_of
 
 Decoded = TypeVar("Decoded")
 _FILE = re.compile(r"assets/([0-9a-f]{16})\.asset|arrays/([0-9a-f]{64})|motion/([0-9]{1,16})\.npz")
+_POLICY = re.compile(r"policies/([0-9a-f]{16})\.npz")
 _PINNED = re.compile(r'[^"@\\\x00-\x1f]{1,500}@[0-9a-f]{16}')
 _TEXTS = (form.SCENE, form.START, form.REVISIONS, form.REQUESTS, form.TURNS)
 
@@ -38,6 +39,7 @@ class Unpacked:
         self._package, self.store, self.id = package, store, scene_id
         self.library = AssetLibrary(store.folder / ASSETS_FOLDER)
         self.motion: dict[int, Path] = {}  # by revision
+        self.policies: dict[str, bytes] = {}  # by their bodies' fingerprints
         self.notes: list[str] = []
         self._arrays: set[bytes] = set()
         self._slots: dict[str, int] = {}  # how many each checked mesh has; 0 for a material or a sky
@@ -67,6 +69,9 @@ class Unpacked:
     def _files(self) -> None:
         package, room = self._package, form.FORM.most_bytes
         for name in (each for each in package.hashes if each not in _TEXTS):
+            if body := _POLICY.fullmatch(name):
+                self._reading, self.policies[body[1]] = name, checks.checked_policy(package.read(name), body[1])
+                continue
             if not (found := _FILE.fullmatch(name)):
                 raise package.damaged(f"it holds {quoted(name)}, which is no part of a scene")
             self._reading, data = name, package.read(name)

@@ -9,7 +9,9 @@ from typing import IO
 import msgspec
 import numpy as np
 
-from scenewright.assets.library import AssetLibrary, name_in
+from scenewright.assets.creatures.bodies import skeleton_of
+from scenewright.assets.library import MESHES, AssetLibrary, name_in
+from scenewright.characters.creatures.shelf import Policies
 from scenewright.core.errors import Refused, Unavailable
 from scenewright.render.skies.store import SKIES, own_skies
 from scenewright.session.archive import form
@@ -61,6 +63,15 @@ class _Writing:
         package.add(form.SCENE, [msgspec.json.format(msgspec.json.encode(scene), indent=1)])
         for digest in sorted(set(map(pins.digest_of, pins.with_materials(self._library, self._pins)))):
             package.add(f"assets/{digest}.asset", [pins.stored_asset(self._library, digest)], deflate=False)
+        self._policies()
+
+    def _policies(self) -> None:
+        """What the scene's creatures have learned here."""
+        policies = Policies(self._library.folder)
+        meshes = (self._library.mesh(each) for each in self._pins if each.startswith(MESHES))
+        for path in sorted({policies.path(skeleton_of(each.creature)) for each in meshes if each.creature}):
+            with contextlib.suppress(FileNotFoundError):
+                self._package.add(f"policies/{path.name}", [path.read_bytes()], deflate=False)
 
     def _noted(self, stored: bytes) -> bytes:
         self._pins |= pins.pins_in(stored)

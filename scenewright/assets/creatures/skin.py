@@ -1,0 +1,148 @@
+"""What a skeleton looks like. It collides, outside physics too, as the skeleton does."""
+
+import contextlib
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from scenewright.assets.creatures.luxo import BASE_RADIUS, ELBOW, HEAD, HIP, NECK
+from scenewright.assets.creatures.skeleton import Capsule, Link, Skeleton
+from scenewright.assets.kit import Kit, Solid, curve, disc, egg, hoop, join, lathe, rod, shade, sphere, tube
+from scenewright.core.arrays import vec3
+from scenewright.core.rotations import look_along
+
+_DARK, _ENAMEL = "#1d1d21", "#d9dde2"
+
+
+def _jointed(kit: Kit, skeleton: Skeleton, dress: Callable[[Link], None], knuckle: Callable[[Link], None]) -> None:
+    """Where a link has several hinges, a `knuckle` stands between each two."""
+
+    def add(index: int) -> None:
+        link = skeleton.links[index]
+        with contextlib.ExitStack() as hinges:
+            for number, muscle in enumerate(link.muscles):
+                if number:
+                    knuckle(link)
+                hinges.enter_context(kit.hinge(muscle.name, link.origin, muscle.axis, muscle.limits, muscle.rest))
+            dress(link)
+            for child, each in enumerate(skeleton.links):
+                if each.parent == index and each.limb not in skeleton.lost:
+                    add(child)
+
+    add(0)
+
+
+def dress_creature(kit: Kit, skeleton: Skeleton, color: str, markings: str) -> None:
+    feet = {skeleton.links[leg.links[-1]].name for leg in skeleton.legs}
+
+    def skin(*solids: Solid) -> None:
+        kit.add("plastic", *solids, color=color, roughness=0.5)
+
+    def marked(*solids: Solid) -> None:
+        kit.add("plastic", *solids, color=markings, roughness=0.5)
+
+    def dress(link: Link) -> None:
+        skin(*(_bone(shape, link.taper, is_body=not link.limb) for shape in link.shapes))
+        first = link.shapes[0]
+        if link.name in feet:
+            marked(*(sphere(shape.radius * 1.04).at(*shape.end).trim() for shape in link.shapes))
+        elif link.name == "head":
+            _add_eyes(kit, first, link.taper)
+        elif not link.limb:
+            marked(_spots(first, link.taper))
+        if link.limb and link.muscles and skeleton.links[link.parent or 0].limb:
+            marked(sphere(_radii(first, link.taper)[0] * 1.12).at(*link.origin).trim())
+
+    _jointed(kit, skeleton, dress, lambda link: skin(sphere(link.shapes[0].radius).at(*link.origin)))
+
+
+def _radii(shape: Capsule, taper: float) -> tuple[float, float]:
+    return 2 * shape.radius / (1 + taper), 2 * shape.radius * taper / (1 + taper)
+
+
+def _along(solid: Solid, shape: Capsule) -> Solid:
+    """From upright at the origin to along a shape, so that what faced -X faces upwards."""
+    pitch, yaw, _ = look_along(np.subtract(shape.end, shape.start))
+    return solid.turned(pitch - 90, yaw).at(*shape.start)
+
+
+def _bone(shape: Capsule, taper: float, is_body: bool) -> Solid:
+    (near, far), length = _radii(shape, taper), math.dist(shape.start, shape.end)
+    lean = math.asin(float(np.clip((near - far) / length, -0.95, 0.95)))  # where a cone touches both balls
+    lower, upper = np.linspace(-np.pi / 2, lean, 7), np.linspace(lean, np.pi / 2, 7)
+    ends = [np.column_stack([r * np.cos(turns).round(9), z + r * np.sin(turns)])
+            for r, z, turns in ((near, 0, lower), (far, length, upper))]  # fmt: skip
+    mesh = _along(lathe(np.vstack(ends), 20 if is_body else 12), shape)
+    shaft, balls = rod(shape.start, shape.end, shape.radius), [sphere(shape.radius).at(*end) for end in shape[:2]]
+    likeness = [shaft, sphere(near).at(*shape.start), sphere(far).at(*shape.end)] if is_body else [shaft]
+    solid = join([shaft, *balls[not is_body and shape.start[2] != shape.end[2] :]])
+    return Solid(mesh.positions, mesh.normals, mesh.uvs, mesh.triangles, solid.colliders, join(likeness).proxy)
+
+
+def _spots(shape: Capsule, taper: float) -> Solid:
+    """A row down its back."""
+    (near, far), length = _radii(shape, taper), math.dist(shape.start, shape.end)
+    count = int(np.clip(length / (1.2 * shape.radius), 1, 6))
+    lean = math.asin(float(np.clip((near - far) / length, -0.95, 0.95)))
+    spots = []
+    for share in (np.arange(count) + 0.5) / count:
+        radius = near + (far - near) * share
+        spot = egg(0.2 * radius, 0.42 * radius, 0.45 * radius, 12).at(-0.87 * radius)
+        spots.append(spot.turned(-math.degrees(lean)).at(z=share * length))
+    return _along(join(spots), shape)
+
+
+def _add_eyes(kit: Kit, head: Capsule, taper: float) -> None:
+    radius, length = sum(_radii(head, taper)) / 2, math.dist(head.start, head.end)
+    place, size = np.array([-0.62 * radius, 0.62 * radius, 0.62 * length]), 0.4 * radius
+    pupil = sphere(0.6 * size, 12).at(*place + size * np.array([-0.14, 0.3, 0.4]))
+    kit.add("ceramic", _along(sphere(size, 16).at(*place).pair(), head).trim(), color="#f6f1dc")
+    kit.add("ceramic", _along(pupil.pair(), head).trim(), color=_DARK)
+
+
+def dress_luxo(kit: Kit, skeleton: Skeleton) -> None:
+    def enamel(*solids: Solid) -> None:
+        kit.add("plastic", *solids, color=_ENAMEL, roughness=0.3)
+
+    def knuckle(link: Link) -> None:
+        x, _, z = link.origin
+        kit.add("black_metal", disc(5.5, (5, z + 0.5), 1).at(x) if link.origin == HIP else sphere(4.4).at(x, 0, z))
+
+    def dress(link: Link) -> None:
+        if link.name == "base":
+            dome = curve((BASE_RADIUS, 2.6), (BASE_RADIUS - 1, 5.5), (8, 6.5), steps=6)
+            enamel(lathe([(0, 0.6), (BASE_RADIUS, 0.6), *dome, (0, 6.5)], 40).shaped_like(disc(BASE_RADIUS, 5)))
+            kit.add("rubber", disc(BASE_RADIUS - 0.6, 0.8, 0.1, 40).trim())
+        elif link.name == "head":
+            _add_head(kit, enamel)
+        else:
+            start, end = (HIP, ELBOW) if link.name == "lower_arm" else (ELBOW, NECK)
+            _add_arm(kit, enamel, start[2], end[2], 3.6 if link.name == "lower_arm" else 1.7)
+
+    _jointed(kit, skeleton, dress, knuckle)
+
+
+def _add_arm(kit: Kit, enamel: Callable[..., None], low: float, high: float, apart: float) -> None:
+    x = HIP[0]
+    bars = join(rod((x + ahead, apart, low), (x + ahead, apart, high), 0.95) for ahead in (-2.2, 2.2)).pair()
+    enamel(bars.shaped_like(rod((x, 0, low), (x, 0, high), 4.2)))
+    hubs = join(rod((x, -apart - 1.2, z), (x, apart + 1.2, z), 3.9) for z in (low, high))
+    kit.add("black_metal", hubs.trim())
+    turns = np.linspace(0, 16 * 2 * np.pi, 16 * 7)
+    coil = np.column_stack(
+        [1.3 * np.cos(turns), 1.3 * np.sin(turns), np.linspace(0.2, 0.62, len(turns)) * (high - low)]
+    )
+    stay = rod((0, 0, 0), (0, 0, high - low), 0.25)
+    kit.add("steel", (tube(coil, 0.3, 5) + stay).at(x, apart + 2.6, low).pair().trim())
+
+
+def _add_head(kit: Kit, enamel: Callable[..., None]) -> None:
+    def placed(solid: Solid) -> Solid:
+        return solid.turned(pitch=90).at(*HEAD)  # The opening, modelled downwards, faces forwards.
+
+    bell = [*curve((16, -12), (14.5, 0), (6.5, 4), steps=7), (6.2, 12), (5, 14), (0.2, 14.5)]
+    enamel(placed(shade(bell) + hoop(16, 0.55, 32).at(z=-12)).shaped_like(sphere(15).at(*HEAD)))
+    lining = shade(curve((15.6, -11.9), (14.1, -0.2), (6, 3.5), steps=7))
+    kit.add("plastic", placed(lining + sphere(5.5).at(z=-4)).trim(), color="#fff3d6", glows=True)
+    kit.light(vec3(np.add(HEAD, (11, 0, 0))), 1400, kelvin=3200, aim=(0, 0, 0))

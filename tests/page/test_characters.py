@@ -1,0 +1,35 @@
+"""Sending a creature about, and watching one learn."""
+
+import importlib.util
+
+from playwright.sync_api import expect
+
+from tests.page.tab import address_of
+from tests.support import require
+
+
+def test_a_creature_is_sent_somewhere_and_retrained_with_a_live_curve(visit, service):
+    require(importlib.util.find_spec("stable_baselines3"), "the `learn` extra is missing")
+    scene = service.scene("empty")
+    scene.tool("add", asset="lizard", location={"X": 0, "Y": 0, "Z": 0})
+    scene.tool("add", asset="cube", location={"X": 120, "Y": 0, "Z": 0})
+    tab = visit(address_of(scene), height=900).ready()
+    page = tab.page
+    page.locator("#tab-objects").check(force=True)
+    tab.row("lizard").click()
+    page.get_by_role("button", name="Go", exact=True).click()
+    tab.shows(3)
+    assert scene.actor("lizard")["location"]["X"] > 20
+    assert sum(frame["time"] is not None for frame in tab.frames) > 3
+
+    page.get_by_text("Training: done").click()
+    page.get_by_label("Slip").fill("3")
+    page.get_by_role("button", name="Train", exact=True).click()
+    page.locator("#tab-captures").check(force=True)
+    card = page.get_by_role("article", name="Training the lizard")
+    expect(card.get_by_role("img", name="Reward went from")).to_be_visible(timeout=90_000)
+    card.get_by_role("button", name="Cancel").click()
+    expect(card).to_contain_text("Cancelled")
+    tab.until(lambda: card.locator(".training img").evaluate("image => image.naturalWidth") == 336)
+    (job,) = service.http.get("/v1/jobs", params={"scene": scene.id}).json()
+    assert service.http.get(f"/v1/trainings/{job['id']}").json()["rewards"]["slip"] == 3
