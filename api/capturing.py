@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Generator
 from datetime import timedelta
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import typer
 from rich.console import Console
@@ -23,6 +23,9 @@ from scenewright.core.errors import Conflict, InvalidInput, Unavailable
 from scenewright.jobs import records
 from scenewright.jobs.queue import Jobs
 from scenewright.jobs.zipping import zipped
+
+if TYPE_CHECKING:
+    from api.service import Service
 
 _INTERRUPTED = 130
 _LOOK_SECONDS = 0.25
@@ -40,6 +43,14 @@ class Work(NamedTuple):
 
 
 CAPTURE = Work("capture", running.KIND, "a capture", "views", running.DATA_SET)
+
+
+class Starter(Protocol):
+    """Starts a job that no tool does, and gives its id."""
+
+    def remote(self, wire: Wire) -> str: ...
+
+    def here(self, service: "Service") -> str: ...
 
 
 class _Job(Protocol):
@@ -72,9 +83,15 @@ class _JobHere:
 
 
 def written(
-    settings: Settings, work: Work, scene: str | None, arguments: dict[str, Any], resume: str | None, out: Path | None
+    settings: Settings,
+    work: Work,
+    scene: str | None,
+    arguments: dict[str, Any],
+    resume: str | None,
+    out: Path | None,
+    starter: Starter | None = None,
 ) -> Path:
-    """Where the files are: in `out` if it is given, and else in the job's folder."""
+    """Where the files are: in `out` if it is given, and else in the job's folder. A `starter` stands for the tool."""
     if resume and (arguments or scene):
         raise InvalidInput("A job resumes as it was planned. Give only --out and --data-dir with --resume.")
     if out:
@@ -83,7 +100,7 @@ def written(
         _require_writable(out)
     console = Terminal(stderr=True)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _job(settings, work.tool, scene, arguments, resume) as job:
+    with _job(settings, work.tool, scene, arguments, resume, starter) as job:
         advice = f"To go on, run it with --resume {job.id} in place of the scene and the other arguments."
         try:
             if (status := job.status()).kind != work.kind:
@@ -115,18 +132,25 @@ def written(
 
 @contextlib.contextmanager
 def _job(
-    settings: Settings, tool: str, scene: str | None, arguments: dict[str, Any], resume: str | None
+    settings: Settings,
+    tool: str,
+    scene: str | None,
+    arguments: dict[str, Any],
+    resume: str | None,
+    starter: Starter | None,
 ) -> Generator[_Job, None, None]:
     if url := editing.running_at(settings.data_dir):
         with Wire(url, settings.token) as wire:
+            resume = resume or (starter and starter.remote(wire))
             yield (Job(wire, resume) if resume else Scene(wire, editing.scene_at(wire, scene)).start(tool, **arguments))
         return
     from api.service import Service
     from tools.catalog import TOOLS
 
-    TOOLS[tool].parse(arguments)  # before a scene is made for it
+    if not (resume or starter):
+        TOOLS[tool].parse(arguments)  # before a scene is made for it
     with Service(settings) as service:
-        if not resume:
+        if not (resume := resume or (starter and starter.here(service))):
             channel = service.channel(editing.scene_here(service, scene))
             resume = service.call(channel, tool, arguments, patience=0.0)[0].result["job"]
         yield _JobHere(service.jobs, resume)

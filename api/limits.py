@@ -22,7 +22,7 @@ from scenewright.session.archive.form import MAX_ARCHIVE_BYTES
 MAX_BODY_BYTES = 16 << 20
 MAX_OPEN_BODY_BYTES = 64 << 10  # where no token is needed
 # The paths that take files, which their routes spool to disk, and the most bytes for each.
-UPLOADS = {"/v1/archives": MAX_ARCHIVE_BYTES, "/v1/assets": MAX_UPLOAD_BYTES}
+UPLOADS = {"/v1/archives": MAX_ARCHIVE_BYTES, "/v1/assets": MAX_UPLOAD_BYTES, "/v1/trainings": MAX_UPLOAD_BYTES}
 MAX_NESTING, MAX_CONTAINERS, MAX_FIELDS = 100, 2_000_000, 10_000  # in JSON: levels; lists and objects; of an object
 SILENCE_SECONDS = 60.0
 # What each kind is called, how many may run or wait at once, and its methods and paths. The first that fits counts.

@@ -25,6 +25,8 @@ from scenewright.assets import synonyms
 from scenewright.capture import running
 from scenewright.characters.creatures import training
 from scenewright.characters.creatures.records import KIND as TRAINING
+from scenewright.characters.people import training as people
+from scenewright.characters.people.orders import KIND as MOTION_TRAINING
 from scenewright.core.errors import ScenewrightError, Stale, Unavailable
 from scenewright.core.events import report
 from scenewright.core.meaning import meaning
@@ -91,6 +93,9 @@ class Service:
             datasets.KIND: Kind(lambda task: datasets.run(self.workspace.library, settings.renderer, task)),
             EXPLORATION: Kind(self._in_touch(exploring.run, self.workspace), is_prompt=True),
             TRAINING: Kind(self._train, is_long=True),
+            MOTION_TRAINING: Kind(
+                lambda task: people.run(self.workspace.simulator, self.workspace.library.folder, task), is_long=True
+            ),
             tool_jobs.KIND: Kind(self._in_touch(tool_jobs.run, self), survives_kill=False),
         }
         self.jobs = Jobs(settings.data_dir, kinds)

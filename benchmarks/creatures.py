@@ -25,7 +25,8 @@ from scenewright.assets.creatures.luxo import LUXO
 from scenewright.assets.creatures.plans import Plan, anatomy_of
 from scenewright.assets.kit import Kit, grid
 from scenewright.assets.library import AssetLibrary
-from scenewright.characters.creatures import clips, trials
+from scenewright.characters import stills
+from scenewright.characters.creatures import trials
 from scenewright.characters.creatures.course import Course, Lesson, usual_steps
 from scenewright.characters.creatures.shelf import Policies
 from scenewright.core.errors import Refused
@@ -88,7 +89,7 @@ def run_strips(folder: Path, args: argparse.Namespace) -> None:
         episodes = trials.episodes_for(skeleton, policy, lesson, 1, 0)
         clip = trials.clip_of(episodes, policy, 2.3, episodes.gait.stride, 7)
         ground = ground_actor(library, episodes) if lesson.roughness else None
-        rows.append(clips.strip(list(clips.pictures(renderer, library, mesh, clip, (216, 180), ground)), clip, 7))
+        rows.append(stills.strip(list(stills.pictures(renderer, library, mesh, clip, (216, 180), ground)), clip, 7))
     renderer.close()
     Image.fromarray(np.vstack(rows)).save(args.out)
 

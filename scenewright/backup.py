@@ -15,7 +15,7 @@ from typing import IO, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from scenewright.characters.creatures.shelf import FOLDER as POLICIES_FOLDER
+from scenewright.characters.weights import FOLDER as POLICIES_FOLDER
 from scenewright.core.errors import Conflict, InvalidInput, NotFound, Unavailable, quoted
 from scenewright.jobs import records
 from scenewright.session.past import MOTION_FOLDER, WHAT_IF_FOLDER

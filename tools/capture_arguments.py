@@ -36,7 +36,7 @@ _PASS_WORDS = {
 _FORMAT_WORDS = {
     "nerf": "nerfstudio, gaussian splatting, gaussian splat, splatting, splat, 3dgs, radiance field",
     "colmap": "photogrammetry, sfm, structure from motion",
-    "coco": "object detection",
+    "coco": "object detection, keypoint, human pose",
     "bop": "pose estimation",
     "npz": "numpy, exr",
     "sheet": "contact sheet",

@@ -25,7 +25,8 @@ from tools.registry import Example, Outcome, tool
     slow=True,
 )
 def capture(context: Context, args: Capture) -> Outcome:
-    """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes…
+    """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes… coco has
+    people's keypoints too.
 
     It changes nothing. A long one goes on as a job after the reply.
     """

@@ -6,7 +6,9 @@ from types import MappingProxyType
 from scenewright.core.errors import NotFound, did_you_mean, quoted
 from tools.capturing import capture
 from tools.characters.breeding import make_creature, remove_leg
+from tools.characters.crowds import crowd
 from tools.characters.going import go
+from tools.characters.steering import steer
 from tools.characters.training import train
 from tools.checking import check, would_fit
 from tools.composing import compose
@@ -49,7 +51,7 @@ _FAMILIES = (
     (light, look, drop, simulate),
     (settle, pour, throw, push, topple, set_physics, parity),
     (pick_and_place,),
-    (go, make_creature, train, remove_leg),
+    (go, crowd, steer, make_creature, train, remove_leg),
     (what_if, apply_outcome),
     (capture, make_dataset),
     (undo, redo, repeat, checkpoint, restore, level),

@@ -8,16 +8,17 @@ from tools.registry import Example, Outcome, tool
 from tools.values import Strict
 
 _TITLES = {"glb": "GLB", "usdz": "USD", "csv": "a spreadsheet", "scenewright": "an archive", "mjcf.zip": "MJCF"}
+_TITLES |= {"bvh": "BVH", "animated.glb": "an animated GLB"}
 
 
 class Download(Strict):
-    format: Literal["glb", "usdz", "csv", "scenewright", "mjcf.zip"] = "glb"
+    format: Literal["glb", "usdz", "csv", "scenewright", "mjcf.zip", "bvh", "animated.glb"] = "glb"
 
 
 @tool(Example("export the scene as USD", {"format": "usdz"}), edits=False)
 def download(context: Context, args: Download) -> Outcome:
     """Gives the address from which the whole scene downloads as a file. csv is a layout for a spreadsheet, and
-    scenewright an archive with the history."""
+    scenewright an archive with the history. bvh and animated.glb hold the latest motion."""
     draft = context.draft
     follows_edits = draft.kind() is not None
     result: dict[str, Any] = {"state": "The user is given the address when this request ends."}

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from scenewright.assets.figure import INDEX
 from scenewright.assets.form import Joint
 from scenewright.core.words import listed
 from scenewright.engines.stage.joints import UNITS
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.references.nouns import unnumbered
+from tools.characters.kinds import character_of
 
 _SLIGHT = 0.5  # degrees or centimetres
 _MOST_NAMED = 6
@@ -51,6 +53,8 @@ def joint_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, nam
 
 def joint_facts(geometry: Geometry, actor: Actor) -> list[str]:
     """For a model: "top drawer: 0 cm, from 0 cm to 30 cm"."""
+    if character_of(geometry, actor) == "person":
+        return [f"BONE_yaw, BONE_roll and BONE_pitch, in degrees, for {', '.join(INDEX)}"]
     return [
         f"{joint.name}: {now}, from {low} to {high}{', driven' * bool(joint.servo)}"
         for joint, value in geometry.joints(actor)
@@ -64,6 +68,8 @@ def open_parts(geometry: Geometry, actor: Actor) -> list[str]:
 
 def joints_in_words(geometry: Geometry, actor: Actor) -> str:
     """Which parts are open and which shut, or how a robot stands."""
+    if character_of(geometry, actor):
+        return "It can be sent somewhere."
     alike: dict[str, list[str]] = {}
     for joint, value in geometry.joints(actor):
         if _opens(joint):

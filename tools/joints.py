@@ -21,6 +21,7 @@ from scenewright.reflection.calls import invoke
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from tools.arguments import Target
+from tools.characters.kinds import character_of
 from tools.context import CLOSE, Context
 from tools.editing import path_of, set_poses, settling
 from tools.joint_words import part_of, value_in_words
@@ -102,6 +103,8 @@ def _jointed(geometry: Geometry, actors: list[Actor]) -> list[Actor]:
 
 def _chosen(geometry: Geometry, actor: Actor, words: str | None, is_closing: bool) -> list[int]:
     joints = {joint.name: (number, joint, value) for number, (joint, value) in enumerate(geometry.joints(actor))}
+    if character_of(geometry, actor):
+        raise Refused(f"The {actor.label} has nothing that opens. Pose it with set_joints, or send it somewhere.")
     if words is None and any(joint.servo for _, joint, _ in joints.values()):
         words = next((name for name in joints if re.search("grip|jaw|finger", name, re.IGNORECASE)), None)
         if words is None:

@@ -82,7 +82,10 @@ def perform(
     """Plays the frames of a journey, whose length is not known. They are asked for once the `moving` are free."""
     with freed(context, moving, moving) as (_, actors):
         context.show()
+        earlier = context.draft.trajectory
         last = _stream(context, frames(), None, False, doing, _LONGEST_JOURNEY)
+        if earlier and (latest := context.draft.trajectory) and latest is not earlier:
+            context.draft.trajectory = earlier.followed_by(latest)  # The legs of one request are filmed as one.
     return Played(last, _rough(context, actors) if context.engine.level else [])
 
 

@@ -1,7 +1,8 @@
 """New things: what words ask for, as items to place and then as actors."""
 
+import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,7 @@ from scenewright.scene.indexes import Grouped
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from tools.arguments import Color, Count, Material, Size
+from tools.characters.kinds import TALLEST, character_of, someone
 from tools.context import Context
 from tools.editing import material_path, path_of, set_looks
 from tools.values import Strict, Words
@@ -65,6 +67,7 @@ class Blueprint:
     prototype: Actor
     color: Vec3 | None
     material: str | None
+    varied: Callable[[], str] | None = None  # gives each its own source, which is no larger
 
 
 def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_placed: bool = False) -> Blueprint:
@@ -98,7 +101,7 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     if wanted.kind in _FRAMED and len(sizes) == 1 and "depth" not in sizes:
         usual, (name, size) = KINDS[wanted.kind].params, *sizes.items()
         sizes = {each: usual[each] * size / usual[name] for each in ("width", "height")}
-    given = len(sizes)
+    given, varied = len(sizes), None
     if wanted.kind in KINDS and wanted.kind not in own:
         kind = KINDS[wanted.kind]
         # Built to size where it can be, so that legs and cushions keep their proportions.
@@ -107,6 +110,10 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
             for name, size in sizes.items()
             if name in kind.limits and kind.limits[name][0] <= size <= kind.limits[name][1]
         }
+        if wanted.kind == "person" and (getattr(args, "count", 1) > 1 or _has_people(context)):
+            random = np.random.default_rng(len(context.draft.snapshot))
+            varied = functools.partial(someone, library, random, params.get("height"))
+            params = {"height": TALLEST} | params
         mesh = library.build(wanted.kind, **params)
         sizes = {name: size for name, size in sizes.items() if name not in params}
     built = library.mesh(mesh)
@@ -114,7 +121,11 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
     rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
-    return Blueprint(mesh, mesh_actor(library, "", asset_name(built), mesh, transform), color, material)
+    return Blueprint(mesh, mesh_actor(library, "", asset_name(built), mesh, transform), color, material, varied)
+
+
+def _has_people(context: Context) -> bool:
+    return any(character_of(context.geometry, each) == "person" for each in context.draft.snapshot)
 
 
 def _from_project(context: Context, words: str) -> tuple[Wanted, str] | None:
@@ -163,9 +174,9 @@ def free_labels(context: Context, name: str) -> Iterator[str]:
 
 
 def spawn(context: Context, blueprint: Blueprint, items: Sequence[Item]) -> tuple[str, ...]:
-    engine = context.engine
+    engine, source = context.engine, blueprint.varied or (lambda: blueprint.source)
     with engine.frame():
-        ids = engine.spawn([Spawn(blueprint.source, item.actor.label, item.actor.transform) for item in items])
+        ids = engine.spawn([Spawn(source(), item.actor.label, item.actor.transform) for item in items])
         parents = zip(ids, (item.actor.parent for item in items), strict=True)
         calls = [invoke(each, "K2_AttachToActor", ParentActor=parent) for each, parent in parents if parent]
         actors = [actor for actor in engine.read_actors(ids) if actor]

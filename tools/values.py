@@ -163,7 +163,7 @@ class Actor(BaseModel):
     light: Light | None
     joints: list[Joint]
     physics: Physics | None
-    character: str | None = Field(None, description="creature, if `go` can send it somewhere.")
+    character: str | None = Field(None, description="creature or person, if `go` can send it somewhere.")
     gravity: float | None = Field(None, description="Of a WorldSettings actor: the scene's, downwards, in cm/s².")
     generator: Generator | None = None
     instances: int | None = Field(None, description="How many copies of its mesh it shows, if it is instanced.")

@@ -33,6 +33,8 @@ export class Editor {
   preview = new Signal(/** @type {Preview | null} */ (null));
   /** The physics that is running, or else the latest revision's motion. */
   playback = new Signal(NO_MOTION);
+  /** The person whom the keyboard is steering. */
+  steered = new Signal(/** @type {string | null} */ (null));
   /** The exploration whose gallery is open. */
   explored = new Signal(/** @type {string | null} */ (null));
   model = new Signal(/** @type {ModelStatus | null} */ (null));

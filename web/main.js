@@ -1,4 +1,5 @@
 import { Jobs } from "./capture/jobs.js";
+import { mountSteering } from "./characters/steering.js";
 import { mountCaptures } from "./capture/panel.js";
 import { mountChat } from "./chat/chat.js";
 import { Editor } from "./editor.js";
@@ -58,6 +59,7 @@ function openEditor(sceneId) {
   mountVariants(editor, camera, jobs);
   mountHistory(editor, mountExport(editor));
   mountShortcuts(editor, camera, mountTransport(editor));
+  mountSteering(editor, camera);
   mountStatus(editor);
   mountBanners(editor);
   followEditor(editor);

@@ -72,6 +72,7 @@ REQUIRED = {
     "correct_asset": words("correct"),
     "download": words("download"),
     "go": words("walk"),
+    "crowd": words("crowd"),
     "make_creature": words("creature"),
     "train": words("train"),
     "remove_leg": words("amputate"),

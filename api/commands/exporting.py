@@ -15,6 +15,7 @@ def export(
     revision: Annotated[int | None, typer.Option(min=0, help="An earlier one.", show_default="the latest")] = None,
     decimal_comma: Annotated[bool, typer.Option("--decimal-comma", help="A .csv with 1,5 and semicolons.")] = False,
     cutaway: Annotated[bool, typer.Option("--cutaway", help="For GLB and USD: open rooms to the saved view.")] = False,
+    actor: Annotated[str | None, typer.Option(help="For .bvh: whose motion.", show_default="the first")] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Save a scene for another program. The file is written whole or not at all."""
@@ -35,7 +36,7 @@ def export(
         with Wire(url, settings.token) as wire:
             if scene is None and not editing.scenes_at(wire):
                 raise no_scene
-            RemoteScene(wire, editing.scene_at(wire, scene)).export(out, revision, cutaway=cutaway)
+            RemoteScene(wire, editing.scene_at(wire, scene)).export(out, revision, cutaway=cutaway, actor=actor)
     else:
         from api import exporting
         from api.service import Service
@@ -44,5 +45,5 @@ def export(
             if scene is None and not service.scenes():
                 raise no_scene
             scene_id, kind = editing.scene_here(service, scene), exporting.FORMATS[wanted]
-            exports.save(out, lambda file: exporting.write(service, scene_id, kind, revision, file, cutaway))
+            exports.save(out, lambda file: exporting.write(service, scene_id, kind, revision, file, cutaway, actor))
     echo(out)

@@ -16,9 +16,11 @@ from api.service import Service
 from scenewright.assets.catalogue.creatures import BODIES
 from scenewright.assets.creatures.bodies import described, skeleton_of
 from scenewright.assets.library import CREATURE, AssetLibrary
-from scenewright.characters.creatures import clips, policy, records, training
+from scenewright.characters import stills
+from scenewright.characters.creatures import policy, records, training
 from scenewright.characters.creatures.course import lessons_of, weights_of
 from scenewright.characters.creatures.shelf import Policies
+from scenewright.characters.people import orders
 from scenewright.core.errors import NotFound, did_you_mean, quoted
 from scenewright.render.renderer import Renderer
 
@@ -125,17 +127,18 @@ def get_training_strip(service: TheService, job: str) -> Response:
 
 @router.get("/trainings/{job}/policy.npz", **_gives(_NPZ))
 def get_training_policy(service: TheService, job: str) -> Response:
-    """That of the latest checkpoint."""
+    """That of a creature's latest checkpoint, or people's networks once they are done."""
+    is_motion = service.jobs.get(job).kind == orders.KIND
     return Response(
-        _file(service, job, records.POLICY),
+        _file(service, job, orders.WEIGHTS if is_motion else records.POLICY),
         media_type=_NPZ,
         headers={"Content-Disposition": attachment("{}.npz", "policy")},
     )
 
 
 @functools.lru_cache(maxsize=2)
-def _animation(renderer: Renderer, library: AssetLibrary, mesh: str, clip: tuple[clips.Still, ...]) -> bytes:
-    return clips.animation(list(clips.pictures(renderer, library, mesh, clip, _PREVIEW)), clip)
+def _animation(renderer: Renderer, library: AssetLibrary, mesh: str, clip: tuple[stills.Still, ...]) -> bytes:
+    return stills.animation(list(stills.pictures(renderer, library, mesh, clip, _PREVIEW)), clip)
 
 
 def _policies(service: Service) -> Policies:
@@ -176,6 +179,6 @@ def _training(service: Service, job: str) -> tuple[records.Order, File]:
 
 def _file(service: Service, job: str, name: str) -> bytes:
     try:
-        return (_training(service, job)[1] / name).read_bytes()
+        return (service.jobs.folder(job) / name).read_bytes()
     except FileNotFoundError:
         raise NotFound(f"Training {job} has not written its {File(name).name} yet.") from None

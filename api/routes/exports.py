@@ -13,6 +13,7 @@ from api.routes import SlowLane, TheService
 router = APIRouter(prefix="/v1", tags=["exports"])
 _Revision = Annotated[int | None, Query(ge=0, le=2**53, description="By default the latest.")]
 _Cutaway = Annotated[bool, Query(description="For GLB and USD: hide the walls and ceiling that block the saved view.")]
+_Actor = Annotated[str | None, Query(max_length=200, description="For BVH: an id or label. By default the first.")]
 
 
 def _add_route(path: str, kind: exporting.Format) -> None:
@@ -24,11 +25,16 @@ def _add_route(path: str, kind: exporting.Format) -> None:
         responses={200: {"content": {kind.media_type: {}}}},
     )
     async def export(
-        service: TheService, lane: SlowLane, id: str, revision: _Revision = None, cutaway: _Cutaway = False
+        service: TheService,
+        lane: SlowLane,
+        id: str,
+        revision: _Revision = None,
+        cutaway: _Cutaway = False,
+        actor: _Actor = None,
     ) -> Response:
         with contextlib.ExitStack() as on_failure:
             file = on_failure.enter_context(tempfile.TemporaryFile())
-            written = await run_sync(exporting.write, service, id, kind, revision, file, cutaway, limiter=lane)
+            written = await run_sync(exporting.write, service, id, kind, revision, file, cutaway, actor, limiter=lane)
             on_failure.pop_all()
         headers = {
             "Content-Disposition": downloads.attachment(kind.download, written.name),

@@ -17,9 +17,7 @@ class Job(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: str
-    kind: str = Field(
-        description="capture, dataset, exploration, training, or tool for any other slow tool and for a batch."
-    )
+    kind: str = Field(description="capture, dataset, exploration, training, motion_training, or tool for any other.")
     scene: str
     revision: int = Field(description="The scene's, when the job was made.")
     title: str

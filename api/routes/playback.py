@@ -10,7 +10,9 @@ from api import documents
 from api.routes import PNG, PictureSize, RevisionNumber, SlowLane, TheService
 from api.views import playback_document
 from scenewright.core.rotations import quat_to_rotator
-from tools.values import Rotator, Vector
+from scenewright.session.playback import Stick
+from tools.characters.kinds import Pace
+from tools.values import Number, Rotator, Strict, Vector
 
 router = APIRouter(prefix="/v1", tags=["motion"])
 
@@ -24,6 +26,18 @@ class MotionFrame(BaseModel):
     time: float
     poses: dict[str, Pose] = Field(description="By id, of the actors that have moved so far.")
     joints: dict[str, list[float]] = Field(description="By id, in the order of the actor's `joints`.")
+
+
+class Steering(Strict):
+    heading: Number | None = Field(None, description="A yaw in degrees. Left out, the person stands.")
+    pace: Pace = "walk"
+    end: bool = Field(False, description="Stops the person, and keeps the walk.")
+
+
+@router.post("/scenes/{id}/steering", status_code=204)
+def steer_person(service: TheService, id: str, steering: Steering) -> None:
+    """While the steer tool runs without moves. It ends by itself after five seconds without one of these."""
+    service.channel(id).session.playback.steer(None if steering.end else Stick(steering.heading, steering.pace))
 
 
 @router.get("/scenes/{id}/playback")

@@ -193,6 +193,7 @@ class Asset(Struct, frozen=True, eq=False, kw_only=True):
     provenance: Provenance | None = None
     original: str = ""  # if its size, up or front was corrected: the pinned path that it had before any correction
     creature: str = ""  # if it can learn to move: its description, as `creatures.bodies` reads it
+    stature: float = 0.0  # of a person: its size, where that of `figure` is 1
     lit_joint: int | None = None  # the joint whose link carries its emitters
 
 

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Collection
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 import shapely
-from scipy import ndimage
 
 from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.pcg.land.survey import WATERS
@@ -16,6 +17,7 @@ from scenewright.scene.records import Actor
 
 FREE, DROP = -1, -2  # in `Floor.owners`
 _FINEST, _MOST_CELLS = 4.0, 160_000
+_FLAT = 2.5
 _UNDERFOOT = ("ground", "floor", "covering")
 
 
@@ -28,6 +30,7 @@ class Build(NamedTuple):
     height: float
     step: float  # the highest edge that it can get over
     slope: float  # rise over run
+    treads: bool = True  # on things that are no higher than a step, or else only on the ground
 
 
 class Floor:
@@ -54,18 +57,22 @@ class Floor:
                 self._lay(body, np.inf if self._is_land(geometry, actor) else start[2] + build.step)
         for actor, body in near:
             if not self._is_land(geometry, actor):
-                self._raise(actor, body, is_water=geometry.sort(actor) in WATERS)
+                is_trodden = build.treads or geometry.role(actor) in _UNDERFOOT
+                self._raise(
+                    actor, body, -0.5 if geometry.sort(actor) in WATERS else build.step if is_trodden else _FLAT
+                )
         self._mark_drops()
 
     def cell_of(self, point: Floats) -> tuple[int, int]:
         row, column = np.rint((point[:2] - self.corner) / self.cell).clip(0, np.subtract(self.shape, 1)).astype(int)
         return int(row), int(column)
 
+    @cached_property
     def clearance(self) -> Floats:
         """From each cell's middle to the nearest that is not free."""
         if (is_free := self.owners == FREE).all():
             return np.full(self.shape, np.inf)
-        return np.asarray(ndimage.distance_transform_edt(is_free, self.cell))
+        return np.asarray(scipy.ndimage.distance_transform_edt(is_free, self.cell))
 
     def covered(self, solid: Convex, margin: float = 0.0) -> tuple[Ints, Ints]:
         """The cells that its outline touches, however thin it is."""
@@ -88,14 +95,15 @@ class Floor:
                 tops = solid.heights(self.places[window].reshape(-1, 2) + 1e-4)[1].reshape(self.heights[window].shape)
                 self.heights[window] = np.maximum(self.heights[window], np.where(tops <= highest, tops, -np.inf))
 
-    def _raise(self, actor: Actor, body: Body, is_water: bool) -> None:
+    def _raise(self, actor: Actor, body: Body, harmless: float) -> None:
+        """Marks where it is in the way: where it rises more than is `harmless`, and is not overhead."""
         self.actors.append(actor)
         lowest, highest = self.heights[np.isfinite(self.heights)].min(initial=np.inf), self.heights.max()
         for index, (low, high) in enumerate(body.boxes[..., 2]):
-            if (is_water or high > lowest + self.build.step) and low < highest + self.build.height:
+            if high > lowest + harmless and low < highest + self.build.height:
                 cells = self.covered(body.solids[index])
                 ground = self.heights[cells]
-                blocks = (high > ground + (-0.5 if is_water else self.build.step)) & (low < ground + self.build.height)
+                blocks = (high > ground + harmless) & (low < ground + self.build.height)
                 self.owners[cells[0][blocks], cells[1][blocks]] = len(self.actors) - 1
 
     def _mark_drops(self) -> None:
@@ -103,7 +111,7 @@ class Floor:
         heights = np.where(np.isfinite(self.heights), self.heights, -1e7)
         is_drop = ~np.isfinite(self.heights)
         for cells in (1, max(round(40 / self.cell), 2)):
-            rise = heights - ndimage.minimum_filter(heights, footprint=_cross(cells), mode="nearest")
+            rise = heights - scipy.ndimage.minimum_filter(heights, footprint=_cross(cells), mode="nearest")
             is_steep = rise > self.build.step + self.build.slope * cells * self.cell
             # Over the longer run, the top of a ledge is level and no slope.
             is_drop |= (

@@ -1,12 +1,11 @@
 """Finds a way over a floor, to a place or up to a thing, or says what bars it."""
 
 import math
-from collections.abc import Collection, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from scipy import ndimage, sparse
-from scipy.sparse.csgraph import dijkstra
+import scipy
 
 from scenewright.characters.floors import DROP, FREE, Build, Floor
 from scenewright.core.arrays import Floats, Ints, Vec3
@@ -31,31 +30,94 @@ class Ending(NamedTuple):
 
 
 class Blocked(Refused):
-    pass
+    is_final = False  # A wider map would show no way either.
 
 
-def route(
+def floors_around(
     geometry: Geometry,
     build: Build,
-    start: Floats,
-    goal: Floats | Actor,
+    starts: Floats,
+    goals: Sequence[Floats | Actor],
     ignore: Collection[str],
     supports: Collection[str] = (),
-) -> Floats:
-    """(N, 3) on the ground, 5 cm apart. It passes through what it is to `ignore`, and ends facing a thing."""
-    aim = geometry.box(goal) if isinstance(goal, Actor) else np.array([goal, goal])
-    if (distance := math.dist(start[:2], start[:2].clip(*aim[:, :2]))) > MAX_DISTANCE:
-        raise Refused(f"That is {distance / 100:,.0f} m away, and a journey is at most {MAX_DISTANCE / 100:g} m.")
-    ends = np.vstack([start, aim.clip(start - MAX_DISTANCE, start + MAX_DISTANCE)])
+) -> Iterator[Floor]:
+    """Maps of the first start's storey, each wider than the last. What is to be ignored is not on them."""
+    start, ends = starts[0], [starts]
+    for goal in goals:
+        aim = geometry.box(goal) if isinstance(goal, Actor) else np.array([goal, goal])
+        if (distance := math.dist(start[:2], start[:2].clip(*aim[:, :2]))) > MAX_DISTANCE:
+            raise Refused(f"That is {distance / 100:,.0f} m away, and a journey is at most {MAX_DISTANCE / 100:g} m.")
+        ends.append(aim.clip(start - MAX_DISTANCE, start + MAX_DISTANCE))
+    span = np.array([np.vstack(ends).min(0), np.vstack(ends).max(0)])
     for detour in _DETOURS:
-        box = np.array([ends.min(0), ends.max(0)]) + np.outer((-1, 1), (detour + build.room,) * 2 + (2000,))
-        finder = _Finder(geometry, Floor(geometry, build, start, box, ignore, supports), start)
-        costs = finder.near_thing(goal) if isinstance(goal, Actor) else finder.near_place(goal)
-        if (cells := finder.cheapest(costs)) is not None:
-            return finder.smoothed(cells, goal)
-        if finder.is_shut_in:
-            break
-    raise Blocked(finder.obstruction(costs))
+        box = span + np.outer((-1, 1), (detour + build.room,) * 2 + (2000,))
+        yield Floor(geometry, build, start, box, ignore, supports)
+
+
+def way(geometry: Geometry, floor: Floor, start: Floats, goal: Floats | Actor) -> Floats:
+    """(N, 3) on the ground, 5 cm apart."""
+    finder = _Finder(geometry, floor, start)
+    costs = finder.near_thing(goal) if isinstance(goal, Actor) else finder.near_place(goal)
+    if (cells := finder.cheapest(costs)) is None:
+        blocked = Blocked(finder.obstruction(costs))
+        blocked.is_final = finder.is_shut_in
+        raise blocked
+    return finder.smoothed(cells, goal)
+
+
+def routes(
+    geometry: Geometry, floors: Iterable[Floor], starts: Floats, goals: Sequence[Floats | Actor]
+) -> tuple[Floor, list[Floats]]:
+    """For each start, a way past every goal in turn, on the first of the floors that has them all."""
+    for floor in floors:
+        paths = []
+        try:
+            for start in starts:
+                legs = [start[None]]
+                for goal in goals:
+                    legs.append(way(geometry, floor, legs[-1][-1], goal))
+                paths.append(np.vstack(legs[1:]))
+            return floor, paths
+        except Blocked as blocked:
+            refusal = Blocked(str(blocked), mover=len(paths), stop=len(legs) - 1)
+            if blocked.is_final:
+                break
+    raise refusal
+
+
+def evenly(line: Floats) -> Floats:
+    """Points (N, 2) along it, 5 cm apart."""
+    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+    stations = np.linspace(0, along[-1], math.ceil(along[-1] / _SPACING) + 1)
+    return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
+
+
+def tolls_of(floor: Floor) -> Floats:
+    """What a centimetre costs in each cell."""
+    return np.asarray(1 + _SHYNESS * np.square((1 - floor.clearance / floor.build.room).clip(0)))
+
+
+def graph_of(tolls: Floats, cell: float) -> Any:
+    """Each cell joined to its eight neighbours, but for those whose toll is infinite."""
+    numbers, edges = np.arange(tolls.size).reshape(tolls.shape), []
+    for first, second, length in (
+        (np.s_[:-1], np.s_[1:], 1.0),
+        (np.s_[:, :-1], np.s_[:, 1:], 1.0),
+        (np.s_[:-1, :-1], np.s_[1:, 1:], math.sqrt(2)),
+        (np.s_[:-1, 1:], np.s_[1:, :-1], math.sqrt(2)),
+    ):
+        weights = (tolls[first] + tolls[second]) / 2 * length * cell
+        kept = np.isfinite(weights)
+        edges.append((weights[kept], numbers[first][kept], numbers[second][kept]))
+    weights, starts, ends = map(np.concatenate, zip(*edges, strict=True))
+    return scipy.sparse.csr_array((weights, (starts, ends)), shape=(tolls.size, tolls.size))
+
+
+def traced(before: Ints, last: int) -> Ints:
+    cells = [last]
+    while before[cells[-1]] >= 0:
+        cells.append(int(before[cells[-1]]))
+    return np.array(cells[::-1])
 
 
 def length_of(path: Floats) -> float:
@@ -65,15 +127,14 @@ def length_of(path: Floats) -> float:
 class _Finder:
     def __init__(self, geometry: Geometry, floor: Floor, start: Floats) -> None:
         self._geometry, self._floor, self._start, self._build = geometry, floor, start, floor.build
-        self._clearance, first = floor.clearance(), floor.cell_of(start)
+        self._clearance, first = floor.clearance, floor.cell_of(start)
         self._first = int(np.ravel_multi_index(first, floor.shape))
         # It may have been put down nearer to something than it would choose to walk.
         is_near = np.linalg.norm(floor.places - start[:2], axis=-1) <= self._build.room + floor.cell
         least = np.where(is_near, min(self._build.radius, self._clearance[first] * 0.9), self._build.radius)
         self._is_open = (self._clearance >= least) & (floor.owners == FREE)
         self._is_open[first] = True
-        self._tolls = 1 + _SHYNESS * np.square((1 - self._clearance / self._build.room).clip(0))
-        self._distances, self._before = self._spread(np.where(self._is_open, self._tolls, np.inf), [self._first])
+        self._distances, self._before = self._spread(np.where(self._is_open, tolls_of(floor), np.inf), [self._first])
         edges = np.concatenate([self._distances[[0, -1]].ravel(), self._distances[:, [0, -1]].ravel()])
         self.is_shut_in = not np.isfinite(edges).any()
 
@@ -114,7 +175,7 @@ class _Finder:
 
     def cheapest(self, costs: Floats) -> Ints | None:
         totals = self._distances + costs
-        return self._traced(self._before, int(totals.argmin())) if np.isfinite(totals.min()) else None
+        return traced(self._before, int(totals.argmin())) if np.isfinite(totals.min()) else None
 
     def smoothed(self, cells: Ints, goal: Floats | Actor) -> Floats:
         """Pulled straight wherever that comes no nearer to anything than it must."""
@@ -128,9 +189,7 @@ class _Finder:
             stops = np.unique(np.geomspace(1, len(points) - 1 - last, 24).round().astype(int))[::-1] + last
             seen = (stop for stop in stops if self._is_in_sight(points[last], points[stop], room[last : stop + 1]))
             corners.append(int(next(seen, last + 1)))
-        along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points[corners], axis=0), axis=1)))
-        stations = np.linspace(0, along[-1], math.ceil(along[-1] / _SPACING) + 1)
-        line = np.column_stack([np.interp(stations, along, axis) for axis in points[corners].T])
+        line = evenly(points[corners])
         heights = floor.heights[self._cells_of(line)]
         return np.column_stack([line, np.where(np.isfinite(heights), heights, self._start[2])])
 
@@ -141,9 +200,11 @@ class _Finder:
         totals = distances + np.where(np.isfinite(costs), 0, np.inf)
         if not np.isfinite(totals.min()):
             return "There is no place near that from which to reach it."
-        way = self._traced(before, int(totals.argmin()))
-        shut = way[~self._is_open.flat[way]]
-        nearest = ndimage.distance_transform_edt(floor.owners == FREE, return_distances=False, return_indices=True)
+        cells = traced(before, int(totals.argmin()))
+        shut = cells[~self._is_open.flat[cells]]
+        nearest = scipy.ndimage.distance_transform_edt(
+            floor.owners == FREE, return_distances=False, return_indices=True
+        )
         owners = floor.owners[tuple(nearest.reshape(2, -1)[:, shut])]
         return (
             f"The way is barred by {self._names(owners.tolist())}. It needs a gap of {2 * self._build.radius:.0f} cm, "
@@ -169,26 +230,10 @@ class _Finder:
         is_roomy = self._clearance[cells] >= np.repeat(room, 2) - 0.6 * self._floor.cell
         return bool((self._is_open[cells] & is_roomy).all())
 
-    @staticmethod
-    def _traced(before: Ints, last: int) -> Ints:
-        cells = [last]
-        while before[cells[-1]] >= 0:
-            cells.append(int(before[cells[-1]]))
-        return np.array(cells[::-1])
-
     def _spread(self, tolls: Floats, sources: list[int], limit: float = np.inf) -> tuple[Floats, Ints]:
-        """The cost of getting to each cell, and the cell before it. A centimetre costs its cell's toll."""
-        numbers, edges = np.arange(tolls.size).reshape(tolls.shape), []
-        for first, second, length in (
-            (np.s_[:-1], np.s_[1:], 1.0),
-            (np.s_[:, :-1], np.s_[:, 1:], 1.0),
-            (np.s_[:-1, :-1], np.s_[1:, 1:], math.sqrt(2)),
-            (np.s_[:-1, 1:], np.s_[1:, :-1], math.sqrt(2)),
-        ):
-            weights = (tolls[first] + tolls[second]) / 2 * length * self._floor.cell
-            kept = np.isfinite(weights)
-            edges.append((weights[kept], numbers[first][kept], numbers[second][kept]))
-        weights, starts, ends = map(np.concatenate, zip(*edges, strict=True))
-        graph = sparse.csr_array((weights, (starts, ends)), shape=(tolls.size, tolls.size))
-        distances, before, _ = dijkstra(graph, False, sources, return_predecessors=True, limit=limit, min_only=True)
+        """The cost of getting to each cell, and the cell before it."""
+        graph = graph_of(tolls, self._floor.cell)
+        distances, before, _ = scipy.sparse.csgraph.dijkstra(
+            graph, False, sources, return_predecessors=True, limit=limit, min_only=True
+        )
         return distances.reshape(tolls.shape), before

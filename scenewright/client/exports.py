@@ -12,6 +12,8 @@ from scenewright.core.errors import InvalidInput, quoted
 
 # How a file's name ends, and the export under `/v1/scenes/{id}/` that fills it. The first that fits is taken.
 ENDINGS = {
+    ".animated.glb": "animated.glb",
+    ".bvh": "motion.bvh",
     ".glb": "scene.glb",
     ".usdz": "scene.usdz",
     ".usdc": "scene.usdz",

@@ -129,10 +129,12 @@ class Scene(Tools):
         """A zip that `mujoco.MjSpec.from_zip` opens."""
         return self._wire.fetch("GET", f"{self._path}/mjcf.zip")
 
-    def export(self, to: str | Path, revision: int | None = None, *, cutaway: bool = False) -> Path:
+    def export(
+        self, to: str | Path, revision: int | None = None, *, cutaway: bool = False, actor: str | None = None
+    ) -> Path:
         """Saves the scene in the format that the name ends in, such as "room.glb". A failure leaves no file."""
         path = f"{self._path}/{exports.export_for(to := Path(to))}"
-        with self._wire.answer("GET", path, params=given(revision=revision, cutaway=cutaway)) as response:
+        with self._wire.answer("GET", path, params=given(revision=revision, cutaway=cutaway, actor=actor)) as response:
             exports.save(to, lambda file: file.writelines(response.iter_bytes()))
         return to
 

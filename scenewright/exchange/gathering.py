@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from scenewright.core.encodings import decoded
 from scenewright.core.errors import InvalidInput
 from scenewright.exchange.bundle import (
     ARCHIVES,
@@ -22,7 +23,7 @@ from scenewright.exchange.bundle import (
     suffix_of,
 )
 from scenewright.exchange.descriptions import Description
-from scenewright.exchange.readers.text import decoded, libraries_in, map_in, statements
+from scenewright.exchange.readers.text import libraries_in, map_in, statements
 
 # Nothing else is taken, whatever a model asks for.
 _OF_MODELS = (*DESCRIPTIONS, *MESHES, *PICTURES, *UNREAD, ".png", ".ktx", ".ktx2", ".msh", ".skn", ".mtl", ".bin")

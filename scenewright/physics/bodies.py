@@ -128,6 +128,7 @@ def gather(
         actor_id
         for actor_id, asset in assets.items()
         if asset.joints
+        and not asset.stature
         and not (snapshot[actor_id].locked or _is_instanced(snapshot[actor_id]))
         # Doors and drawers are many, and slow a run, so they move only when they are named.
         and (actor_id in moving if moving is not None else asset.mjcf or whole or actor_id in swung)

@@ -6,7 +6,7 @@ import threading
 import time
 import zipfile
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -53,6 +53,31 @@ class Trajectory:
         if len(frames) >= _MOST_FRAMES:
             frames, self._stride = frames[::2], 2 * self._stride
         self.frames, self._count = [*frames, frame], self._count + 1
+
+    def even_times(self) -> list[float]:
+        """Those of its frames, without a last one that comes early."""
+        times = [each.time for each in self.frames]
+        return times[:-1] if len(times) > 2 and times[-1] - times[-2] < 0.9 * times[1] else times
+
+    def followed_by(self, later: "Trajectory") -> "Trajectory":
+        """Both as one, if the later begins with the same actors where this ends. Else the later alone."""
+        last, joined = self.frames[-1], Trajectory(self.start)
+        others = Diff.between(self.start, later.start).actors.keys() - {*last.ids, *last.joints}
+        ends = np.reshape([later.start[each].transform.location for each in last.ids if each in later.start], (-1, 3))
+        if others or len(ends) < len(last.ids) or not np.allclose(ends, last.locations, atol=5):
+            return later
+        for frame in self.frames[1:]:
+            joined.add(frame)
+        for frame in later.frames[1:]:
+            kept = [row for row, each in enumerate(last.ids) if each not in frame.ids]
+            ids = (*(last.ids[row] for row in kept), *frame.ids)
+            poses = np.vstack([last.locations[kept], frame.locations]), np.vstack([last.quats[kept], frame.quats])
+            joined.add(
+                MotionFrame(
+                    last.time + frame.time, ids, *poses, frame.solver, frame.at_rest, last.joints | frame.joints
+                )
+            )
+        return joined
 
     def at(self, seconds: float) -> Snapshot:
         """The scene at the last frame that is not later."""
@@ -110,11 +135,20 @@ class Trajectory:
         return trajectory
 
 
+class Stick(NamedTuple):
+    """Where a person is being steered."""
+
+    heading: float | None = None  # a yaw, or None to stand
+    pace: str = "walk"
+
+
 class Playback:
     """A scene's running motion, which any of its viewers may hold. Thread-safe."""
 
     def __init__(self) -> None:
         self.running: Trajectory | None = None
+        self.stick: Stick | None = None  # while someone is steered
+        self.steered = 0.0  # when that was last set
         self._allowed: int | None = None  # while paused, the frames that may still pass
         self._changed = threading.Condition()
 
@@ -137,6 +171,12 @@ class Playback:
                 raise Conflict(f"No physics is running, so there is nothing to {action}.")
             self._allowed = None if action == "resume" else (self._allowed or 0) + frames if action == "step" else 0
             self._changed.notify_all()
+
+    def steer(self, stick: Stick | None) -> None:
+        """None ends the walk."""
+        if self.stick is None:
+            raise Conflict("Nobody is being steered. Call the steer tool without moves first.")
+        self.stick, self.steered = stick, time.monotonic()
 
     def wait_for_turn(self, trajectory: Trajectory, cancel: CancelToken) -> bool:
         """Returns once the next frame may go, and tells whether it was held. A forgotten pause ends by itself."""

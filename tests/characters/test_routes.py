@@ -5,7 +5,7 @@ import pytest
 import shapely
 
 from scenewright.characters.floors import Build
-from scenewright.characters.routes import Blocked, length_of, route
+from scenewright.characters.routes import Blocked, floors_around, length_of, routes
 from scenewright.core.errors import Refused
 
 BUILD = Build(radius=25, room=50, front=30, height=60, step=4, slope=0.3)
@@ -14,6 +14,11 @@ START = np.array([0.0, 0, 0])
 
 def block(ground, x, y, depth, width, height=100, z=0, **more):
     return ground.add("cube", at=(x, y, z), depth=depth, width=width, height=height, **more)
+
+
+def route(geometry, build, start, goal, ignore, supports=()):
+    floors = floors_around(geometry, build, start[None], [goal], ignore, supports)
+    return routes(geometry, floors, start[None], [goal])[1][0]
 
 
 def way(ground, goal, build=BUILD):

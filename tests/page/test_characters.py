@@ -1,6 +1,7 @@
-"""Sending a creature about, and watching one learn."""
+"""Sending a creature about, watching one learn, and steering a person."""
 
 import importlib.util
+import math
 
 from playwright.sync_api import expect
 
@@ -33,3 +34,22 @@ def test_a_creature_is_sent_somewhere_and_retrained_with_a_live_curve(visit, ser
     tab.until(lambda: card.locator(".training img").evaluate("image => image.naturalWidth") == 336)
     (job,) = service.http.get("/v1/jobs", params={"scene": scene.id}).json()
     assert service.http.get(f"/v1/trainings/{job['id']}").json()["rewards"]["slip"] == 3
+
+
+def test_the_keyboard_steers_a_person_as_one_undo_step(visit, service):
+    scene = service.scene("empty")
+    scene.tool("add", asset="person", location={"X": 0, "Y": 0, "Z": 0})
+    tab = visit(address_of(scene), height=900).ready()
+    page, yaw = tab.page, math.radians(scene.state()["view"]["rotation"]["Yaw"])
+    page.locator("#tab-objects").check(force=True)
+    tab.row("person").click()
+    page.get_by_role("button", name="Steer").click()
+    expect(page.locator("#steering")).to_be_visible()
+    page.keyboard.down("d")
+    tab.until(lambda: (tab.frames[-1]["time"] or 0) > 1.6)
+    page.keyboard.up("d")
+    page.keyboard.press("Escape")
+    tab.shows(2)
+    expect(page.locator("#steering")).to_be_hidden()
+    place = scene.actor("person")["location"]
+    assert place["Y"] * math.cos(yaw) - place["X"] * math.sin(yaw) > 40

@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from scenewright.assets.form import Asset
 from scenewright.characters.creatures.policy import Policy
 from scenewright.characters.creatures.shelf import Policies
 from scenewright.characters.floors import Build
-from scenewright.characters.routes import Ending, length_of, route
+from scenewright.characters.routes import Ending, floors_around, length_of, routes
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.words import listed
@@ -36,7 +36,7 @@ _THERE = 12.0
 _LUXO = Build(radius=BASE_RADIUS + 12, room=95, front=62, height=135, step=3, slope=0.12)
 
 
-def journey(context: Context, mover: Actor, goal: Floats | Actor, solver: Solver) -> Outcome:
+def journey(context: Context, mover: Actor, stops: Sequence[Floats | Actor], solver: Solver) -> Outcome:
     asset = context.draft.library.mesh(mover.mesh.mesh) if mover.mesh and mover.mesh.mesh else None
     assert asset
     skeleton, policy = skeleton_of(asset.creature), _policy(context, mover, asset)
@@ -47,18 +47,19 @@ def journey(context: Context, mover: Actor, goal: Floats | Actor, solver: Solver
         )
     if mover.transform.linear()[2, 2] < _UPRIGHT:
         raise Refused(f"The {mover.label} is lying down, and cannot get up. Turn it upright first.")
-    build = build_of(skeleton, asset)
+    build, goal = build_of(skeleton, asset), stops[-1]
     if context.engine.level:
         context.survey([mover], vec3(context.geometry.box(goal).mean(0) if isinstance(goal, Actor) else goal))
     geometry, words = context.geometry, f"to the {goal.label}" if isinstance(goal, Actor) else _at(goal, "to")
     if not (supports := geometry.supports(mover)):
         raise Refused(f"The {mover.label} is not standing on anything. Put it on the floor first.")
     start = np.append(mover.transform.apply(skeleton.centre)[:2], mover.transform.location[2])
-    loose = _loose(context, mover, start, goal, asset.mass)
+    loose = _loose(context, mover, start, stops, asset.mass)
     light = {each.id for each in loose if geometry.mass(each) <= _LIGHT * asset.mass}
-    light -= {each.id for each in loose if isinstance(goal, Actor) and each.id == goal.id}
+    light -= {each.id for each in stops if isinstance(each, Actor)}
     try:
-        path = route(geometry, build, start, goal, {mover.id, *light}, {each.id for each in supports})
+        floors = floors_around(geometry, build, start[None], stops, {mover.id, *light}, {each.id for each in supports})
+        (path,) = routes(geometry, floors, start[None], stops)[1]
     except Refused as refusal:
         raise Refused(f"The {mover.label} cannot get {words}. {refusal}") from None
     if length_of(path) < _THERE:
@@ -125,10 +126,10 @@ def _at(place: Floats, word: str) -> str:
     return "{} ({:g}, {:g})".format(word, *np.round(place[:2]) + 0.0)
 
 
-def _loose(context: Context, mover: Actor, start: Floats, goal: Floats | Actor, mass: float) -> list[Actor]:
+def _loose(context: Context, mover: Actor, start: Floats, stops: Sequence[Floats | Actor], mass: float) -> list[Actor]:
     """What it could budge. In a user's level, that is only what was added here."""
     geometry, level = context.geometry, context.engine.level
-    ends = np.vstack([start, geometry.box(goal) if isinstance(goal, Actor) else goal])
+    ends = np.vstack([start, *(geometry.box(each) if isinstance(each, Actor) else each for each in stops)])
     ours, under = {*level.made(), *context.draft.issued} if level else None, geometry.supports(mover)
     return [
         actor

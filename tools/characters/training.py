@@ -11,6 +11,7 @@ from scenewright.assets.creatures.skeleton import Skeleton
 from scenewright.assets.names import own_kind, require_asset
 from scenewright.characters.creatures import records, training
 from scenewright.characters.creatures.course import HOPPING, WALKING, Course, usual_steps, weights_of
+from scenewright.characters.extra import require_extra
 from scenewright.core.errors import Cancelled, Conflict, InvalidInput, Refused
 from scenewright.jobs.queue import Jobs
 from scenewright.jobs.records import Job
@@ -65,7 +66,7 @@ def train(context: Context, args: Train) -> Outcome:
     )
     if jobs is None:
         return Outcome({"steps": course.steps}, subjects, f"The {name} was not trained, since no jobs are run here.")
-    training.require_extra()
+    require_extra()
     if running := training_of(jobs, skeleton):
         raise Conflict(f"The {name} is being trained already, as job {running.id}. Cancel that first.", job=running.id)
     result: dict[str, Any] = {"state": "It starts when this request ends, and the user is then told how it went."}
@@ -101,6 +102,10 @@ def _body(context: Context, args: Train) -> tuple[str, tuple[str, ...]]:
     else:
         own, label = library.own() | context.draft.assets, args.asset or ""
         mesh = own[found.kind] if (found := own_kind(label, own)) else library.build(require_asset(label, own).kind)
+    if mesh and library.mesh(mesh).stature:
+        raise Refused(
+            "People walk already. To teach them other motion, run `scenewright train` on a folder of BVH files."
+        )
     if not (mesh and library.mesh(mesh).creature):
         raise Refused(f"The {label} has no muscles to train. Make a creature, or name a luxo, lizard, spider or biped.")
     return mesh, subjects

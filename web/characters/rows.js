@@ -76,3 +76,16 @@ export function creatureRows(editor, actor, { edit }) {
     el("details", { className: "lessons" }, summary, weights, train),
   ];
 }
+
+/** @type {(editor: Editor, actor: Actor) => HTMLElement[]} */
+export function personRows(editor, actor) {
+  if (actor.character !== "person") return [];
+  const paces = ["walk", "jog", "run"].map((value) => el("option", { value }, inWords(value)));
+  const pace = el("select", { ariaLabel: "Pace" }, ...paces);
+  const onclick = () => {
+    editor.steered.value ??= actor.id;
+  };
+  const steer = button({ className: "plain", title: "With the keyboard", onclick }, "Steer");
+  const heading = el("div", { className: "section" }, el("h3", {}, "Person"));
+  return [el("hr"), heading, goRow(editor, actor, () => ({ pace: pace.value })), property("Pace", pace, steer)];
+}

@@ -21,6 +21,7 @@ const BY_TEMPLATE = {
     "Make the lamp nearest the window a bit taller",
     "How far is the sofa from the TV?",
     "Swap the coffee table's and the floor's materials",
+    "Add a person and have her walk to the window",
     "Add a lizard and have it walk to the bookshelf",
     "Drop five balls on the sofa",
     "Make it evening",
@@ -48,6 +49,7 @@ const BY_TEMPLATE = {
 /** @type {Record<string, string[]>} */
 const BY_GENERATOR = {
   room: ["Show me twelve layouts of this room", "Try another layout"],
+  street: ["Fill the street with 30 pedestrians", "Try another layout"],
   forest: ["Denser, and fewer rocks", "Show me six versions of the forest"],
 };
 const ANY_GENERATOR = ["Show me six versions of it", "Try another layout"];

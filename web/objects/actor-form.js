@@ -1,7 +1,7 @@
 /** @import { Editor } from "../editor.js" */
 /** @import { Actor } from "../service/types.js" */
 /** @import { Field } from "./fields.js" */
-import { creatureRows } from "../characters/rows.js";
+import { creatureRows, personRows } from "../characters/rows.js";
 import { generatorRows, outputRows } from "../generators/rows.js";
 import { el } from "../lib/dom.js";
 import { messageOf, rounded } from "../lib/format.js";
@@ -144,6 +144,7 @@ export function actorForm(editor, actor) {
     ...outputRows(editor, actor, { edit, bound }),
     ...placeRows(),
     ...creatureRows(editor, actor, { edit, bound }),
+    ...personRows(editor, actor),
     ...generatorRows(editor, actor, { edit, bound }),
     ...(actor.bounds ? meshRows() : []),
     ...(actor.bounds && !isLandscape(actor) ? surfaceRows() : []),

@@ -24,7 +24,7 @@ const isRobot = ({ joints }) => joints.some(({ driven }) => driven);
 
 /** @type {(actor: Actor, form: Form) => HTMLElement[]} */
 export function jointRows(actor, { edit, bound }) {
-  if (!actor.joints.length) return [];
+  if (!actor.joints.length || actor.character === "person") return [];
   const drive = el("input", { type: "checkbox", className: "switch", role: "switch" });
   const rows = actor.joints.map(({ name, kind, limits: [low = 0, high = 0], driven }, index) => {
     /** @type {Commit<number | string>} */
@@ -43,7 +43,7 @@ export function jointRows(actor, { edit, bound }) {
 
 /** @type {(actor: Actor, form: Form) => HTMLElement[]} */
 export function physicsRows(actor, { edit, bound }) {
-  if (!actor.physics) return [];
+  if (!actor.physics || actor.character === "person") return [];
   /** @type {(name: "mass" | "friction" | "bounce", mark?: string) => HTMLElement} */
   function quantity(name, mark = "") {
     const field = numberField(inWords(name), mark, (value) => edit("set_physics", () => ({ [name]: value })));

@@ -120,6 +120,9 @@ export const steerJob = (job, action) => call("POST", `/v1/jobs/${job}/${action}
 /** @type {(job: string) => Promise<null>} */
 export const deleteJob = (job) => call("DELETE", `/v1/jobs/${job}`);
 
+/** @type {(id: string, stick: object) => Promise<null>} */
+export const steer = (id, stick) => call("POST", `/v1/scenes/${encodeURIComponent(id)}/steering`, stick);
+
 /** @type {() => Promise<T.Creature[]>} */
 export const creatures = () => call("GET", "/v1/creatures");
 

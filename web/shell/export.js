@@ -23,6 +23,8 @@ const FORMATS = [
     title: "Spreadsheet",
     detail: "A CSV layout, to edit and drop back in",
   },
+  { path: "animated.glb", title: "Animated GLB", detail: "The scene with its latest motion" },
+  { path: "motion.bvh", title: "BVH", detail: "The latest walk of a person" },
   { path: "mjcf.zip", title: "MuJoCo", detail: "A zip of scene.xml and its meshes" },
   {
     path: "script",

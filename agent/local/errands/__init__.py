@@ -9,7 +9,7 @@ from agent.local.errands.exploring import exploration_at, variant_at
 from agent.local.errands.exporting import export_at
 from agent.local.errands.growing import baking_at, growth_at, regrowth_at
 from agent.local.errands.sampling import samples_at
-from agent.local.errands.sending import journey_at
+from agent.local.errands.sending import crowd_at, journey_at
 from agent.local.errands.shooting import shoot_at
 from agent.local.errands.weather import weather_at
 from agent.local.lexicon import POLITE
@@ -28,6 +28,7 @@ ONLY_ERRANDS = (
     "correct_asset",
     "download",
     "go",
+    "crowd",
     "make_creature",
     "train",
     "remove_leg",
@@ -36,6 +37,7 @@ _READERS = (
     creature_at,
     training_at,
     leg_at,
+    crowd_at,
     journey_at,
     export_at,
     correction_at,

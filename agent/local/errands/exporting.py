@@ -10,11 +10,14 @@ _FORMATS = {
     "csv": words("csv spreadsheet excel"),
     "scenewright": words("archive"),
     "mjcf.zip": words("mjcf mujoco"),
+    "bvh": words("bvh mocap"),
 }
 _EXPORTING = words("export download")
 _WANTING = words("save write convert give get send want need like have")  # These need a format.
 _IDLE = _EXPORTING | _WANTING | lexicon.IDLE
 _IDLE |= words("scene room level layout everything whole entire current file format copy history")
+_MOVING = words("animated animation motion walk run movement her his their last latest")
+_IDLE |= _MOVING
 
 
 def export_at(said: Said, start: int) -> Errand | None:
@@ -26,4 +29,10 @@ def export_at(said: Said, start: int) -> Errand | None:
     is_asked = (bool(named) or said[start] in _EXPORTING) and len(set(named.values())) <= 1 and not is_checkpoint
     if not is_asked or any(said[at] not in _IDLE for at in set(span) - named.keys() - small_words(said, span)):
         return None
-    return Errand("download", {"format": next(iter(named.values()), "glb")}, frozenset(span), frozenset(span))
+    kind = next(iter(named.values()), "glb")
+    kind = (
+        "animated.glb"
+        if kind == "glb" and said.first(_MOVING - {"her", "his", "their", "last", "latest"}, span)
+        else kind
+    )
+    return Errand("download", {"format": kind}, frozenset(span), frozenset(span))

@@ -1,8 +1,8 @@
-"""Requests for a character to go somewhere by itself."""
+"""Requests for a character to go somewhere by itself, or for a crowd."""
 
 from typing import Any
 
-from agent.local import lexicon
+from agent.local import cues, lexicon
 from agent.local.errands.errand import Errand, Said
 from agent.local.lexicon import words
 from scenewright.core.words import singular
@@ -19,6 +19,9 @@ _ALONG = words(
     "over up back on off along across straight right its his her their way all the there slowly quickly away"
 )
 _TOWARDS = words("to towards toward into onto until till for at by near beside next_to after")
+_PACES = {"jog": words("jog jogging trot hurry quickly"), "run": words("run running sprint dash rush")}
+_PEOPLE = words("people person pedestrian passerby passersby walker jogger runner shopper human men women crowd")
+_ROAMING = words("wander stroll mill roam walk jog run wandering strolling milling roaming walking jogging running")
 _SPEAKING_OF = lexicon.PRONOUNS | words("him her he she they")
 _IDLE = _CAUSING | lexicon.MODALS | lexicon.POLITE | words("should then and ,")
 
@@ -50,9 +53,17 @@ def journey_at(said: Said, start: int) -> Errand | None:
         is_named = bool(naming) and target not in _SPEAKING_OF
         if not (is_named and any(singular(said[at]) in _ON_FOOT for at in verbs)):
             return None
-    anchor = said.text(goal)
+    via = said.first({"via", "past"}, goal)
+    facing = said.first({"facing"}, goal)
+    anchor = said.text(range(goal.start, min(filter(None, (via, facing, goal.stop)))))
     arguments: dict[str, Any] = {"target": "it" if target in _SPEAKING_OF - {"this", "that", "them"} else target}
-    arguments["anchor"] = "viewer" if anchor in lexicon.VIEWER - {"camera"} else anchor
+    is_following = any(singular(said[at]) in ("follow", "chase", "after") for at in range(verbs[0], goal.start))
+    leader, _, end = anchor.partition(" to ") if is_following else ("", "", anchor)
+    arguments |= {"after": leader} if leader else {}
+    arguments |= {"anchor": "viewer" if end in lexicon.VIEWER - {"camera"} else end} if end else {}
+    arguments |= {"via": [said.text(range(via + 1, facing if facing and facing > via else goal.stop))]} if via else {}
+    arguments |= {"facing": said.text(range(facing + 1, via if via and via > facing else goal.stop))} if facing else {}
+    arguments |= _pace(said, span)
     return Errand("go", arguments, frozenset(span), frozenset(span))
 
 
@@ -61,9 +72,49 @@ def _goal(said: Said, verb: int, stop: int) -> range | None:
         stop -= 1
     if said[stop - 1] in ("here", "there"):
         return range(stop - 1, stop)
+    if singular(said[verb]) in ("approach", "visit", "chase", "follow") and said[verb + 1] not in _TOWARDS:
+        return range(verb + 1, stop) if verb + 1 < stop else None
     if (at := said.first(_TOWARDS, range(verb + 1, stop))) is None:
-        is_direct = singular(said[verb]) in ("approach", "visit", "chase", "follow")
-        return range(verb + 1, stop) if is_direct and verb + 1 < stop else None
+        return None
     while said[at + 1] in _TOWARDS:
         at += 1
     return range(at + 1, stop) if at + 1 < stop else None
+
+
+def _pace(said: Said, span: range) -> dict[str, str]:
+    pace = next((name for name, known in _PACES.items() if any(said.noun(at) in known for at in span)), None)
+    return {"pace": pace} if pace else {}
+
+
+def crowd_at(said: Said, start: int) -> Errand | None:
+    """People who only stand by something are added as any things are."""
+    span = said.clause(start)
+    noun = next(
+        (at for at in span if {said[at], said.noun(at)} & _PEOPLE or said[at] in ("everyone", "everybody")), None
+    )
+    roaming = said.first(_ROAMING, span)
+    is_aimless = roaming is not None and (said.first({"to", "towards"}, range(roaming, span.stop)) is None)
+    is_crowd = said.first({"fill", "populate", "crowd", "pedestrians"}, span) is not None
+    if noun is None or not (is_aimless or (is_crowd and said[start] in cues.MAKING | cues.PUTTING | {"populate"})):
+        return None
+    arguments: dict[str, Any] = _pace(said, span)
+    for number in (each for each in said.wording.quantities if each.span.start in span):
+        if number.measure not in (None, "seconds"):
+            return None
+        arguments |= {"seconds": number.value} if number.measure else {"count": round(number.value)}
+    if "count" not in arguments:
+        is_there = said[noun - 1] in lexicon.DEFINITE or said[noun].startswith("every")
+        many = 1 if said[noun - 1] in ("a", "an") and said[noun] != "crowd" else 12
+        arguments |= (
+            {
+                "target": said.text([noun - 1, noun])
+                if said[noun - 1] == "the" and said[noun] != "crowd"
+                else "all people"
+            }
+            if is_there
+            else {"count": many}
+        )
+    places = (said.name_at(at) for at in span if said[at] in ("the", "this") and at != noun - 1)
+    if place := next(places, None):
+        arguments["anchor"] = said.text(place)
+    return Errand("crowd", arguments, frozenset(span), frozenset(span))

@@ -9,8 +9,8 @@ import numpy as np
 from scenewright.assets.creatures.luxo import BASE_RADIUS, ELBOW, HEAD, HIP, NECK
 from scenewright.assets.creatures.skeleton import Capsule, Link, Skeleton
 from scenewright.assets.kit import Kit, Solid, curve, disc, egg, hoop, join, lathe, rod, shade, sphere, tube
+from scenewright.assets.kit.limbs import along, lean_of, limb
 from scenewright.core.arrays import vec3
-from scenewright.core.rotations import look_along
 
 _DARK, _ENAMEL = "#1d1d21", "#d9dde2"
 
@@ -46,7 +46,7 @@ def dress_creature(kit: Kit, skeleton: Skeleton, color: str, markings: str) -> N
         skin(*(_bone(shape, link.taper, is_body=not link.limb) for shape in link.shapes))
         first = link.shapes[0]
         if link.name in feet:
-            marked(*(sphere(shape.radius * 1.04).at(*shape.end).trim() for shape in link.shapes))
+            marked(*(sphere(shape.radius * 1.08).at(*shape.end).trim() for shape in link.shapes))
         elif link.name == "head":
             _add_eyes(kit, first, link.taper)
         elif not link.limb:
@@ -61,19 +61,9 @@ def _radii(shape: Capsule, taper: float) -> tuple[float, float]:
     return 2 * shape.radius / (1 + taper), 2 * shape.radius * taper / (1 + taper)
 
 
-def _along(solid: Solid, shape: Capsule) -> Solid:
-    """From upright at the origin to along a shape, so that what faced -X faces upwards."""
-    pitch, yaw, _ = look_along(np.subtract(shape.end, shape.start))
-    return solid.turned(pitch - 90, yaw).at(*shape.start)
-
-
 def _bone(shape: Capsule, taper: float, is_body: bool) -> Solid:
-    (near, far), length = _radii(shape, taper), math.dist(shape.start, shape.end)
-    lean = math.asin(float(np.clip((near - far) / length, -0.95, 0.95)))  # where a cone touches both balls
-    lower, upper = np.linspace(-np.pi / 2, lean, 7), np.linspace(lean, np.pi / 2, 7)
-    ends = [np.column_stack([r * np.cos(turns).round(9), z + r * np.sin(turns)])
-            for r, z, turns in ((near, 0, lower), (far, length, upper))]  # fmt: skip
-    mesh = _along(lathe(np.vstack(ends), 20 if is_body else 12), shape)
+    near, far = _radii(shape, taper)
+    mesh = limb(shape.start, shape.end, near, far, 20 if is_body else 12)
     shaft, balls = rod(shape.start, shape.end, shape.radius), [sphere(shape.radius).at(*end) for end in shape[:2]]
     likeness = [shaft, sphere(near).at(*shape.start), sphere(far).at(*shape.end)] if is_body else [shaft]
     solid = join([shaft, *balls[not is_body and shape.start[2] != shape.end[2] :]])
@@ -84,21 +74,21 @@ def _spots(shape: Capsule, taper: float) -> Solid:
     """A row down its back."""
     (near, far), length = _radii(shape, taper), math.dist(shape.start, shape.end)
     count = int(np.clip(length / (1.2 * shape.radius), 1, 6))
-    lean = math.asin(float(np.clip((near - far) / length, -0.95, 0.95)))
+    lean = lean_of(near, far, length)
     spots = []
     for share in (np.arange(count) + 0.5) / count:
         radius = near + (far - near) * share
         spot = egg(0.2 * radius, 0.42 * radius, 0.45 * radius, 12).at(-0.87 * radius)
         spots.append(spot.turned(-math.degrees(lean)).at(z=share * length))
-    return _along(join(spots), shape)
+    return along(join(spots), *shape[:2])
 
 
 def _add_eyes(kit: Kit, head: Capsule, taper: float) -> None:
     radius, length = sum(_radii(head, taper)) / 2, math.dist(head.start, head.end)
     place, size = np.array([-0.62 * radius, 0.62 * radius, 0.62 * length]), 0.4 * radius
     pupil = sphere(0.6 * size, 12).at(*place + size * np.array([-0.14, 0.3, 0.4]))
-    kit.add("ceramic", _along(sphere(size, 16).at(*place).pair(), head).trim(), color="#f6f1dc")
-    kit.add("ceramic", _along(pupil.pair(), head).trim(), color=_DARK)
+    kit.add("ceramic", along(sphere(size, 16).at(*place).pair(), *head[:2]).trim(), color="#f6f1dc")
+    kit.add("ceramic", along(pupil.pair(), *head[:2]).trim(), color=_DARK)
 
 
 def dress_luxo(kit: Kit, skeleton: Skeleton) -> None:

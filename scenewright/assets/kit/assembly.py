@@ -44,16 +44,16 @@ class Kit:
     ) -> contextlib.AbstractContextManager[None]:
         """What is added within this block swings. A block within another hangs from that one's link."""
         joint = Joint(name=name, kind="hinge", parts=(), colliders=(), origin=origin, axis=axis, limits=limits)
-        return self._jointed(structs.replace(joint, rest=rest, stiff=stiff))
+        return self.jointed(structs.replace(joint, rest=rest, stiff=stiff))
 
     def slide(self, name: str, z: float, travel: float, rest: float = 0.0) -> contextlib.AbstractContextManager[None]:
         """What is added within this block, at about the height `z`, pulls out along +X."""
         origin, limits = (0, 0, z), (0, travel)
         joint = Joint(name=name, kind="slide", parts=(), colliders=(), origin=origin, axis=(1, 0, 0), limits=limits)
-        return self._jointed(structs.replace(joint, rest=rest))
+        return self.jointed(structs.replace(joint, rest=rest))
 
     @contextlib.contextmanager
-    def _jointed(self, joint: Joint) -> Iterator[None]:
+    def jointed(self, joint: Joint) -> Iterator[None]:
         parent, self._link = self._link, len(self._joints)
         low, high, rest = map(float, (*joint.limits, joint.rest))  # A whole number would be stored differently.
         placed = {"origin": vec3(joint.origin), "axis": vec3(joint.axis)}

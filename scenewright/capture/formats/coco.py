@@ -1,16 +1,21 @@
-"""COCO's instance annotations."""
+"""COCO's instance annotations and, where there are people, their keypoints."""
 
 import itertools
+import json
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import ClassVar
 
 import numpy as np
 
 from scenewright.capture.formats import disk
-from scenewright.capture.formats.views import Record
+from scenewright.capture.formats.keypoints import people_in, seen_in
+from scenewright.capture.formats.views import NewView, Record
 from scenewright.capture.formats.writer import Finishing, Writer
+from scenewright.characters.people import keypoints
 from scenewright.core.arrays import Ints
+from scenewright.render.passes import Thing
 
 _DIGIT_SHIFTS = np.arange(0, 35, 5)
 
@@ -23,6 +28,15 @@ class Coco(Writer):
         "ids": "an image's id is its view's index plus 1; a category's id is the semantic number",
     }
 
+    @cached_property
+    def _people(self) -> list[Thing]:
+        return people_in(self.plan, self.snapshot, self.library)
+
+    def add(self, view: NewView) -> None:
+        if self._people:
+            seen = seen_in(view, self._people, self.plan, self.snapshot, self.library)
+            view.put_named("keypoints", "json", disk.to_json(list(seen)))
+
     def finish(self, finishing: Finishing) -> None:
         categories = sorted({thing.semantic: thing.category for thing in self.plan.things}.items())
         members = {
@@ -33,6 +47,22 @@ class Coco(Writer):
             "annotations": self._annotations(finishing),
         }
         disk.write_json(finishing.out / "annotations" / "instances.json", members)
+        if self._people:
+            person = {"id": self._people[0].semantic, "name": "person", "supercategory": "person"}
+            members |= {
+                "categories": [person | {"keypoints": keypoints.NAMES, "skeleton": keypoints.SKELETON}],
+                "images": (_image(view.record) for view in finishing.views()),
+                "annotations": self._keypoints(finishing),
+            }
+            disk.write_json(finishing.out / "annotations" / "person_keypoints.json", members)
+
+    def _keypoints(self, finishing: Finishing) -> Iterator[dict[str, object]]:
+        numbers = itertools.count(1)
+        for view in finishing.views():
+            masks = dict(_masks(view.image("instance")))
+            for seen in json.loads((view.folder / view.record.files["keypoints"]).read_bytes()):
+                ids = {"id": next(numbers), "image_id": view.record.index + 1, "category_id": self._people[0].semantic}
+                yield {**ids, "iscrowd": 0, **seen, **masks[seen["instance"]]}
 
     def _annotations(self, finishing: Finishing) -> Iterator[dict[str, object]]:
         things, numbers = {thing.instance: thing for thing in self.plan.things}, itertools.count(1)

@@ -1,7 +1,5 @@
 """Stable-Baselines3's PPO over our episodes. Only this module needs the `learn` extra."""
 
-import io
-import json
 import time
 from collections import deque
 from pathlib import Path
@@ -15,7 +13,7 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import VecEnv
 
 from scenewright.assets.creatures.skeleton import Skeleton
-from scenewright.assets.files import write_atomically
+from scenewright.characters import checkpoints
 from scenewright.characters.creatures.course import Course, lessons_of, weights_of
 from scenewright.characters.creatures.episodes import Episodes
 from scenewright.characters.creatures.policy import Policy
@@ -90,9 +88,8 @@ class Learner:
         self._lessons, self._weights = lessons_of(skeleton, course), weights_of(skeleton, course.weights)
         self.steps, self.seconds, self._lesson = 0, 0.0, 0
         torch.set_num_threads(min(usable_cores(), 4))
-        saved = dict(np.load(checkpoint, allow_pickle=False)) if checkpoint.exists() else {}
-        if saved:
-            self.steps, self.seconds, self._lesson = json.loads(saved["progress"].tobytes())
+        if saved := checkpoints.progress_in(checkpoint):
+            self.steps, self.seconds, self._lesson = saved
         self._environment = self._new_environment()
         shape = {"net_arch": [128, 128], "activation_fn": torch.nn.ELU, "log_std_init": -0.7}
         self._ppo = PPO(
@@ -112,8 +109,7 @@ class Learner:
             device="cpu",
         )
         self._ppo.set_logger(Logger(None, []))
-        if saved:
-            self._restore(saved)
+        checkpoints.restore(checkpoint, self._ppo.policy, self._ppo.policy.optimizer)
 
     @property
     def device(self) -> str:
@@ -147,23 +143,8 @@ class Learner:
         return Policy(layers, record | {"body": self._skeleton.fingerprint, "reference": self._course.reference})
 
     def save(self) -> None:
-        """The library's own checkpoints are pickles, so ours hold only its arrays."""
         network = self._ppo.policy
-        arrays = {f"network/{name}": value.numpy() for name, value in network.state_dict().items()}
-        for index, moments in network.optimizer.state_dict()["state"].items():
-            arrays |= {f"adam/{index}/{name}": value.numpy() for name, value in moments.items()}
-        arrays["progress"] = np.frombuffer(json.dumps([self.steps, self.seconds, self._lesson]).encode(), np.uint8)
-        np.savez(file := io.BytesIO(), allow_pickle=False, **arrays)
-        write_atomically(self._checkpoint, file.getvalue())
-
-    def _restore(self, saved: dict[str, Floats]) -> None:
-        network = self._ppo.policy
-        network.load_state_dict({name: torch.tensor(saved[f"network/{name}"]) for name in network.state_dict()})
-        adam = network.optimizer.state_dict()
-        for key in (key for key in saved if key.startswith("adam/")):
-            _, index, name = key.split("/")
-            adam["state"].setdefault(int(index), {})[name] = torch.tensor(saved[key])
-        network.optimizer.load_state_dict(adam)
+        checkpoints.save(self._checkpoint, network, network.optimizer, [self.steps, self.seconds, self._lesson])
 
     def _new_environment(self) -> _Environment:
         course, lesson, worlds = self._course, self._lessons[self._lesson], _WORLDS[self._solver]

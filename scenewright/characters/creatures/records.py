@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 
 from scenewright.assets.files import write_atomically
-from scenewright.characters.creatures.clips import Still
 from scenewright.characters.creatures.course import Course
+from scenewright.characters.stills import Still
 
 KIND = "training"
 RESULTS = "data"

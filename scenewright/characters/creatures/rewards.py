@@ -11,7 +11,8 @@ from scenewright.characters.creatures.gaits import Gait, Hop, Walk
 from scenewright.core.arrays import Flags, Floats
 
 _STEP_HEIGHT = 0.22  # of a leg's length
-_AHEAD = 0.8  # radians
+_AHEAD, _SPIN = 0.7, 2.5  # radians, and radians a second
+_AIRBORNE = 0.03  # metres
 _TOUCHING = 0.04
 _LEAP = 2.0  # m/s towards the goal, at which Luxo is as close as it can get
 
@@ -85,12 +86,14 @@ def _hopping(gait: Hop, now: Moment) -> dict[str, Floats]:
     mistakes = np.square(bearing.angles - wanted).sum(axis=1) + 3 * np.square(bearing.up[:, :2]).sum(axis=1)
     head = bearing.levelled(now.marks[:, 0] - bearing.place)
     velocity = bearing.levelled(bearing.velocity)[:, :2]
-    way, pace = directions(now.goals), (np.linalg.norm(now.goals, axis=1) / gait.sight).clip(0.25, 1) * _LEAP
-    turn = np.abs(np.arctan2(way[:, 1], way[:, 0]))
+    way, pace = directions(now.goals), (np.linalg.norm(now.goals, axis=1) / gait.sight).clip(0.45, 1) * _LEAP
+    turn, speed = np.arctan2(way[:, 1], way[:, 0]), np.linalg.norm(velocity, axis=1)
+    leaping = 1 - np.linalg.norm(velocity / pace[:, None] - way, axis=1)
     # It is to turn on the spot first, since in a room there is no space for a wide curve.
-    zeal = (1.25 - turn / _AHEAD).clip(0, 1)
-    miss = np.linalg.norm(velocity / pace[:, None] - way * zeal[:, None], axis=1) + 1 - zeal + 0.4 * turn
-    shortfall = np.where(now.goals.any(axis=1), miss, 0.8 + np.linalg.norm(velocity, axis=1))
+    turning = (bearing.spin[:, 2] * np.sign(turn) / _SPIN).clip(-1, 1) - speed
+    zeal, flight = (1.6 - np.abs(turn) / _AHEAD).clip(0, 1), (now.height / _AIRBORNE).clip(0, 1)
+    gain = flight * (zeal * leaping + (1 - zeal) * turning) - (1 - flight) * 0.3 * speed  # Sliding gains nothing.
+    shortfall = np.where(now.goals.any(axis=1), 1 - gain, 0.8 + speed)
     return {
         "imitation": np.exp(-1.5 * mistakes),
         "upright": np.exp(-20 * np.square(head - _head_of(wanted)).sum(axis=1)),

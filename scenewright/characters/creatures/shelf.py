@@ -5,9 +5,9 @@ from pathlib import Path
 from scenewright.assets.creatures.skeleton import Skeleton
 from scenewright.assets.files import write_atomically
 from scenewright.characters.creatures.policy import Policy, decode
+from scenewright.characters.weights import FOLDER
 from scenewright.core.errors import InvalidInput, Unavailable
 
-FOLDER = "policies"  # within the asset folder
 SHIPPED = Path(__file__).with_name("trained")
 
 

@@ -1,8 +1,6 @@
 """A training as a job. The learning itself happens in a solver's process."""
 
 import contextlib
-import importlib
-import importlib.util
 import io
 from typing import Any, cast
 
@@ -10,9 +8,10 @@ import msgspec
 
 from scenewright.assets.files import write_atomically
 from scenewright.assets.library import AssetLibrary
-from scenewright.characters.creatures import clips, records
+from scenewright.characters import stills
+from scenewright.characters.creatures import records
 from scenewright.characters.creatures.records import Order, Point
-from scenewright.core.errors import Unavailable
+from scenewright.characters.extra import require_extra
 from scenewright.core.words import listed
 from scenewright.jobs.task import Task
 from scenewright.physics.simulator import Simulator, Solver
@@ -21,15 +20,6 @@ from scenewright.render.renderer import Renderer
 _TASKS = "scenewright.characters.creatures.schooling"
 _TIMEOUT = 1800.0  # for one update, which may wait for Warp's kernels
 _STRIP = slice(20, 35)
-
-
-def require_extra() -> None:
-    importlib.invalidate_caches()  # It may have been installed a moment ago.
-    if not all(map(importlib.util.find_spec, ("torch", "stable_baselines3"))):
-        raise Unavailable(
-            "Training needs an extra. In the project's folder, run `python3 run.py train --help` or "
-            '`pip install -e ".[learn]"`, and ask again. No restart is needed.'
-        )
 
 
 def order_of(stored: bytes) -> Order:
@@ -52,8 +42,8 @@ def run(simulator: Simulator, renderer: Renderer, library: AssetLibrary, task: T
             task.give_way()
         is_used = worker.call("apply", f"{_TASKS}:adopt", order.creature, policy, timeout=_TIMEOUT, cancel=task.cancel)
     clip = records.clip(task.folder)[_STRIP]
-    frames = list(clips.pictures(renderer, library, order.mesh, clip, (300, 220)))
-    clips.strip(frames, clip).save(picture := io.BytesIO(), "PNG")
+    frames = list(stills.pictures(renderer, library, order.mesh, clip, (300, 220)))
+    stills.strip(frames, clip).save(picture := io.BytesIO(), "PNG")
     write_atomically(task.folder / records.STRIP, picture.getvalue())
     facts = {name: policy.record[name] for name in ("steps", "seconds", "scores", "command")}
     return facts | {

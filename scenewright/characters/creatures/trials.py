@@ -7,12 +7,12 @@ import numpy as np
 from msgspec import Struct
 
 from scenewright.assets.creatures.skeleton import Skeleton
-from scenewright.characters.creatures.clips import Still
 from scenewright.characters.creatures.course import Lesson
 from scenewright.characters.creatures.episodes import SECONDS, Episodes
 from scenewright.characters.creatures.gaits import Walk
 from scenewright.characters.creatures.policy import Policy
 from scenewright.characters.creatures.rewards import Moment, lifts, touching
+from scenewright.characters.stills import Still
 from scenewright.core.arrays import Flags, Floats, vec3
 from scenewright.core.rotations import quat_to_rotator
 from scenewright.core.units import points_from_metres, quats_from_right_handed

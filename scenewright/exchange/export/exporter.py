@@ -14,6 +14,7 @@ from scenewright.assets.library import AssetLibrary
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Unavailable
 from scenewright.core.workers import Worker
+from scenewright.exchange.export.tracks import Tracks
 from scenewright.scene.records import Actor, View
 from scenewright.scene.snapshot import Snapshot
 
@@ -23,14 +24,21 @@ _processes = threading.BoundedSemaphore(2)
 
 
 def export(
-    kind: Kind, snapshot: Snapshot, library: AssetLibrary, name: str, file: IO[bytes], cancel: CancelToken
+    kind: Kind,
+    snapshot: Snapshot,
+    library: AssetLibrary,
+    name: str,
+    file: IO[bytes],
+    cancel: CancelToken,
+    tracks: Tracks | None = None,
 ) -> None:
+    """A GLB is animated by the `tracks`."""
     if kind != "glb" and importlib.util.find_spec("pxr") is None:
         raise Unavailable('USD needs an extra. In the project\'s folder, run `pip install -e ".[usd]"`; or export GLB.')
     scene = msgspec.msgpack.encode((list(snapshot.unordered()), snapshot.view))
     worker = Worker("exporter", f"{__name__}:ExportHost", library.folder)
     with _processes, tempfile.TemporaryDirectory() as folder, closing(worker):
-        worker.call("write", kind, scene, name, path := Path(folder, "export"), timeout=_SECONDS, cancel=cancel)
+        worker.call("write", kind, scene, name, path := Path(folder, "export"), tracks, timeout=_SECONDS, cancel=cancel)
         with path.open("rb") as written:
             shutil.copyfileobj(written, file)
 
@@ -39,13 +47,13 @@ class ExportHost:
     def __init__(self, assets: Path) -> None:
         self._library = AssetLibrary(assets)
 
-    def write(self, kind: Kind, scene: bytes, name: str, path: Path) -> None:
+    def write(self, kind: Kind, scene: bytes, name: str, path: Path, tracks: Tracks | None) -> None:
         snapshot = Snapshot(*msgspec.msgpack.decode(scene, type=tuple[list[Actor], View]))
         if kind == "glb":
             from scenewright.exchange.export.glb import write_glb
 
             with path.open("wb") as file:
-                write_glb(snapshot, self._library, name, file)
+                write_glb(snapshot, self._library, name, file, tracks)
         else:
             from scenewright.exchange.export.usd import write_usd
 

@@ -13,6 +13,7 @@ from scenewright.core.rotations import rotator_to_quat
 from scenewright.core.units import points_to_metres, quats_to_right_handed
 from scenewright.exchange.export.glb_parts import Y_UP, Container, Json, Meshes
 from scenewright.exchange.export.models import Model
+from scenewright.exchange.export.tracks import Tracks
 from scenewright.exchange.export.tree import Light, Node, tree_of
 from scenewright.render.photometry import light_color
 from scenewright.scene.records import CameraComponent, Transform
@@ -27,10 +28,14 @@ _RESTING = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 
 _NEAREST_METRES = 0.05
 
 
-def write_glb(snapshot: Snapshot, library: AssetLibrary, name: str, file: IO[bytes]) -> None:
+def write_glb(
+    snapshot: Snapshot, library: AssetLibrary, name: str, file: IO[bytes], tracks: Tracks | None = None
+) -> None:
     instances = sum(actor.instance_count or 0 for actor in snapshot if not actor.hidden)
     writer = _Writer(packs_instances=instances > MOST_INSTANCE_NODES)
     roots = writer.nodes(tree_of(snapshot, library, merged=True))
+    if tracks:
+        writer.animate(tracks)
     writer.write(file, {"name": name, "nodes": roots})
 
 
@@ -40,6 +45,29 @@ class _Writer:
         self._meshes, self._light = Meshes(self._out), functools.cache(self._add_light)
         self._lights: list[Json] = []
         self._poses: list[tuple[Json, Transform]] = []  # They are converted all at once.
+        self._actors: dict[str, int] = {}  # their nodes
+
+    def animate(self, tracks: Tracks) -> None:
+        times, samplers, channels = self._out.accessor(tracks.times, bounded=True), [], []
+        for actor_id in sorted(tracks.actors.keys() & self._actors.keys()):
+            nodes = self._family(self._actors[actor_id]) | {"": self._actors[actor_id]}
+            for name in (each for each in tracks.actors[actor_id] if each in nodes):
+                rows = tracks.actors[actor_id][name]
+                converted = _converted(np.hstack([rows, np.ones((len(rows), 3))]))
+                quats = converted["rotation"]  # Neighbours on one side, so that viewers take the short way.
+                quats[1:] *= np.cumprod(np.where((quats[1:] * quats[:-1]).sum(1) < 0, -1, 1))[:, None]
+                for path in (each for each in ("translation", "rotation") if np.ptp(converted[each], axis=0).any()):
+                    channels.append({"sampler": len(samplers), "target": {"node": nodes[name], "path": path}})
+                    samplers.append({"input": times, "output": self._out.accessor(converted[path])})
+        if channels:
+            self._out.add("animations", {"name": "Motion", "samplers": samplers, "channels": channels})
+
+    def _family(self, index: int) -> dict[str, int]:
+        """The nodes of an actor's links, by their joints' names. Other actors may be attached among them."""
+        found, nodes = {}, self._out.tables["nodes"]
+        for child in (each for each in nodes[index].get("children", ()) if "extras" not in nodes[each]):
+            found |= {nodes[child].get("name", ""): child} | self._family(child)
+        return found
 
     def write(self, file: IO[bytes], scene: Json) -> None:
         entries, poses = zip(*self._poses, strict=True)
@@ -61,6 +89,7 @@ class _Writer:
                 extras = {"extras": {"id": node.actor.id}} if node.actor else {}
                 pose = compose(node.pose, _ABOUT_TURN) if faces_back else node.pose
                 added.append(self._add(node.name, pose, content | extras))
+                self._actors |= {node.actor.id: added[-1]} if node.actor else {}
         return added
 
     def _add(self, name: str, pose: Transform, content: Json) -> int:

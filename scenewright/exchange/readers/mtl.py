@@ -9,11 +9,12 @@ from PIL import Image
 
 from scenewright.assets.form import Material
 from scenewright.core.arrays import Floats, vec3
+from scenewright.core.encodings import decoded
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.exchange.bundle import Bundle, stem_of
 from scenewright.exchange.patches import material_of, texture_of
 from scenewright.exchange.readers.looks import Pictures, linear
-from scenewright.exchange.readers.text import decoded, map_in, name_in, statements
+from scenewright.exchange.readers.text import map_in, name_in, statements
 
 _GREY = (0.75, 0.75, 0.73)
 

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from scenewright.core.arrays import Floats, Ints
+from scenewright.core.encodings import decoded
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.exchange.bundle import Bundle
 from scenewright.exchange.draft import MAX_TRIANGLES, check_triangles
@@ -13,7 +14,7 @@ from scenewright.exchange.patches import FileNode, MeshFile, Patch
 from scenewright.exchange.readers.looks import linear, top_down
 from scenewright.exchange.readers.mtl import Materials
 from scenewright.exchange.readers.polygons import Damaged, compacted, grouped, triangulated
-from scenewright.exchange.readers.text import decoded, libraries_in, name_in, statements
+from scenewright.exchange.readers.text import libraries_in, name_in, statements
 
 Parsed = TypeVar("Parsed")
 _LEFT_OUT = {"l": "lines", "p": "points", "curv": "curves", "surf": "free-form surfaces"}

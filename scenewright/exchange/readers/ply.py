@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from scenewright.core.arrays import Floats, Ints
+from scenewright.core.encodings import decoded
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.exchange.bundle import Bundle
 from scenewright.exchange.draft import check_triangles
 from scenewright.exchange.patches import MeshFile, Patch, material_of
 from scenewright.exchange.readers.looks import Pictures, linear, top_down
 from scenewright.exchange.readers.polygons import Damaged, compacted, grouped, triangulated
-from scenewright.exchange.readers.text import decoded
 
 _TYPES = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "float": "f", "double": "d"}
 _TYPES |= dict(

@@ -5,12 +5,12 @@ import re
 import numpy as np
 
 from scenewright.core.arrays import Floats, Ints
+from scenewright.core.encodings import decoded
 from scenewright.exchange.bundle import Bundle
 from scenewright.exchange.draft import check_triangles
 from scenewright.exchange.patches import FileNode, MeshFile, Patch
 from scenewright.exchange.readers.looks import linear
 from scenewright.exchange.readers.polygons import Damaged
-from scenewright.exchange.readers.text import decoded
 
 _HEADER = 84
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("extra", "<u2")])

@@ -1,29 +1,14 @@
 """Mesh files that are text, and the files that they name."""
 
-import codecs
-import contextlib
 import io
 import re
 from collections.abc import Iterator
-
-from scenewright.core.encodings import code_page_of
 
 _LONGEST_MAP = 1000
 _MAP_OPTION = re.compile(
     r"-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+]?[\d.,]+(?:[eE][-+]?\d+)?(?=\s)){1,3})"
     r"|(blendu|blendv|cc|clamp|imfchan|type|colorspace)\s+(\S+))\s+"
 )
-
-
-def decoded(data: bytes) -> str:
-    """Unicode, with or without a mark, or else one of Windows' code pages."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    with contextlib.suppress(UnicodeError):
-        return data.decode("utf-8-sig")
-    return data.removeprefix(codecs.BOM_UTF8).decode(code_page_of(data[:100_000]), "replace")
 
 
 def statements(text: str) -> Iterator[tuple[str, str]]:

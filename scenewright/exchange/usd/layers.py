@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 
 from pxr import Sdf, Tf
 
+from scenewright.core.encodings import decoded
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.exchange.bundle import MAX_UNPACKED_BYTES, USD, Bundle, suffix_of
 from scenewright.exchange.readers.polygons import Damaged
-from scenewright.exchange.readers.text import decoded
 
 MAX_PRIMS = 200_000
 _ASSET_TYPES = (Sdf.ValueTypeNames.Asset, Sdf.ValueTypeNames.AssetArray)

@@ -20,7 +20,9 @@ UNCOUNTED = {"everything", "stuff", "rest", "remainder", "furniture", "seating",
 UNCOUNTED |= {"tableware", "cookware", "cutlery", "storage", "fruit"}
 QUANTIFIERS = ARTICLES | _ANY_ONE | _EVERY | set(_COUNTS)
 
-RECALLED = re.compile(r"it|them|they|itself|themselves|(them )?(both|each)|them all|the same( ones?| things?)?")
+RECALLED = re.compile(
+    r"it|them|they|her|him|she|he|itself|themselves|(them )?(both|each)|them all|the same( ones?| things?)?"
+)
 POINTED_AT = re.compile(
     r"(all )?(this|that|these|those)( ones?| things?| objects?| two| three| four)?( (over )?t?here)?"
     r"|(the |my )?(current )?(selection|selected( ones?| things?| objects?| items?| actors?)?)"

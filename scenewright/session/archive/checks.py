@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from scenewright.assets.creatures.bodies import skeleton_of
+from scenewright.assets.figure import BONES
 from scenewright.assets.form import Asset, Material, Mesh, Panorama
 from scenewright.characters.creatures import policy
 from scenewright.core.errors import InvalidInput, quoted
@@ -64,6 +65,8 @@ def check_asset(asset: Asset) -> None:
         raise ValueError(f"the robot {quoted(asset.name)} refers to files outside the archive")
     if asset.lit_joint is not None and not 0 <= asset.lit_joint < len(asset.joints):
         raise ValueError(f"the light of {quoted(asset.name)} is on a joint that is not there")
+    if asset.stature and not (asset.stature > 0 and len(asset.joints) == 3 + 3 * len(BONES)):
+        raise ValueError(f"the person {quoted(asset.name)} lacks joints")
     if asset.creature and not _is_grown(asset):
         raise ValueError(f"the creature {quoted(asset.name)} is not what its description says")
 

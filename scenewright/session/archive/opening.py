@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from scenewright.assets import files
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.library import AssetLibrary
-from scenewright.characters.creatures.shelf import FOLDER as POLICIES_FOLDER
+from scenewright.characters.weights import FOLDER as POLICIES_FOLDER
 from scenewright.core.errors import InvalidInput, Unavailable, quoted
 from scenewright.render.skies.store import BUILT_IN, name_skies, own_skies
 from scenewright.session.archive import form

@@ -36,14 +36,16 @@ def pictures(
     size: tuple[int, int],
     ground: Actor | None = None,
 ) -> Iterator[Image.Image]:
-    """The camera follows at a steady pace and height, so that bobbing and sliding show."""
+    """The camera follows at a smooth pace and height, so that bobbing and sliding show."""
     scene, actor = build_template("empty", library), mesh_actor(library, "subject", "subject", mesh)
     scene = scene.changed({ground.id: ground}) if ground else scene
     low, high = np.array(at_rest(library.mesh(mesh)).bounds)
-    distance = max(np.linalg.norm(high - low) * 2.1, (high[2] - low[2]) * 2.5 * size[0] / size[1])
+    is_hopper = library.mesh(mesh).lit_joint is not None  # It stretches far above where it rests.
+    distance = max(np.linalg.norm((high - low)[:2]) * 2.1, high[2] * (2.7 if is_hopper else 2.2) * size[0] / size[1])
     places = np.array([each.location for each in clip])
-    track = np.linspace(places[0], places[-1], len(clip)) * 0.7 + places * 0.3
-    track[:, 2] = places[:, 2].min() + 0.42 * high[2]
+    powers = np.vander(np.linspace(-1, 1, len(clip)), 3)
+    track = powers @ np.linalg.lstsq(powers, places)[0]
+    track[:, 2] = places[:, 2].min() + 0.5 * high[2]
     for still, middle in zip(clip, track, strict=True):
         assert actor.mesh
         parts = (replace(actor.mesh, joints=still.joints), *actor.components[1:])
