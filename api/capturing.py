@@ -141,7 +141,7 @@ def _job(
 ) -> Generator[_Job, None, None]:
     if url := editing.running_at(settings.data_dir):
         with Wire(url, settings.token) as wire:
-            resume = resume or (starter and starter.remote(wire))
+            resume = starter.remote(wire) if starter else resume
             yield (Job(wire, resume) if resume else Scene(wire, editing.scene_at(wire, scene)).start(tool, **arguments))
         return
     from api.service import Service
@@ -150,7 +150,7 @@ def _job(
     if not (resume or starter):
         TOOLS[tool].parse(arguments)  # before a scene is made for it
     with Service(settings) as service:
-        if not (resume := resume or (starter and starter.here(service))):
+        if not (resume := starter.here(service) if starter else resume):
             channel = service.channel(editing.scene_here(service, scene))
             resume = service.call(channel, tool, arguments, patience=0.0)[0].result["job"]
         yield _JobHere(service.jobs, resume)

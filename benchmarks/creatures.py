@@ -16,6 +16,7 @@ from pathlib import Path
 
 import mujoco
 import numpy as np
+from msgspec.structs import replace
 from PIL import Image, ImageDraw, ImageFont
 
 from scenewright.assets.catalogue.creatures import BODIES
@@ -74,8 +75,11 @@ def ground_actor(library: AssetLibrary, episodes):
     xs = np.linspace(-ground.half, ground.half, len(ground.heights))
     places = np.stack(np.meshgrid(xs[np.abs(xs - x) < 5], xs[np.abs(xs - y) < 5]), -1)
     kit = Kit(library.build_material, 1)
-    kit.add("sand", grid(points_from_metres(np.dstack([places, ground.height(places) + 1e-3]))))
-    return mesh_actor(library, "bumps", "bumps", library.add_mesh(kit.finish("bumps", False, "floor", "covering")))
+    kit.add("sand", grid(points := points_from_metres(np.dstack([places, ground.height(places) + 1e-3]))))
+    (part,) = (asset := kit.finish("bumps", False, "floor", "covering")).parts
+    shades = 0.3 + 0.7 * part.mesh.positions[:, 2:].repeat(3, 1) / points[..., 2].max()  # Hollows are darker.
+    asset = replace(asset, parts=(replace(part, mesh=replace(part.mesh, colors=shades)),))
+    return mesh_actor(library, "bumps", "bumps", library.add_mesh(asset))
 
 
 def run_strips(folder: Path, args: argparse.Namespace) -> None:

@@ -1,6 +1,6 @@
 import { Jobs } from "./capture/jobs.js";
-import { mountSteering } from "./characters/steering.js";
 import { mountCaptures } from "./capture/panel.js";
+import { mountSteering } from "./characters/steering.js";
 import { mountChat } from "./chat/chat.js";
 import { Editor } from "./editor.js";
 import { mountVariants } from "./explore/gallery.js";

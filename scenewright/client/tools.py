@@ -258,9 +258,11 @@ class Tools(ABC):
             "depth": depth, "length": length, "lying_on": lying_on, "up": up, "front": front,
         })
 
-    def download(self, *, format: Literal["glb", "usdz", "csv", "scenewright", "mjcf.zip"] | None = None) -> ToolResult:
+    def download(
+        self, *, format: Literal["glb", "usdz", "csv", "scenewright", "mjcf.zip", "bvh", "animated.glb"] | None = None,
+    ) -> ToolResult:
         """Gives the address from which the whole scene downloads as a file. csv is a layout for a spreadsheet, and
-        scenewright an archive with the history."""
+        scenewright an archive with the history. bvh and animated.glb hold the latest motion."""
         return self.tool("download", {"format": format})
 
     def rename(self, target: Thing, label: str) -> ToolResult:
@@ -409,12 +411,30 @@ class Tools(ABC):
         })
 
     def go(
-        self, target: Thing, *, anchor: Thing | None = None, location: Triple | None = None,
-        solver: Literal["auto", "warp", "mujoco"] | None = None,
+        self, target: Things, *, anchor: Thing | None = None, location: Triple | None = None,
+        via: Sequence[str | Triple] | None = None, pace: Literal["walk", "jog", "run"] | None = None,
+        facing: str | None = None, after: str | None = None, solver: Literal["auto", "warp", "mujoco"] | None = None,
     ) -> ToolResult:
-        """Has a creature walk or hop somewhere by itself, under physics. It goes round furniture and pushes light
-        things aside. To put a thing somewhere, use move."""
-        return self.tool("go", {"target": target, "anchor": anchor, "location": location, "solver": solver})
+        """Has people or a creature walk, run or hop somewhere by themselves, round what is in the way. To put a thing
+        somewhere, use move."""
+        return self.tool("go", {
+            "target": target, "anchor": anchor, "location": location, "via": via, "pace": pace, "facing": facing,
+            "after": after, "solver": solver,
+        })
+
+    def crowd(
+        self, *, count: int | None = None, target: Things | None = None, anchor: Thing | None = None,
+        seconds: float | None = None, pace: Literal["walk", "jog", "run"] | None = None, seed: int | None = None,
+    ) -> ToolResult:
+        """Has people stroll about, avoiding things and each other, and leaves them in mid-stride. To film that, capture
+        with motion "last"."""
+        return self.tool("crowd", {
+            "count": count, "target": target, "anchor": anchor, "seconds": seconds, "pace": pace, "seed": seed,
+        })
+
+    def steer(self, target: Thing, *, moves: Sequence[Mapping[str, Any]] | None = None) -> ToolResult:
+        """Moves a person by headings, as a joystick does. To reach a place, use go."""
+        return self.tool("steer", {"target": target, "moves": moves})
 
     def make_creature(
         self, *, name: str | None = None, legs: int | None = None, leg_length: float | str | None = None,
@@ -494,8 +514,8 @@ class Tools(ABC):
         lighting: Sequence[str | float] | str | float | None = None, lights: int | None = None,
         cutaway: bool | None = None, seed: int | None = None,
     ) -> ToolResult:
-        """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes… It
-        changes nothing. A long one goes on as a job after the reply."""
+        """Writes a photograph, a video, or a data set of calibrated views with ground truth: depth, masks, boxes… coco
+        has people's keypoints too. It changes nothing. A long one goes on as a job after the reply."""
         return self.tool("capture", {
             "target": target, "views": views, "width": width, "height": height, "passes": passes, "format": format,
             "quality": quality, "rig": rig, "framing": framing, "fov": fov, "distance": distance,

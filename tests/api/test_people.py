@@ -25,7 +25,7 @@ def walked(service):
     with Client(service.url) as client:
         scene = client.create()
         scene.add(asset="person", location=(0, 0, 0), height=180)
-        scene.add(asset="cube", location=(330, 0, 0), depth=10, width=200, height=70)
+        scene.add(asset="cube", location=(330, 0, 0), depth=10, width=200, height=85)
         scene.go(target="person", location=(200, 30, 0))
         yield scene
 

@@ -36,7 +36,7 @@ def put(library, actor_id, name, location, **params):
 
 def test_every_kind_lands_upright_from_a_small_drop(library, settle):
     names = [name for name, kind in KINDS.items() if kind.role == "object" and kind.mount in ("floor", "surface")]
-    names.remove("so101")  # It is bolted where it stands.
+    names = [name for name in names if name not in ("so101", "person")]  # These are fixed where they stand.
     # In rows about the origin, so that all are over the ground. Each is as far from the last as their sizes ask.
     reach = {name: np.abs(library.mesh(library.build(name)).bounds)[:, :2].max() + 50 for name in names}
     names.sort(key=reach.get, reverse=True)

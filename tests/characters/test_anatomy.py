@@ -17,6 +17,8 @@ from scenewright.assets.posing import link_frames, moved
 from scenewright.characters.creatures.arena import Ground, arena_model
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.units import points_from_metres, points_to_metres
+from tests.support import ROOT
+from tools.datasets.reading import Document
 
 USUAL = anatomy_of(LIZARD).model_dump(exclude_defaults=True)
 
@@ -122,3 +124,8 @@ def test_the_grounds_heights_are_those_that_mujoco_collides_with():
     hits = [1 - mujoco.mj_rayHfield(model, data, 0, np.array([*each, 1]), np.array([0, 0, -1.0])) for each in places]
     assert ground.height(places) == pytest.approx(hits, abs=1e-5) and np.ptp(hits) > 0.03
     assert not Ground(LUXO, 1, 3).rise
+
+
+def test_the_example_anatomy_is_sound(ground):
+    ground("make_creature", **Document((ROOT / "examples" / "creatures" / "giraffe.yaml").read_bytes()).data)
+    assert len(ground.step.result["legs"]) == 4 and ground.geometry.supports(ground["giraffe"])

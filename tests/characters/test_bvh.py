@@ -89,6 +89,11 @@ def test_the_same_walk_from_another_tool_is_the_same_walk(text, within):
     assert np.abs(shape(text) - shape(PLAIN)).max() < within
 
 
+def test_a_left_handed_file_does_not_walk_backwards():
+    swapped = written(named=lambda name: name.replace("Left", "#").replace("Right", "Left").replace("#", "Right"))
+    assert shape(swapped)[:, -6::2] == pytest.approx(shape(PLAIN)[:, -6::2], abs=0.5)
+
+
 def test_a_mapping_names_what_cannot_be_told():
     numbers = {name: f"관절{index}" for index, name in enumerate(JOINTS)}
     text = written(named=numbers.get)

@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from api import documents, messages
 from api.routes.captures import Capture
+from api.routes.creatures import Creature, Training
 from api.routes.imports import ImportedAsset, ImportProgress
 from api.routes.jobs import Job
 from api.routes.keeping import OpenedArchive
@@ -31,6 +32,7 @@ RECEIVED = (
     documents.ToolDescription,
     documents.ToolResult,
     Capture,
+    Creature,
     Exploration,
     GeneratorKind,
     ImportedAsset,
@@ -38,6 +40,7 @@ RECEIVED = (
     Job,
     MotionFrame,
     OpenedArchive,
+    Training,
 )
 SENT = (messages.Incoming, documents.ModelChoice, documents.NewScene)
 SCALARS = {"string": "string", "integer": "number", "number": "number", "boolean": "boolean", "null": "null"}

@@ -62,7 +62,8 @@ def crowd(context: Context, args: Crowd) -> Outcome:
     floor, roaming, where = _region(context, args, people, count)
     terrain, random = Terrain(floor), np.random.default_rng(args.seed)
     places = [complex(*it.transform.location[:2]) for it in people] or list(roaming.standing_places(count))
-    paths = [roaming.stroll(place) for place in places if not context.cancel.check()]
+    paths = [roaming.stroll(place) for place in places]
+    context.cancel.check()
     if not people:
         headings = [math.degrees(np.angle(path[min(len(path) - 1, 20)] - path[0])) for path in paths]
         levels, labels = terrain.heights(np.array(places)), free_labels(context, "person")

@@ -27,7 +27,7 @@ export interface Actor {
   light: Light | null;
   joints: Joint[];
   physics: Physics | null;
-  /** creature, if `go` can send it somewhere. */
+  /** creature or person, if `go` can send it somewhere. */
   character: string | null;
   /** Of a WorldSettings actor: the scene's, downwards, in cm/s². */
   gravity: number | null;
@@ -140,6 +140,29 @@ export interface Control {
   /** How many of 1/30 s a step lets pass. */
   frames?: number;
   type: "playback";
+}
+
+export interface Creature {
+  name: string;
+  legs: string[];
+  /** As make_creature takes it. Luxo has none. */
+  anatomy: Record<string, unknown> | null;
+  /** The usual weights. */
+  rewards: Record<string, number>;
+  /** The record of the one in use: command, seed, steps, scores. */
+  policy: Record<string, unknown> | null;
+}
+
+export interface CurvePoint {
+  steps: number;
+  seconds: number;
+  /** For a second of its life. */
+  reward: number;
+  /** The share of its latest goals, while it explores and is shoved. */
+  reached: number | null;
+  /** In a minute of its life. */
+  falls: number;
+  lesson: string;
 }
 
 export interface EngineCapabilities {
@@ -334,7 +357,7 @@ export type Incoming = Camera | Say | Pick | Select | Cancel | Control | Scrub |
 
 export interface Job {
   id: string;
-  /** capture, dataset, exploration, training, or tool for any other slow tool and for a batch. */
+  /** capture, dataset, exploration, training, motion_training, or tool for any other. */
   kind: string;
   scene: string;
   /** The scene's, when the job was made. */
@@ -655,6 +678,16 @@ export interface ToolResult {
   summary: string;
   /** The id by which to accept or discard it, if that was asked for. */
   preview: string | null;
+}
+
+export interface Training {
+  job: Job;
+  name: string;
+  command: string;
+  rewards: Record<string, number>;
+  lessons: string[];
+  /** Thinned to 400 points. */
+  curve: CurvePoint[];
 }
 
 /** One request of a scene's conversation. */

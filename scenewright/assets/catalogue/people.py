@@ -137,7 +137,12 @@ def person(kit: Kit, height: Annotated[float, 100, 215] = HEIGHT, look: Annotate
             for (turn, axis), rest in zip(figure.HINGES.items(), _rest(name), strict=True):
                 joints.enter_context(kit.hinge(f"{name}_{turn}", origin, axis, (-180, 180), rest))
             for cloth, solid in _solids(name):
-                kit.add("plastic", solid.scaled(size), color=colors[cloth], roughness=0.55 if cloth == "skin" else 0.85)
+                kit.add(
+                    "plastic",
+                    (solid.as_hull() if solid.colliders else solid).scaled(size),
+                    color=colors[cloth],
+                    roughness=0.55 if cloth == "skin" else 0.85,
+                )
             for child in np.flatnonzero(np.equal(figure.PARENTS, index)):
                 add(int(child))
 

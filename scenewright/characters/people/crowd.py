@@ -86,7 +86,7 @@ def planned(
     places, headings, facings, still = [guides.places], [guides.headings], guides.headings.copy(), 0.0
     while (time := (len(places) - 1) * STEP) < seconds and still < _RESTING:
         goes_on, now, paces = direct(time), guides.places.tolist(), np.abs(guides.velocities).tolist()
-        wanted = np.array([each.wish(*state, time) for each, *state in zip(walkers, now, paces, strict=True)])
+        wanted = np.array([each.wish(place, pace, time) for each, place, pace in zip(walkers, now, paces, strict=True)])
         is_going = np.array([not (each.is_done or each.is_stuck) for each in walkers])
         if len(walkers) > 1:
             _gather(walkers, guides.places, is_going)
@@ -113,7 +113,7 @@ def _gather(walkers: Sequence[Walker], places: Points, is_going: Flags) -> None:
     is_shared = np.abs(_offsets(ends)) < 2 * APART
     is_near = np.abs(ends - places) < APART * (1 + np.sqrt(is_shared.sum(1)))
     meets = (is_shared & is_done & (np.abs(_offsets(places)) < APART + 25)).any(1)
-    for index in np.flatnonzero(is_going & is_near & meets):
+    for index in np.flatnonzero(is_going & is_near & meets).tolist():
         walkers[index].is_done = True
 
 

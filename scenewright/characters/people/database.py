@@ -97,7 +97,7 @@ class PlainMatcher:
         return self._features.nbytes + self._rest.nbytes + self._quats.nbytes
 
     def features(self, states: Floats) -> Floats:
-        return self._features[states[:, 0].astype(int)]
+        return np.asarray(self._features[states[:, 0].astype(int)])
 
     def project(self, queries: Floats) -> Floats:
         return self._frames[self._search.nearest(queries), None].astype(float)

@@ -33,17 +33,26 @@ def fitted(file: Bvh, name: str, mapping: Mapping[str, str]) -> Clip:
     joint_of = bones_in(file, name, mapping)
     world = file.world(set(joint_of.values()))
     places, axes = (np.stack([world[joint_of[bone.name]][part] for bone in BONES], 1) for part in (0, 1))
+    still = np.array([_rest_place(file, joint_of[bone.name]) for bone in BONES])
+    if _is_left_handed(places):
+        places, axes, still = places * _ACROSS, axes * np.outer(_ACROSS, _ACROSS), still * _ACROSS
     legs = [INDEX[each] for each in ("LeftUpLeg", "LeftLeg", "LeftFoot")]
     if (leg := float(np.linalg.norm(np.diff(places[:, legs], axis=1), axis=2).sum(1).mean())) < 1e-6:
         raise InvalidInput(f"{name}: its legs have no length.")
     ours, size = _our_axes(places), np.linalg.norm(OFFSETS[legs[1:]], axis=1).sum() / leg
-    turns = ours @ axes @ _alignments(file, joint_of, places, axes)
+    turns = ours @ axes @ _alignments(joint_of, still, places, axes)
     rotations = np.concatenate([turns[:, :1], turns[:, PARENTS[1:]].swapaxes(2, 3) @ turns[:, 1:]], 1)
     sockets = [INDEX["LeftUpLeg"], INDEX["RightUpLeg"]]
     hips = places[:, sockets].mean(1) @ ours.T * size - turns[:, 0] @ OFFSETS[sockets].mean(0)
     hips, rotations = _resampled(*_without_rest_pose(hips, rotations), file.frame_time)
     lowest = posed_bones(hips, rotations)[0][:, TOES, 2].min(1)
     return Clip(name, hips + (0, 0, TOE_HEIGHT - np.quantile(lowest, 0.4)), rotations)
+
+
+def _is_left_handed(places: Floats) -> bool:
+    """Game engines write their own axes, in which the knees would seem to bend backwards."""
+    hip, knee, ankle, other = (places[:, INDEX[each]] for each in ("LeftUpLeg", "LeftLeg", "LeftFoot", "RightUpLeg"))
+    return bool((np.cross(knee - hip, ankle - knee) * (other - hip)).sum() > 0)
 
 
 def _our_axes(places: Floats) -> Floats:
@@ -54,7 +63,7 @@ def _our_axes(places: Floats) -> Floats:
     return np.array([forward, np.cross(forward, up), up])
 
 
-def _alignments(file: Bvh, joint_of: dict[str, int], places: Floats, axes: Floats) -> Floats:
+def _alignments(joint_of: dict[str, int], still: Floats, places: Floats, axes: Floats) -> Floats:
     """For each bone, the matrix that takes it from our rest pose to the file's."""
 
     def own(bone: str, vectors: Floats) -> Floats:
@@ -64,14 +73,12 @@ def _alignments(file: Bvh, joint_of: dict[str, int], places: Floats, axes: Float
         return np.asarray(at[..., INDEX[end], :] - at[..., INDEX[start], :])
 
     rights, ups = between("LeftUpLeg", "RightUpLeg"), between("Hips", "Neck")
-    rest = Bvh(file.joints, np.zeros((1, file.frames.shape[1])), 1.0)
-    still = np.array([_rest_place(rest, joint_of[bone.name]) for bone in BONES])
     up, right = between("Hips", "Head", still), between("LeftUpLeg", "RightUpLeg", still)
     is_standing = (
         _cosine(up, between("LeftFoot", "LeftUpLeg", still)) > 0.8
         and _cosine(right, between("LeftHand", "RightHand", still)) > 0.8
     )
-    forwards, found = np.cross(ups, rights), []
+    forwards, found = np.cross(ups, rights), list[Floats]()
     for bone in BONES:
         side = next((each for each in ("Left", "Right") if bone.name.startswith(each)), "")
         if is_standing:
@@ -99,7 +106,7 @@ def _alignments(file: Bvh, joint_of: dict[str, int], places: Floats, axes: Float
 
 def _rest_place(file: Bvh, index: int) -> Floats:
     joint = file.joints[index]
-    return np.array(joint.offset) + (_rest_place(file, joint.parent) if joint.parent >= 0 else 0)
+    return np.asarray(np.add(joint.offset, _rest_place(file, joint.parent) if joint.parent >= 0 else 0))
 
 
 def _cosine(first: Floats, second: Floats) -> float:

@@ -118,7 +118,7 @@ class Decompressing(Lesson):
             + 0.02 * latent.square().mean()
             + 0.8 * (latent[count:] - latent[:count]).abs().mean()
         )
-        return still + moving + tidy
+        return torch.as_tensor(still + moving + tidy)
 
     def layers(self) -> Layers:
         return _plain(self.decompressor, self._spread[:POSE], self._mean[:POSE])
@@ -165,7 +165,7 @@ class Projecting(Lesson):
         queries, wanted = self._queries[chosen], self._states[self._answers[chosen]]
         found = self.projector(queries) * self._spread + self._mean
         near, far = ((each[:, :FEATURES] - queries).norm(dim=1) for each in (found, wanted))
-        return (found - wanted).abs().mean() + 0.03 * (near - far).abs().mean()
+        return torch.as_tensor((found - wanted).abs().mean() + 0.03 * (near - far).abs().mean())
 
     def layers(self) -> Layers:
         return _plain(self.projector, self._spread, self._mean)
@@ -192,7 +192,7 @@ class Projecting(Lesson):
 
     def _steering(self, pose: Floats) -> Floats:
         random, count, seconds = self._random, len(pose), AHEAD / RATE
-        velocity = (pose[:, :1] + 1j * pose[:, 1:2]) * random.uniform(0.8, 1.2, (count, 1))
+        velocity = np.asarray(pose[:, :1] + 1j * pose[:, 1:2], complex) * random.uniform(0.8, 1.2, (count, 1))
         turn = random.uniform(-np.pi, np.pi, (count, 1)) * random.random((count, 1)) ** 2
         speed = np.choose(
             random.integers(3, size=(count, 1)), [0, np.abs(velocity), 380 * random.random((count, 1)) ** 1.3]

@@ -45,8 +45,8 @@ class Roaming:
     def stroll(self, start: complex) -> Points:
         """To one of the farther places within reach."""
         first = int(self._open[np.abs(self._places[self._open] - start).argmin()]) if len(self._open) else 0
-        costs, before = scipy.sparse.csgraph.dijkstra(
-            self._graph, False, first, return_predecessors=True, limit=_FURTHEST
+        costs, before, _ = scipy.sparse.csgraph.dijkstra(
+            self._graph, False, [first], return_predecessors=True, limit=_FURTHEST, min_only=True
         )
         if not len(near := self._spots[np.isfinite(costs[self._spots])]):
             return np.array([start])

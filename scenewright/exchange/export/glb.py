@@ -48,7 +48,7 @@ class _Writer:
         self._actors: dict[str, int] = {}  # their nodes
 
     def animate(self, tracks: Tracks) -> None:
-        times, samplers, channels = self._out.accessor(tracks.times, bounded=True), [], []
+        times, samplers, channels = self._out.accessor(tracks.times, bounded=True), list[Json](), list[Json]()
         for actor_id in sorted(tracks.actors.keys() & self._actors.keys()):
             nodes = self._family(self._actors[actor_id]) | {"": self._actors[actor_id]}
             for name in (each for each in tracks.actors[actor_id] if each in nodes):
@@ -64,7 +64,7 @@ class _Writer:
 
     def _family(self, index: int) -> dict[str, int]:
         """The nodes of an actor's links, by their joints' names. Other actors may be attached among them."""
-        found, nodes = {}, self._out.tables["nodes"]
+        found, nodes = dict[str, int](), self._out.tables["nodes"]
         for child in (each for each in nodes[index].get("children", ()) if "extras" not in nodes[each]):
             found |= {nodes[child].get("name", ""): child} | self._family(child)
         return found

@@ -39,4 +39,4 @@ def tracks_of(motion: Trajectory, library: AssetLibrary) -> Tracks:
                 slid, half = (column, 0 * column) if joint.kind == "slide" else (0 * column, np.radians(column) / 2)
                 rows[joint.name] = np.hstack([offset + slid * joint.axis, np.sin(half) * joint.axis, np.cos(half)])
         actors[actor_id] = rows
-    return Tracks(times, actors)
+    return Tracks(np.array(times), actors)

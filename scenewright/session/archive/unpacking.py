@@ -27,7 +27,7 @@ from scenewright.store.pins import digest_of
 
 Decoded = TypeVar("Decoded")
 _FILE = re.compile(r"assets/([0-9a-f]{16})\.asset|arrays/([0-9a-f]{64})|motion/([0-9]{1,16})\.npz")
-_POLICY = re.compile(r"policies/([0-9a-f]{16})\.npz")
+_POLICY = re.compile(r"policies/([0-9a-f]{16}|luxo)\.npz")
 _PINNED = re.compile(r'[^"@\\\x00-\x1f]{1,500}@[0-9a-f]{16}')
 _TEXTS = (form.SCENE, form.START, form.REVISIONS, form.REQUESTS, form.TURNS)
 
