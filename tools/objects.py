@@ -15,6 +15,8 @@ from scenewright.placement.items import Item
 from scenewright.placement.plan import plan
 from scenewright.scene.records import ZERO
 from tools.arguments import MAX_COUNT, Color, Material, Target, Where, at_least_one
+from tools.characters.arriving import in_the_open
+from tools.characters.kinds import character_of
 from tools.context import Context
 from tools.editing import copy_looks, overlap_warning, poses_of, require_surfaces, set_looks, settling
 from tools.goals import goals_of, planned, with_relation
@@ -56,6 +58,8 @@ def add(context: Context, args: Add) -> Outcome:
                 location = args.location.values() if args.location else ZERO
                 ids += spawn(context, blueprint, [_as_given(items.pop(0), location, goal)])
                 goal = dataclasses.replace(goal, near=location)  # The rest gather round the first.
+            if items and character_of(context.geometry, items[0].actor):
+                goal = in_the_open(context, items[0], goal)
             if items:
                 poses = plan(context.geometry, items, with_relation(context, goal, items[0]))
                 ids += spawn(context, blueprint, planned(context, poses, len(items)))

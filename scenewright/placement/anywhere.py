@@ -22,7 +22,6 @@ from scenewright.scene.tracing import trace
 _HAND_SIZED = 50.0
 _ELBOW_ROOM = 15.0
 _IN_THE_OPEN, _GROUNDS = ("lake", "cabin"), 1200.0  # These keep a walk away from other things, if they can.
-_ROOM_TO_MOVE = (45.0, 28.0)
 _TABLE_REACH = 250.0
 _KNEE = 30.0
 _MOST_FLOORS = 100
@@ -52,7 +51,7 @@ def anywhere(task: Task) -> Item:
         item.mount == "floor"
         and item.has_front
         and size.max() > 100
-        and not _moves_by_itself(item)
+        and not (item.asset and (item.asset.creature or item.asset.stature))
         and not (task.goal.arrangement or task.goal.facing)
     ):
         for wall in hanging.walls_in_sight(task):
@@ -61,14 +60,9 @@ def anywhere(task: Task) -> Item:
     return on_floor(task, floor)
 
 
-def _moves_by_itself(item: Item) -> bool:
-    return bool(item.asset and (item.asset.creature or item.asset.stature))
-
-
 def on_floor(task: Task, floor: Patch) -> Item:
     roomy = min(_ELBOW_ROOM, size_of(task.geometry, task.item.actor)[:2].max() / 2)
-    ample: tuple[float, ...] = (_GROUNDS,) if task.geometry.built_in(task.item.actor) in _IN_THE_OPEN else ()
-    ample += _ROOM_TO_MOVE * _moves_by_itself(task.item)
+    ample = (_GROUNDS,) if task.geometry.built_in(task.item.actor) in _IN_THE_OPEN else ()
     for margin in (*ample, roomy, MARGIN) if task.goal.gap is None else (task.goal.gap,):
         if placed := _near_focus(task, floor, margin):
             return placed

@@ -57,7 +57,8 @@ def test_a_capture_has_keypoints_in_2d_and_3d_and_flow_on_the_limbs(walked, tmp_
         surface = read_image(tmp_path / "out" / view["files"]["position"])[
             flat[seen, 1].astype(int), flat[seen, 0].astype(int)
         ]
-        assert np.median(np.linalg.norm(surface - points[seen], axis=1)) < 0.08
+        misses = np.linalg.norm(surface - points[seen], axis=1)
+        assert np.isnan(misses).sum() <= 2 and np.nanmedian(misses) < 0.08  # Ears lie on the outline.
         # From ahead the face shows, the low wall hides the ankles, and its left is the picture's right.
         assert (seen[0], seen[15:].any(), flat[5, 0] > flat[6, 0]) == (is_ahead, not is_ahead, is_ahead)
         mask = np.array(Image.open(tmp_path / "out" / view["files"]["instance"])) == each["instance"]

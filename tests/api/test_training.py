@@ -57,6 +57,6 @@ def test_a_new_body_is_trained_watched_cancelled_and_resumed(service, tmp_path):
 
 def test_the_command_delivers_a_policy_and_keeps_a_better_one_in_use(service, tmp_path):
     require(importlib.util.find_spec("stable_baselines3"), "the `learn` extra is missing")
-    done = train(service, "luxo", "--steps", "8000", "--no-reference", "--out", str(tmp_path / "out"))
+    done = train(service, "luxo", "--steps", "8000", "--no-rough", "--out", str(tmp_path / "out"))
     assert done.returncode == 0 and "so it is not used" in " ".join(done.stderr.split()), done.stderr
     assert sorted(each.name for each in (tmp_path / "out").iterdir()) == ["curve.csv", "policy.npz", "strip.png"]

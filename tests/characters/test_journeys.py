@@ -64,6 +64,14 @@ def test_a_fall_and_a_standstill_are_told_and_change_nothing(tmp_path):
         assert not Policies(other.library.folder).find(skeleton).layers[-1][0].any()
 
 
+def test_a_new_one_has_room_to_set_off_and_somewhere_to_go(room, ground):
+    ground.add("cube")
+    assert 200 < np.linalg.norm(ground.location(ground.add("luxo")) - ground.location("cube")) < 330
+    spider = room.add("spider")
+    near = room.geometry.meshes_near(room.box(spider) + [(-30, -30, 3), (30, 30, 100)])
+    assert [each.id for each in near] == [spider] and room.geometry.supports(room[spider])
+
+
 def test_what_cannot_go_is_refused(room):
     room.refuses(Refused, "sofa cannot go anywhere by itself", "go", target="sofa", anchor="rug")
     room.add("lizard")

@@ -16,17 +16,16 @@ def test_a_creature_is_sent_somewhere_and_retrained_with_a_live_curve(visit, ser
     scene.tool("add", asset="cube", location={"X": 120, "Y": 0, "Z": 0})
     tab = visit(address_of(scene), height=900).ready()
     page = tab.page
-    page.locator("#tab-objects").check(force=True)
     tab.row("lizard").click()
     page.get_by_role("button", name="Go", exact=True).click()
     tab.shows(3)
     assert scene.actor("lizard")["location"]["X"] > 20
-    assert sum(frame["time"] is not None for frame in tab.frames) > 3
+    assert sum(frame["live"] for frame in tab.frames) > 3
 
     page.get_by_text("Training: done").click()
     page.get_by_label("Slip").fill("3")
     page.get_by_role("button", name="Train", exact=True).click()
-    page.locator("#tab-captures").check(force=True)
+    page.locator("label:has(#tab-captures)").click()
     card = page.get_by_role("article", name="Training the lizard")
     expect(card.get_by_role("img", name="Reward went from")).to_be_visible(timeout=90_000)
     card.get_by_role("button", name="Cancel").click()
@@ -41,12 +40,12 @@ def test_the_keyboard_steers_a_person_as_one_undo_step(visit, service):
     scene.tool("add", asset="person", location={"X": 0, "Y": 0, "Z": 0})
     tab = visit(address_of(scene), height=900).ready()
     page, yaw = tab.page, math.radians(scene.state()["view"]["rotation"]["Yaw"])
-    page.locator("#tab-objects").check(force=True)
     tab.row("person").click()
     page.get_by_role("button", name="Steer").click()
     expect(page.locator("#steering")).to_be_visible()
     page.keyboard.down("d")
-    tab.until(lambda: (tab.frames[-1]["time"] or 0) > 1.6)
+    tab.until(lambda: sum(frame["live"] for frame in tab.frames) > 5)
+    page.wait_for_timeout(2000)  # The walk goes by the clock.
     page.keyboard.up("d")
     page.keyboard.press("Escape")
     tab.shows(2)

@@ -32,7 +32,7 @@ from tools.registry import Outcome
 
 _LIGHT = 0.25  # of its own mass: it pushes through what weighs less, and can budge what weighs up to its own
 _UPRIGHT = math.cos(math.radians(40))
-_THERE = 12.0
+_THERE = 25.0
 _LUXO = Build(radius=BASE_RADIUS + 12, room=95, front=62, height=135, step=3, slope=0.12)
 
 

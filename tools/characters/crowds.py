@@ -29,6 +29,7 @@ from tools.spawning import free_labels
 from tools.values import Number, Strict, Words
 
 _WIDEST = 4000.0  # to each side of a region's middle
+_AREA_EACH = 6e4
 _UNDERFOOT = ("floor", "ground", "covering")
 
 
@@ -97,6 +98,14 @@ def crowd(context: Context, args: Crowd) -> Outcome:
     return dataclasses.replace(result.outcome(context, "", cast.ids, ids=list(cast.ids)), headline=headline)
 
 
+def _reach(grounds: Floats, middle: Floats, count: int) -> float:
+    """Far enough to give each some room, but no further: a few people on a long street would be lost to view."""
+    for reach in np.linspace(250 + 130 * math.sqrt(count), _WIDEST, 30):
+        if np.ptp(grounds.clip(middle - reach, middle + reach), axis=1)[:, :2].prod(1).sum() >= _AREA_EACH * count:
+            break
+    return float(reach)
+
+
 def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) -> tuple[Floor, Roaming, str]:
     geometry = context.geometry
     middle = (
@@ -115,8 +124,8 @@ def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) 
     grounds = [each for each in grounds if each.label.startswith("pavement")] or floors or grounds
     boxes: Floats = np.array([geometry.box(each) for each in grounds])
     low, high = boxes[:, 0].min(0), boxes[:, 1].max(0)
-    is_open_land = (high - low)[:2].min() > 2 * _WIDEST or geometry.is_relief(grounds[0])
-    middle, reach = middle.clip(low, high), 250 + 130 * math.sqrt(count) if is_open_land else _WIDEST
+    middle = middle.clip(low, high)
+    reach = _reach(boxes, middle, count)
     corners = np.vstack(
         [np.maximum(low, middle - reach), np.minimum(high, middle + reach), *(it.transform.location for it in people)]
     )

@@ -12,7 +12,7 @@ from agent.local.errands.sampling import samples_at
 from agent.local.errands.sending import crowd_at, journey_at
 from agent.local.errands.shooting import shoot_at
 from agent.local.errands.weather import weather_at
-from agent.local.lexicon import POLITE
+from agent.local.lexicon import JOINERS, POLITE
 from agent.local.things import Things
 from agent.local.wording import Wording
 
@@ -56,6 +56,7 @@ def errand_in(wording: Wording, things: Things, answered: frozenset[int]) -> Err
     """The first that has had no call yet."""
     said = Said(wording, things)
     starts = (at for at in range(len(wording.words)) if at not in answered and said.may_be_verb(at))
+    starts = (at for at in starts if said[at] not in JOINERS | POLITE)
     for at in starts:
         if errand := next(filter(None, (read(said, at) for read in _READERS)), None):
             lead = frozenset(

@@ -149,4 +149,4 @@ def _add_head(kit: Kit, enamel: Callable[..., None]) -> None:
     enamel(placed(shade(bell) + hoop(16, 0.55, 24).at(z=-12)).shaped_like(sphere(14).at(*HEAD)).as_hull())
     lining = shade(curve((15.6, -11.9), (14.1, -0.2), (6, 3.5), steps=4))
     kit.add("plastic", placed(lining + sphere(5.5, 12).at(z=-4)).trim(), color="#fff3d6", glows=True)
-    kit.light(vec3(np.add(HEAD, (11, 0, 0))), 1400, kelvin=3200, aim=(0, 0, 0))
+    kit.light(vec3(np.add(HEAD, (11, 0, 0))), 700, kelvin=3200, aim=(0, 0, 0))
