@@ -159,7 +159,8 @@ def run_soak(args) -> None:
     for name, part in (("first", places[RATE : 60 * RATE]), ("last", places[-60 * RATE :])):
         hips = part[:, :, 0, 2]
         print(
-            f"{name} minute: hips {hips.min():.0f} to {hips.max():.0f} cm high, mean {hips.mean():.1f}; sliding {sliding(part):.1f} cm/s"
+            f"{name} minute: hips {hips.min():.0f} to {hips.max():.0f} cm high, mean {hips.mean():.1f}; "
+            f"sliding {sliding(part):.1f} cm/s"
         )
 
 

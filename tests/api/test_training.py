@@ -34,8 +34,10 @@ def test_a_new_body_is_trained_watched_cancelled_and_resumed(service, tmp_path):
         with pytest.raises(Refused, match="still learning"):
             scene.go(target="crawler", location=(100, 0, 0))
         scene.capture(views=1, width=32, height=24)  # It does not wait behind the training.
+        while (preview := http.get(f"/v1/trainings/{job.id}/preview.webp")).status_code == 404:
+            time.sleep(0.2)
+        assert Image.open(io.BytesIO(preview.content)).n_frames > 30
         assert job.cancel().state == "cancelled"
-        assert Image.open(io.BytesIO(http.get(f"/v1/trainings/{job.id}/preview.webp").content)).n_frames > 30
         before = http.get(f"/v1/trainings/{job.id}").json()["curve"]
         job.resume()
         while len(after := http.get(f"/v1/trainings/{job.id}").json()["curve"]) <= len(before):

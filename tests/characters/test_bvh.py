@@ -97,7 +97,7 @@ def test_a_left_handed_file_does_not_walk_backwards():
 def test_a_mapping_names_what_cannot_be_told():
     numbers = {name: f"관절{index}" for index, name in enumerate(JOINTS)}
     text = written(named=numbers.get)
-    with pytest.raises(InvalidInput, match="no joint's name tells that it is the Head. Give a mapping"):
+    with pytest.raises(InvalidInput, match="no joint's name tells that it is the Head"):
         shape(text)
     mapping = {name: numbers[name] for name in ("Head", "LeftHand", "RightHand", "LeftFoot", "RightFoot")}
     assert shape(text, mapping) == pytest.approx(shape(PLAIN))

@@ -40,6 +40,7 @@ def test_the_keyboard_steers_a_person_as_one_undo_step(visit, service):
     scene.tool("add", asset="person", location={"X": 0, "Y": 0, "Z": 0})
     tab = visit(address_of(scene), height=900).ready()
     page, yaw = tab.page, math.radians(scene.state()["view"]["rotation"]["Yaw"])
+    tab.allow_errors("409")  # Heartbeats from before the walk begins, and while it is being stored.
     tab.row("person").click()
     page.get_by_role("button", name="Steer").click()
     expect(page.locator("#steering")).to_be_visible()

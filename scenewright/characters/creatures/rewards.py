@@ -57,7 +57,7 @@ def touching(gait: Walk, now: Moment) -> Flags:
 
 
 def _walking(gait: Walk, now: Moment) -> dict[str, Floats]:
-    bearing, way, is_going = now.bearing, directions(now.goals), now.goals.any(axis=1)
+    bearing, way, is_going = now.bearing, directions(now.goals), np.asarray(now.goals.any(axis=1))
     velocity, kept = bearing.levelled(bearing.velocity) / gait.speed, ~gait.lost
     closing = (velocity[:, :2] * way).sum(axis=1)
     progress = np.where(closing > 0, (1 - np.abs(1 - closing)) * way[:, 0].clip(0, 1), closing).clip(-1)

@@ -55,7 +55,7 @@ def run(simulator: Simulator, renderer: Renderer, library: AssetLibrary, task: T
 
 
 def _summary(order: Order, record: dict[str, Any], is_used: bool) -> str:
-    shares = listed(f"{score['reached']:.0%} ({name})" for name, score in record["scores"].items())
+    shares = listed(f"{100 * score['reached']:g}% ({name})" for name, score in record["scores"].items())
     told = (
         f"Trained the {order.name.replace('_', ' ')} in {record['seconds'] / 60:.1f} minutes. Goals reached: {shares}."
     )
