@@ -22,7 +22,8 @@ def in_the_open(context: Context, item: Item, goal: Goal) -> Goal:
     if goal.anchors or goal.near or goal.arrangement:
         return goal
     geometry = context.geometry
-    usual = np.array(next(plan(geometry, [item], goal)).actor.transform.location)
+    planned = next(plan(geometry, [item], goal)).actor
+    usual = np.array(planned.transform.location)
     box = usual + np.outer((-1, 1), (_SEARCH + _AMPLE, _SEARCH + _AMPLE, 300))
     floor = Floor(geometry, BUILD, usual, box, (), ())
     away = np.linalg.norm(floor.places - usual[:2], axis=-1)
@@ -37,4 +38,5 @@ def in_the_open(context: Context, item: Item, goal: Goal) -> Goal:
     best = np.unravel_index(np.where(is_allowed, room - _RELUCTANCE * away, -np.inf).argmax(), floor.shape)
     if not (is_allowed[best] and areas[best]) or away[best] <= floor.cell:
         return goal
-    return dataclasses.replace(goal, near=vec3((*floor.places[best], floor.heights[best])))
+    lean = geometry.box(planned).mean(0) - usual  # It is the middle of its bounds that goes near a place.
+    return dataclasses.replace(goal, near=vec3((*floor.places[best] + lean[:2], floor.heights[best])))

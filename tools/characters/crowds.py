@@ -29,7 +29,7 @@ from tools.spawning import free_labels
 from tools.values import Number, Strict, Words
 
 _WIDEST = 4000.0  # to each side of a region's middle
-_AREA_EACH = 6e4
+_AREA_EACH = 5e4
 _UNDERFOOT = ("floor", "ground", "covering")
 
 
@@ -98,14 +98,6 @@ def crowd(context: Context, args: Crowd) -> Outcome:
     return dataclasses.replace(result.outcome(context, "", cast.ids, ids=list(cast.ids)), headline=headline)
 
 
-def _reach(grounds: Floats, middle: Floats, count: int) -> float:
-    """Far enough to give each some room, but no further: a few people on a long street would be lost to view."""
-    for reach in np.linspace(250 + 130 * math.sqrt(count), _WIDEST, 30):
-        if np.ptp(grounds.clip(middle - reach, middle + reach), axis=1)[:, :2].prod(1).sum() >= _AREA_EACH * count:
-            break
-    return float(reach)
-
-
 def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) -> tuple[Floor, Roaming, str]:
     geometry = context.geometry
     middle = (
@@ -124,8 +116,9 @@ def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) 
     grounds = [each for each in grounds if each.label.startswith("pavement")] or floors or grounds
     boxes: Floats = np.array([geometry.box(each) for each in grounds])
     low, high = boxes[:, 0].min(0), boxes[:, 1].max(0)
-    middle = middle.clip(low, high)
-    reach = _reach(boxes, middle, count)
+    is_open_land = (high - low)[:2].min() > 2 * _WIDEST or geometry.is_relief(grounds[0])
+    middle, least = middle.clip(low, high), 250 + 130 * math.sqrt(count)
+    reach = least if is_open_land else _WIDEST
     corners = np.vstack(
         [np.maximum(low, middle - reach), np.minimum(high, middle + reach), *(it.transform.location for it in people)]
     )
@@ -140,4 +133,9 @@ def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) 
     for solid in (solid for each in grounds for solid in geometry.body(each, box).solids):
         region[floor.covered(solid)] = True
     region[[0, -1]] = region[:, [0, -1]] = False
+    # No more than they need: a few people spread over a long street would be lost to view.
+    away = np.abs(floor.places - middle[:2]).max(-1)
+    needed = np.sort(away[region])[: round(count * _AREA_EACH / floor.cell**2)]
+    theirs = (np.abs(it.transform.location - middle)[:2].max() for it in people)
+    region &= away <= max(least, *needed[-1:], *theirs)
     return floor, Roaming(floor, region, args.seed), f"on the {grounds[0].label.rstrip(' 0123456789')}"

@@ -51,6 +51,10 @@ class _Run:
     def bearing(self) -> Bearing:
         return Bearing(self._gait.skeleton, self._qpos[None, self._places], self._qvel[None, self._speeds])
 
+    @property
+    def targets(self) -> Floats:
+        return self._ctrl[self._linkage.servos]
+
     def hold(self, targets: Floats, is_driven: bool = True) -> Generator[MotionFrame, None, None]:
         """For one of the gait's periods. `targets` are for the joints that it still has."""
         self._ctrl[self._linkage.servos] = targets
@@ -71,7 +75,7 @@ class _Run:
             raise _Fell
 
     def ease(self, pose: Floats) -> Generator[MotionFrame, None, None]:
-        start = self._ctrl[self._linkage.servos].copy()
+        start = self.targets
         if np.abs(pose - start).max() > 0.1:
             for turn in np.linspace(0, math.pi, round(_EASING / self._gait.period)):
                 yield from self.hold(start + (pose - start) * (1 - math.cos(turn)) / 2)
@@ -99,6 +103,8 @@ def travel(
         has_arrived = yield from _follow(run, gait, policy, points)
         for _ in range(round(_HALTING / gait.period)):
             yield from run.act(policy, np.zeros(2), _nearest(points, run.bearing.place[0])[2])
+        if len(skeleton.legs) == 2:  # It keeps its balance only in the stance that its policy has found.
+            rest = run.targets
         yield from run.ease(rest)
         for _ in range(round(_SETTLING / gait.period)):
             if not run.is_still:
