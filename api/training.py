@@ -1,6 +1,5 @@
 """What `scenewright train` needs beyond following a job: its weights, a body from a file, and clips from a folder."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from scenewright.characters.creatures import records
 from scenewright.characters.people import bvh, orders
 from scenewright.characters.people import training as people
 from scenewright.client import Scene
+from scenewright.client.characters import Characters
 from scenewright.client.wire import Wire
 from scenewright.core.errors import InvalidInput, NotFound, did_you_mean, quoted
 from scenewright.jobs.records import Shelf
@@ -72,9 +72,10 @@ class Clips:
     seed: int
 
     def remote(self, wire: Wire) -> str:
-        fields = {"mapping": json.dumps(self._mapping()), "hold_out": list(self.held_out), "effort": str(self.effort)}
-        files = [("file", each) for each in self._files()]
-        return str(json.loads(wire.fetch("POST", "/v1/trainings", fields | {"seed": str(self.seed)}, files))["id"])
+        job = Characters(wire).train_motion(
+            self._files(), mapping=self._mapping(), hold_out=self.held_out, effort=self.effort, seed=self.seed
+        )
+        return job.id
 
     def here(self, service: Service) -> str:
         order = orders.encoded(orders.clips_in(self._files(), self._mapping()), self.held_out, self.effort, self.seed)

@@ -67,6 +67,23 @@ class Job:
         """As CSV."""
         return self._wire.fetch("GET", f"/v1/explorations/{self._name}/variants.csv").decode("utf-8-sig")
 
+    # Of a training.
+
+    def training(self) -> documents.Training:
+        """A creature's, with its reward curve so far."""
+        return self._wire.get(documents.Training, f"/v1/trainings/{self._name}")
+
+    def policy(self) -> bytes:
+        """That of a creature's latest checkpoint, or people's networks once they are done."""
+        return self._wire.fetch("GET", f"/v1/trainings/{self._name}/policy.npz")
+
+    def gait_preview(self) -> bytes:
+        """Three seconds of the latest checkpoint, as an animated WebP."""
+        return self._wire.fetch("GET", f"/v1/trainings/{self._name}/preview.webp")
+
+    def film_strip(self) -> Pixels:
+        return pixels_of(self._wire.fetch("GET", f"/v1/trainings/{self._name}/strip.png"))
+
     # Of a capture.
 
     def capture(self) -> documents.Capture:

@@ -298,6 +298,12 @@ class Scene(Tools):
         body = action and {"action": action, "frames": frames}
         return self._wire.send(documents.Playback, f"{self._path}/playback", body, "POST" if action else "GET")
 
+    def steering(
+        self, heading: float | None = None, pace: Literal["walk", "jog", "run"] = "walk", *, end: bool = False
+    ) -> None:
+        """Points the stick of a `steer` that was started without moves. Repeat it within five seconds."""
+        self._wire.fetch("POST", f"{self._path}/steering", given(heading=heading, pace=pace, end=end))
+
     def control(
         self,
         target: Things | None = None,

@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 
 from scenewright.client import documents
+from scenewright.client.characters import Characters
 from scenewright.client.jobs import Job
 from scenewright.client.scene import Scene
 from scenewright.client.wire import Wire, given
@@ -94,6 +95,10 @@ class Client:
 
     def generators(self) -> list[documents.GeneratorKind]:
         return self._wire.get(list[documents.GeneratorKind], "/v1/generators")
+
+    @property
+    def characters(self) -> Characters:
+        return Characters(self._wire)
 
     def upload(self, path: str | Path, **options: str | float) -> documents.ImportedAsset:
         """Imports a mesh, a robot or a kit, with the files they refer to. docs/importing.md has the options."""

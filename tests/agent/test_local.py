@@ -68,6 +68,12 @@ def test_every_worked_example_is_one_that_the_grammar_allows(chat, workspace, fu
     if reply.startswith("correct_asset"):
         chat.session = workspace.create("empty")
         workspace.library.keep({"bracket": workspace.library.build("cube")})
+    if reply.startswith(("go", "train", "remove_leg")):
+        chat.session = workspace.create("empty")
+        with Run(chat.session, workspace.simulator) as run:
+            for asset in ("lizard", "spider", "woman"):
+                assert run.call("add", {"asset": asset}).ok
+            run.commit("populate")
     answered = frozenset()
     for call in reply.splitlines():
         offered = allowed(chat, text, answered)

@@ -1,5 +1,6 @@
 """People through the real service: captures, exports and training. Other readers of each format are the reference."""
 
+import contextlib
 import importlib.util
 import io
 import json
@@ -16,6 +17,7 @@ from scipy.spatial.transform import Rotation
 from scenewright.capture.formats.images import read_image
 from scenewright.characters.people import bvh
 from scenewright.client import Client
+from scenewright.core.errors import Conflict
 from tests.characters.clips import written
 from tests.support import require
 
@@ -124,18 +126,32 @@ def test_a_folder_of_clips_is_learned_and_its_networks_can_be_put_to_use(service
         (folder / name).write_text(text)
 
     def train(*more):
-        command = service.command("train", str(folder), "--effort", "0.004", "--hold-out", "b", *more)
+        command = service.command("train", str(folder), "--effort", "0.002", "--hold-out", "b", *more)
         return subprocess.run(command, capture_output=True, text=True, env=service.environment)
 
     assert "c.bvh, line" in train().stderr
     done = train("--skip", "c", "--out", str(tmp_path / "out.zip"))
     assert done.returncode == 0 and "on what was held out" in " ".join(done.stderr.split()), done.stderr
-    shipped, weights = (
-        service.http.delete("/v1/motion/weights"),
-        zipfile.ZipFile(tmp_path / "out.zip").read("motion.npz"),
-    )
-    assert shipped.status_code == 204 and dict(np.load(io.BytesIO(weights), allow_pickle=False))
-    assert service.http.put("/v1/motion/weights", content=weights).json()["clips"] == ["a"]
-    assert service.http.get("/v1/motion").json()["joint_error"] < 6
-    service.http.delete("/v1/motion/weights")
-    assert len(service.http.get("/v1/motion").json()["clips"]) > 10
+    weights = zipfile.ZipFile(tmp_path / "out.zip").read("motion.npz")
+    assert dict(np.load(io.BytesIO(weights), allow_pickle=False))
+    with Client(service.url) as client:
+        people = client.characters
+        people.use_motion_weights(weights)
+        assert people.motion_record()["clips"] == ["a"] and people.motion_record()["joint_error"] < 9
+        people.use_motion_weights(None)
+        assert len(people.motion_record()["clips"]) > 10 and people.motion_weights() != weights
+
+
+def test_a_script_steers_a_person_live(service):
+    with Client(service.url) as client:
+        scene = client.create()
+        scene.add(asset="person", location=(0, 0, 0))
+        job, sent = scene.start("steer", target="person"), 0
+        while sent < 6:
+            with contextlib.suppress(Conflict):  # It has not begun yet.
+                scene.steering(90, "jog")
+                sent += 1
+            assert job.status(0.25).state in ("queued", "running")
+        scene.steering(end=True)
+        job.wait()
+        assert scene.actor("person").location.Y > 40

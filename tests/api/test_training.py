@@ -9,8 +9,9 @@ import time
 import pytest
 from PIL import Image
 
+from scenewright.characters.creatures.policy import decode
 from scenewright.client import Client
-from scenewright.core.errors import Conflict, Refused
+from scenewright.core.errors import Conflict, InvalidInput, Refused
 from tests.support import require
 
 
@@ -38,17 +39,21 @@ def test_a_new_body_is_trained_watched_cancelled_and_resumed(service, tmp_path):
             time.sleep(0.2)
         assert Image.open(io.BytesIO(preview.content)).n_frames > 30
         assert job.cancel().state == "cancelled"
-        before = http.get(f"/v1/trainings/{job.id}").json()["curve"]
+        assert job.gait_preview().startswith(b"RIFF")
+        before = job.training().curve
         job.resume()
-        while len(after := http.get(f"/v1/trainings/{job.id}").json()["curve"]) <= len(before):
+        while len(after := job.training().curve) <= len(before):
             time.sleep(0.2)
-        assert after[0] == before[0] and after[-1]["steps"] > before[-1]["steps"]
-        policy = http.get(f"/v1/trainings/{job.id}/policy.npz").content
+        assert after[0] == before[0] and after[-1].steps > before[-1].steps
+        policy, characters = job.policy(), client.characters
         job.delete()
 
-    assert "another body" in http.put("/v1/creatures/lizard/policy", content=policy).json()["detail"]
-    assert http.put("/v1/creatures/crawler/policy", content=policy).json()["policy"]["name"] == "crawler"
-    assert http.delete("/v1/creatures/crawler/policy").status_code == 204
+        with pytest.raises(InvalidInput, match="another body"):
+            characters.use_policy("lizard", policy)
+        characters.use_policy("crawler", policy)
+        assert decode(characters.policy("crawler")).record == decode(policy).record
+        assert {each.name: each.policy for each in characters.creatures()}["crawler"]["name"] == "crawler"
+        characters.use_policy("crawler", None)
     listed = {each["name"]: each for each in http.get("/v1/creatures").json()}
     assert listed["crawler"]["policy"] is None and listed["luxo"]["policy"]["scores"]["half circle"]["reached"] >= 0.95
 

@@ -50,8 +50,11 @@ def test_every_kind_lands_upright_from_a_small_drop(library, settle):
     scene = build_template("empty", library).changed({thing.id: thing for thing in things})
     poses = settle(scene, 1.5)
     assert set(poses) == set(names)
-    fallen = [name for name, (at, upright) in poses.items() if upright < 0.999 or abs(at[2]) > 0.25]
-    assert fallen == []
+    give = dict.fromkeys(names, 1) | dict.fromkeys(("lizard", "spider", "biped"), 10)  # Muscles sag.
+    fallen = [
+        name for name, (at, upright) in poses.items() if max((1 - upright) / 0.001, abs(at[2]) / 0.25) > give[name]
+    ]
+    assert {name: poses[name] for name in fallen} == {}
 
 
 @pytest.mark.parametrize("name", OPEN_CONTAINERS)

@@ -122,7 +122,7 @@ FAULTS = [
     (lambda files: zipped(files | {"conversation.jsonl": b""}, signed=False), "has been altered"),
     (lambda files: zipped({"manifest.json": files["manifest.json"]}, signed=False), "is missing"),
     (lambda files: zipped(files, method=zipfile.ZIP_BZIP2), "compressed in a way"),
-    (swapped("manifest.json", b'"format": 1', b'"format": 2'), "newer Scenewright"),
+    (swapped("manifest.json", b'"format": 2', b'"format": 3'), "newer Scenewright"),
     (swapped("manifest.json", b'"archive"', b'"backup"'), "scenewright restore"),
     (lambda files: zipped(files | {"assets/../../model.json": b"{}"}), "no part of a scene"),
     (with_other_asset, "not what its name says"),

@@ -54,7 +54,7 @@ class MakeCreature(Where, _Body):
 
 @tool(
     Example(
-        "make a beetle with six legs and teach it to walk",
+        "make a teal beetle with six legs and teach it to walk",
         {"name": "beetle", "legs": 6, "color": "teal", "train": True},
     ),
     slow=True,

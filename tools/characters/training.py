@@ -47,7 +47,7 @@ class Train(Strict):
         return self
 
 
-@tool(Example("teach the beetle to walk", {"target": "beetle"}), edits=False, slow=True)
+@tool(Example("teach the lizard to walk", {"target": "lizard"}), edits=False, slow=True)
 def train(context: Context, args: Train) -> Outcome:
     """Teaches a creature to move, by reinforcement learning. It goes on as a job after the reply, and then serves
     every creature with that body. The catalogue's creatures are trained already."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from agent.local import cues, lexicon
 from agent.local.errands.errand import Errand, Said, small_words
-from agent.local.errands.sending import is_character
+from agent.local.errands.sending import bare, is_character
 from agent.local.lexicon import words
 from agent.local.quantities import quantities
 from scenewright.assets.names import is_color, kind_named
@@ -101,7 +101,7 @@ def training_at(said: Said, start: int) -> Errand | None:
     is_kind = said.things.is_character_kind(name.rpartition(" ")[2])
     if not (is_character(said, name, start) or is_kind):
         return None
-    arguments: dict[str, Any] = {"target": name} if is_character(said, name, start) else {"asset": name}
+    arguments: dict[str, Any] = {"target": bare(name)} if is_character(said, name, start) else {"asset": name}
     rewards = {}
     for number in (each for each in said.wording.quantities if each.span.start in span):
         near = said.text(range(max(number.span.start - 4, naming.stop), number.span.start)).split()
@@ -127,11 +127,13 @@ def leg_at(said: Said, start: int) -> Errand | None:
     if said[verb] in _GIVING:
         is_restoring = said[verb] not in ("give", "put") or said.first({"back"}, span) is not None
         return (
-            Errand("remove_leg", {"target": target, "restore": True}, frozenset(span), frozenset(span))
+            Errand("remove_leg", {"target": bare(target), "restore": True}, frozenset(span), frozenset(span))
             if is_restoring
             else None
         )
     if any(each.value != 1 for each in said.wording.quantities if each.span.start in span):
         return None
     leg = said.text(at for at in span if said[at] in _SIDES)
-    return Errand("remove_leg", {"target": target} | ({"leg": leg} if leg else {}), frozenset(span), frozenset(span))
+    return Errand(
+        "remove_leg", {"target": bare(target)} | ({"leg": leg} if leg else {}), frozenset(span), frozenset(span)
+    )

@@ -26,6 +26,11 @@ _SPEAKING_OF = lexicon.PRONOUNS | words("him her he she they")
 _IDLE = _CAUSING | lexicon.MODALS | lexicon.POLITE | words("should then and ,")
 
 
+def bare(name: str) -> str:
+    """As the tools' examples write a thing."""
+    return name.removeprefix("the ")
+
+
 def is_character(said: Said, name: str, before: int) -> bool:
     """One that is there, or that the words before this one may yet add."""
     things = said.things
@@ -63,8 +68,8 @@ def journey_at(said: Said, start: int) -> Errand | None:
     arguments |= {"anchor": "viewer" if end in lexicon.VIEWER - {"camera"} else end} if end else {}
     arguments |= {"via": [said.text(range(via + 1, facing if facing and facing > via else goal.stop))]} if via else {}
     arguments |= {"facing": said.text(range(facing + 1, via if via and via > facing else goal.stop))} if facing else {}
-    arguments |= _pace(said, span)
-    return Errand("go", arguments, frozenset(span), frozenset(span))
+    arguments = {key: bare(value) if isinstance(value, str) else value for key, value in arguments.items()}
+    return Errand("go", arguments | _pace(said, span), frozenset(span), frozenset(span))
 
 
 def _goal(said: Said, verb: int, stop: int) -> range | None:
@@ -116,5 +121,5 @@ def crowd_at(said: Said, start: int) -> Errand | None:
         )
     places = (said.name_at(at) for at in span if said[at] in ("the", "this") and at != noun - 1)
     if place := next(places, None):
-        arguments["anchor"] = said.text(place)
+        arguments["anchor"] = bare(said.text(place))
     return Errand("crowd", arguments, frozenset(span), frozenset(span))
