@@ -28,7 +28,7 @@ from scenewright.scene.indexes import Grouped
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.transforms import check_transform
 from tools.arguments import Color, Count, Material, Size
-from tools.characters.kinds import TALLEST, character_of, someone
+from tools.characters.kinds import TALLEST, character_of, size_meant, someone
 from tools.context import Context
 from tools.editing import material_path, path_of, set_looks
 from tools.values import Strict, Words
@@ -119,7 +119,8 @@ def blueprint_of(context: Context, asset: str, args: Looks, goal: Goal, *, is_pl
     built = library.mesh(mesh)
     extents = np.ptp(at_rest(built).bounds, axis=0)
     factors = {axis: sizes[name] / max(extents[axis], 1e-3) for axis, name in enumerate(_DIMENSIONS) if name in sizes}
-    rest = next(iter(factors.values())) if given == len(factors) == 1 else 1.0 if given else wanted.scale
+    scale = 1.0 if given else size_meant(wanted.kind if built.stature else None, wanted.scale)
+    rest = next(iter(factors.values())) if given == len(factors) == 1 else scale
     transform = check_transform(Transform(scale=vec3(factors.get(axis, rest) for axis in range(3))))
     return Blueprint(mesh, mesh_actor(library, "", asset_name(built), mesh, transform), color, material, varied)
 

@@ -80,6 +80,13 @@ def test_a_blocked_goal_is_reported(room, ground):
     ground.refuses(Refused, "nothing that opens", "open", target="Ann")
 
 
+@pytest.mark.parametrize(
+    ("words", "least", "most"), [("big man", 180, 200), ("small woman", 145, 165), ("giant man", 480, 550)]
+)
+def test_a_word_for_size_gives_a_human_height(ground, words, least, most):
+    assert least < np.ptp(ground.geometry.box(ground[ground.add(words)]), axis=0)[2] < most
+
+
 def test_a_crowd_is_varied_keeps_apart_and_is_left_standing_by_physics(ground):
     ground.add("floor", at=(0, 0, 0), width=600, depth=600)
     ids = ground("crowd", count=12, seconds=6, anchor="floor").changes.added

@@ -22,6 +22,11 @@ def character_of(geometry: Geometry, actor: Actor) -> Literal["creature", "perso
     return "creature" if asset.creature else "person" if asset.stature else None
 
 
+def size_meant(kind: str | None, factor: float) -> float:
+    """People vary less than things do: a tall man is no giant."""
+    return float(factor**0.25) if kind == "person" and 0.6 < factor < 1.5 else factor
+
+
 def someone(library: AssetLibrary, random: np.random.Generator, height: float | None = None) -> str:
     """The mesh of a person of any colours and, unless it is given, any height."""
     look = int(random.integers(_LOOKS))

@@ -14,6 +14,7 @@ from scenewright.assets.catalogue import KINDS
 from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats
 from scenewright.placement.items import size_of
+from tools.characters.kinds import size_meant
 from tools.registry import Tool
 
 # For "a bit", for no such word, and for "much". Where there are two, the second serves if the first is too much.
@@ -77,7 +78,7 @@ def _proportions(passage: Passage) -> Iterator[Offer]:
         if at is not None and passage.wording[at] in lexicon.PROPORTIONS and at not in passage.values:
             name, factor = _dimensions(passage, passage.wording[at])[0], lexicon.PROPORTIONS[passage.wording[at]]
             if usual := _usual_sizes(passage, phrase.kind):
-                yield Offer({name: round(usual[name] * factor)}, frozenset([at]))
+                yield Offer({name: round(usual[name] * size_meant(phrase.kind, factor))}, frozenset([at]))
 
 
 def _longest_side(passage: Passage, phrases: list[Phrase]) -> str:
