@@ -63,7 +63,7 @@ services:
     image: ollama/ollama
     restart: unless-stopped
     environment:
-      OLLAMA_CONTEXT_LENGTH: "40000" # The tools' descriptions overflow its default.
+      OLLAMA_CONTEXT_LENGTH: "44000" # The tools' descriptions overflow its default.
     volumes: ["models:/root/.ollama"]
 
   ray-head:

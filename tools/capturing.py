@@ -5,7 +5,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from scenewright.capture import running
-from scenewright.core.errors import Cancelled
 from scenewright.engines.unreal.level import Level
 from scenewright.jobs.queue import Jobs
 from scenewright.jobs.records import Job
@@ -63,11 +62,7 @@ def followed(context: Context, jobs: Jobs, job: Job) -> Job:
 
 
 def _told(job: Job, result: dict[str, Any]) -> str:
-    so_far = f"{job.done:,} of {job.total:,} views"
-    if job.state == "cancelled":
-        raise Cancelled(f"The capture was stopped after {so_far}. Job {job.id} can be resumed.", job=job.id)
-    if job.state == "failed":
-        raise job.failure(f"The capture failed after {so_far}, as job {job.id}. {job.detail}", job=job.id)
+    job.raise_if_stopped("capture", "views")
     if job.state == "done":
         return f"{job.detail} {'The files' if result['notes'] else 'They'} are in {result['folder']}."
     stage = "under way" if job.state == "running" else "queued"

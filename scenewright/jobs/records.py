@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scenewright.assets.files import write_atomically
-from scenewright.core.errors import Refused, ScenewrightError, Unavailable
+from scenewright.core.errors import Cancelled, Refused, ScenewrightError, Unavailable
 
 FORMAT_VERSION = 1
 FOLDER = "jobs"  # within the data folder
@@ -42,6 +42,13 @@ class Job(Struct, frozen=True, kw_only=True):
     @property
     def is_over(self) -> bool:
         return self.state not in ("queued", "running")
+
+    def raise_if_stopped(self, noun: str, units: str) -> None:
+        so_far = f"{self.done:,} of {self.total:,} {units}"
+        if self.state == "cancelled":
+            raise Cancelled(f"The {noun} was stopped after {so_far}. Job {self.id} can be resumed.", job=self.id)
+        if self.state == "failed":
+            raise self.failure(f"The {noun} failed after {so_far}, as job {self.id}. {self.detail}", job=self.id)
 
 
 class Shelf:

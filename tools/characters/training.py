@@ -12,7 +12,7 @@ from scenewright.assets.names import own_kind, require_asset
 from scenewright.characters.creatures import records, training
 from scenewright.characters.creatures.course import HOPPING, WALKING, Course, usual_steps, weights_of
 from scenewright.characters.extra import require_extra
-from scenewright.core.errors import Cancelled, Conflict, InvalidInput, Refused
+from scenewright.core.errors import Conflict, InvalidInput, Refused
 from scenewright.jobs.queue import Jobs
 from scenewright.jobs.records import Job
 from tools.arguments import exactly_one
@@ -119,11 +119,7 @@ def _command(name: str, course: Course) -> str:
 
 
 def _told(job: Job, name: str) -> str:
-    so_far = f"{job.done:,} of {job.total:,} steps"
-    if job.state == "cancelled":
-        raise Cancelled(f"The training was stopped after {so_far}. Job {job.id} can be resumed.", job=job.id)
-    if job.state == "failed":
-        raise job.failure(f"The training failed after {so_far}, as job {job.id}. {job.detail}", job=job.id)
+    job.raise_if_stopped("training", "steps")
     if job.state == "done":
         return job.detail
     stage = "is learning" if job.state == "running" else "is waiting for its turn to learn"

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from scenewright.core.errors import Cancelled, Refused, quoted
+from scenewright.core.errors import Refused, quoted
 from scenewright.exchange.panoramas import PANORAMAS
 from scenewright.jobs.records import Job
 from scenewright.scene.snapshot import Snapshot, generators_in
@@ -122,11 +122,7 @@ def _scene(context: Context, recipe: Recipe) -> Snapshot:
 
 
 def _told(job: Job, folder: str, notes: list[str]) -> str:
-    so_far = f"{job.done:,} of {job.total:,} pictures"
-    if job.state == "cancelled":
-        raise Cancelled(f"The data set was stopped after {so_far}. Job {job.id} can be resumed.", job=job.id)
-    if job.state == "failed":
-        raise job.failure(f"The data set failed after {so_far}, as job {job.id}. {job.detail}", job=job.id)
+    job.raise_if_stopped("data set", "pictures")
     if job.state == "done":
         return f"{job.detail} The files are in {folder}."
     stage = "Making" if job.state == "running" else "Queued"
