@@ -119,6 +119,7 @@ class Case(Turn):
     uses: str | None = None
     expect: dict[str, Checks] | None = Field(None, min_length=1)
     room: Room | None = None
+    called: list[Call] | None = Field(None, min_length=1)
     answer: Answer | None = None
     asks: Texts | None = None
     unchanged: Literal[True] | None = None
@@ -133,8 +134,9 @@ class Case(Turn):
 
     @model_validator(mode="after")
     def _one_outcome(self) -> "Case":
-        if sum(each is not None for each in (self.expect, self.room, self.answer, self.asks, self.unchanged)) != 1:
-            raise ValueError("a case needs exactly one of expect, room, answer, asks and unchanged")
+        outcomes = (self.expect, self.room, self.called, self.answer, self.asks, self.unchanged)
+        if sum(each is not None for each in outcomes) != 1:
+            raise ValueError("a case needs exactly one of expect, room, called, answer, asks and unchanged")
         return self
 
 

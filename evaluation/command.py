@@ -29,6 +29,7 @@ from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable, did_you_mean, quoted
 from scenewright.session.workspace import Workspace
 
+UNTUNED = ("held_out", "fresh")
 Mode = Literal["model", "given calls", "raw coordinates"]
 
 
@@ -68,7 +69,7 @@ def evaluate(options: Options, models: Callable[[], Models], cache_dir: Path, co
         runner = Runner(workspace, suite.starts)
         for entry in track(entries, "Scoring", console=console, transient=True, disable=not console.is_terminal):
             results.append(result := runner.play(entry, player))
-            if entry.part != "held_out" or options.show_held_out:
+            if entry.part not in UNTUNED or options.show_held_out:
                 shown.append(result)
         for result in shown:  # Afterwards, so that the renderer slows no request.
             if options.pictures and result.faults and result.trial:

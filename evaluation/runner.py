@@ -109,8 +109,9 @@ class Runner:
                 verdict = Verdict("failed", repr(error))
         seconds = time.perf_counter() - began
         trial = Trial(Scene(first, library), before, Scene(session.head.snapshot, library), case.click)
-        tools = [step.tool for step in run.steps if step.ok]
-        said = Said(verdict.status, verdict.reply, [each["id"] for each in verdict.candidates], tools)
+        worked = [{step.tool: step.arguments} for step in run.steps if step.ok]
+        tools = [name for call in worked for name in call]
+        said = Said(verdict.status, verdict.reply, [each["id"] for each in verdict.candidates], tools, worked)
         calls = [{step.tool: step.arguments} for step in run.steps]
         return Result(entry, faults(case, trial, said), said, calls, seconds, trial)
 

@@ -20,7 +20,7 @@ class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal[1]
-    part: Literal["dev", "held_out"] = "dev"
+    part: Literal["dev", "held_out", "fresh"] = "dev"
     scenes: dict[str, Start] = {}
     cases: dict[str, dict[str, list[Case]]] = {}  # by category, then by scene
 

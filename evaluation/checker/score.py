@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from evaluation.cases import Case, Checks, Room, Subject
+from evaluation.cases import Call, Case, Checks, Room, Subject
 from evaluation.checker import collateral, looks
+from evaluation.checker.calls import wrong_calls
 from evaluation.checker.expectations import Trial, unmet
 from evaluation.checker.replies import missing_facts
 from evaluation.checker.things import Thing
@@ -18,6 +19,7 @@ class Said(NamedTuple):
     reply: str = ""
     candidates: Sequence[str] = ()  # ids
     tools: Sequence[str] = ()  # of the calls that worked
+    calls: Sequence[Call] = ()  # those calls
 
 
 def faults(case: Case, trial: Trial, said: Said) -> list[str]:
@@ -32,6 +34,8 @@ def faults(case: Case, trial: Trial, said: Said) -> list[str]:
         return found or list(_edit_faults(case.expect, trial))
     if case.room:
         return found or list(_room_faults(case.room, trial))
+    if case.called:
+        return found or list(wrong_calls(case.called, said.calls))
     if trial.before.snapshot != trial.after.snapshot:
         found += list(collateral.unasked(trial.before, trial.after, {})) or ["the scene was changed"]
     if case.answer:
