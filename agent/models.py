@@ -11,12 +11,13 @@ from typing import Literal
 
 from agent.endpoint import OPENAI_URL, Endpoint, normal_url
 from agent.local.model import LocalModel
+from agent.local.trained import adapter
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, InvalidInput, NotFound, Unavailable
 from scenewright.core.pasted import plain_json
 from scenewright.core.redaction import conceal, shareable
 
-DEFAULT_LOCAL_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_LOCAL_MODEL = adapter.NAME
 _FORMAT = 1
 _log = logging.getLogger(__name__)
 

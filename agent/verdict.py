@@ -1,5 +1,6 @@
 """How a request ends. Whatever a model says, the reply about a change is made from what was read back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -19,6 +20,7 @@ class PastTurn:
     status: str
     reply: str
     steps: list[Step]
+    readings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Verdict:
     candidates: list[dict[str, Any]] = field(default_factory=list)
     unconfirmed: list[str] = field(default_factory=list)  # the actors that a lost engine may have been left with
     usage: Usage | None = None
+    readings: list[str] = field(default_factory=list)  # what an unsure model asks to choose between
 
 
 def verdict_of_failure(step: Step, error: BaseException | None, partly_done: bool, note: str | None = None) -> Verdict:

@@ -30,7 +30,7 @@ from scenewright.session.workspace import Workspace
 from scenewright.store import integrity
 from tools.run import Run
 
-_MODEL_GIGABYTES = 6
+_MODEL_GIGABYTES = 2
 _MOST_FAULTS = 10
 _TRIAL_REQUEST = "add a cube"
 _REMEDIES = {

@@ -156,6 +156,7 @@ class Reply(BaseModel):
     changes: Changes
     calls: list[Step]
     candidates: list[Candidate] = Field([], description="What a question asks to choose between.")
+    readings: list[str] = Field([], description="What an unsure model thinks may be meant. Answer with one's number.")
     note: str | None = Field(None, description="The model's own words, which nothing has checked.")
     preview: str | None = Field(None, description="The id by which to accept or discard it.")
     consent: list[str] = Field([], description="To agree to what cannot be undone, send the message again with this.")

@@ -211,7 +211,10 @@ class Service:
             told = (each for each in earlier if (each.text, each.reply.revision) == (message.text, done.revision))
             return next(told, None) or turn_document(session.record_turn(message.text, done.model_dump_json()))
         channel.require_revision(expected)
-        history = [PastTurn(each.text, each.reply.status, each.reply.reply, each.reply.calls) for each in earlier]
+        history = [
+            PastTurn(each.text, each.reply.status, each.reply.reply, each.reply.calls, each.reply.readings)
+            for each in earlier
+        ]
         channel.previews.offer(None)
         with self.jobs.foreground(), channel.working(message.text) as work:
             with self._run(channel, work, message.viewpoint(), message.preview, self.patience, expected) as run:
@@ -230,6 +233,7 @@ class Service:
                 changes=run.receipt.changes if run.receipt else Changes(),
                 calls=run.steps,
                 candidates=[documents.Candidate(**each) for each in verdict.candidates],
+                readings=verdict.readings,
                 note=verdict.note,
                 preview=preview.id if preview else None,
                 consent=[] if run.receipt else list(dict.fromkeys(run.needs_consent)),

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from agent.endpoint import Endpoint
-from agent.local import server, weights
+from agent.local import server
 from agent.local.model import _BRIEF_SPINNING
 from agent.loop import PastTurn, Verdict
 from agent.models import Models
@@ -52,11 +52,8 @@ def is_placement(case: Case) -> bool:
     return bool(calls and placing and case.expect and not (case.earlier or case.select or case.click))
 
 
-class Scribe(server.Llama):
-    """Hosted in a worker. It has room for a scene in its prompt, and stores no prefix beside the service's own."""
-
-    def obtain(self) -> Iterator[weights.Progress]:
-        return weights.obtain(self._name, self._cache_dir)
+class Scribe(server.Hosted):
+    """It has room for a scene in its prompt. Our own model runs without its adapter, which writes only calls."""
 
     def write(self, messages: list[dict[str, str]], grammar: str) -> str:
         self._server = self._server or server._start_llama(self._gguf, _CONTEXT_TOKENS, self._key, self._cache_dir)
@@ -72,7 +69,7 @@ class RawCoordinates:
         self._backend = models.backend()
         self._worker: Worker | None = None
         if not isinstance(self._backend, Endpoint):
-            hosted = (f"{__name__}:Scribe", self._backend.model, cache_dir, ())
+            hosted = (f"{__name__}:Scribe", self._backend.model, cache_dir)
             self._worker = Worker("baseline model", *hosted, environment=_BRIEF_SPINNING)
 
     def prepare(self) -> None:

@@ -32,7 +32,7 @@ from tools.spawning import CLASSES
 from tools.values import Strict, Words
 
 PAGE = 15
-_MOST_LINES = 60
+_MOST_LINES, _MOST_COMPARED = 60, 4
 # In UTF-8, since a token is never less than a byte and labels may be in any script.
 _TALLY_BYTES = 700
 _OVERVIEW_BYTES = 4200
@@ -78,7 +78,11 @@ def describe(context: Context, args: Describe) -> Outcome:
     )
     is_plain = len({unnumbered(each.label) for each in actors}) == 1 or any(each.instance_count for each in actors)
     what = tally(actors) if is_plain else f"{len(actors)} ({tally(actors)})"
-    return Outcome(result, tuple(actor.id for actor in actors), f"There are {what}{spread and ': '}{spread}.")
+    sentences = [f"There are {what}{spread and ': '}{spread}."]
+    if len(actors) <= _MOST_COMPARED and all(geometry.asset(each) and not each.instance_count for each in actors):
+        sentences += [f"The {each.label} is {_dimensions(geometry, each)}." for each in actors if len(names) > 1]
+        sentences += [_measured(context, *actors).says] if len(actors) == 2 else []
+    return Outcome(result, tuple(actor.id for actor in actors), " ".join(sentences))
 
 
 def tally(actors: Sequence[Actor]) -> str:
@@ -181,12 +185,11 @@ def _portrait(geometry: Geometry, actor: Actor) -> str:
             f"There are {actor.instance_count:,} {as_many(actor.label)}, as instances, over {width} × {depth}."
         )
     elif geometry.asset(actor):
-        depth, width, height = map(length_in_words, size_of(geometry, actor))
         look = " ".join(filter(None, [color_word(geometry, actor), (material_of(actor) or "").replace("_", " ")]))
         if actor.mesh and actor.mesh.slots and geometry.library.material(actor.mesh.slots[0].material).source:
             look = ", ".join(filter(None, [color_word(geometry, actor), f"made of {material_of(actor)}"]))
         place = whereabouts(geometry, actor)
-        facts = [look, f"{width} wide, {depth} deep and {height} high", place]
+        facts = [look, _dimensions(geometry, actor), place]
         sentences.append(f"The {actor.label} is {', '.join(filter(None, facts))}.")
         if held := _held(geometry, actor):
             sentences.append(f"It holds: {tally(held)}.")
@@ -197,6 +200,11 @@ def _portrait(geometry: Geometry, actor: Actor) -> str:
         sentences.append(f"The {actor.label} is a {actor.class_name}.")
     sentences += [f"Its light is {'on' if each.visible else 'off'}." for each in actor.lights[:1]]
     return " ".join(sentences)
+
+
+def _dimensions(geometry: Geometry, actor: Actor) -> str:
+    depth, width, height = map(length_in_words, size_of(geometry, actor))
+    return f"{width} wide, {depth} deep and {height} high"
 
 
 def _measured(context: Context, first: Actor, second: Actor) -> Outcome:

@@ -3,13 +3,13 @@
 import random
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from agent.local.trained import shorthand
+from agent.local.trained.grammar import validated
 from agent.local.trained.prompt import Before
 from agent.local.trained.shorthand import DECLINING, Call
 from scenewright.core.errors import InvalidInput
-from tools.catalog import TOOLS
 from tuning.expansion import Filled, Phrasing, Phrasings, weighted
 
 _LONGEST_REQUEST = 220
@@ -53,18 +53,9 @@ def conversation_of(phrasings: Phrasings, phrasing: Phrasing, chance: random.Ran
 
 def _checked(line: str) -> str:
     """With its fields in the one order, so that the model's doubt is about meaning alone."""
-    call = shorthand.parsed(line)
-    if call.tool not in DECLINING:
-        TOOLS[shorthand.tool_of(call.tool)].parse(_absolute(call.arguments))
+    call = validated(shorthand.parsed(line))
     shares = {name: text for name, text in re.findall(r"; (\S+) (\S+)", line) if shorthand.SHARE.fullmatch(text)}
     return shorthand.written(Call(call.tool, call.arguments | {k: v for k, v in shares.items() if k in call.arguments}))
-
-
-def _absolute(value: Any) -> Any:
-    """Only a scene can tell how much "by 30" or "as sofa" is."""
-    if isinstance(value, dict):
-        return {name: _absolute(each) for name, each in value.items()}
-    return 10 if isinstance(value, str) and re.match(r"(by|as) ", value) else value
 
 
 def _before(filled: Filled) -> Before:

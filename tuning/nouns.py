@@ -19,11 +19,13 @@ _UNLISTED = (
     "water cooler, windmill, spotlight, camera"
 )
 _LISTED = {
-    "surface": "table, table, desk, desk, shelf, counter, countertop, coffee table, dining table, side table, end table, "
-    "nightstand, bedside table, tv stand, dresser, cabinet, workbench, bench, island, bookshelf, bookcase, sideboard, "
-    "stool, ottoman, bed, sofa, couch, armchair, chair, tray, plate, rug, floor, ground, stove, crate, pallet, toilet",
-    "container": "bowl, basket, box, bin, trash can, garbage can, bucket, crate, sink, fridge, cabinet, cupboard, drawer, "
-    "microwave, pot, pan, mug, cup, jar, vase, bathtub, tub, safe, wardrobe, cart, laundry basket, toolbox, tray",
+    "surface": "table, table, desk, desk, shelf, counter, countertop, coffee table, dining table, side table, "
+    "end table, nightstand, bedside table, tv stand, dresser, cabinet, workbench, bench, island, bookshelf, bookcase, "
+    "sideboard, stool, ottoman, bed, sofa, couch, armchair, chair, tray, plate, rug, floor, ground, stove, crate, "
+    "pallet, toilet",
+    "container": "bowl, basket, box, bin, trash can, garbage can, bucket, crate, sink, fridge, cabinet, cupboard, "
+    "drawer, microwave, pot, pan, mug, cup, jar, vase, bathtub, tub, safe, wardrobe, cart, laundry basket, toolbox, "
+    "tray",
     "seat": "chair, chair, sofa, couch, armchair, stool, bench, ottoman, office chair, bar stool, recliner, seat",
     "lamp": "lamp, lamp, floor lamp, table lamp, desk lamp, light, spotlight, ceiling light, pendant, pendant lamp, "
     "chandelier, reading lamp, standing lamp, wall lamp, street lamp, bedside lamp, lantern",
@@ -39,8 +41,8 @@ _LISTED = {
 _EVERYDAY = ("surface", "container", "seat", "lamp", "hanging", "block")
 _BASIC_COLORS = "red blue green yellow white black orange purple pink brown grey gray beige teal navy"
 _OTHER_COLORS = (
-    "burgundy charcoal coral cream crimson cyan indigo ivory khaki lavender lilac lime magenta maroon mint mustard olive "
-    "peach plum rust sage salmon tan terracotta turquoise violet"
+    "burgundy charcoal coral cream crimson cyan indigo ivory khaki lavender lilac lime magenta maroon mint mustard "
+    "olive peach plum rust sage salmon tan terracotta turquoise violet"
 )
 _COMMON_MATERIALS = "wood oak walnut marble glass metal steel leather velvet concrete brick gold chrome brass stone"
 

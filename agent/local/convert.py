@@ -67,7 +67,7 @@ def describe(folder: Path) -> tuple[dict[str, Any], dict[str, Any], dict[str, An
 def convert(folder: Path, target: Path) -> Iterator[float]:
     """Writes `target`, which appears only when it is whole, and yields the fraction done."""
     config, tokenizer, chat, pre_tokenizer = describe(folder)
-    tensors = _index(folder, config["num_hidden_layers"])
+    tensors = tensors_in(folder, config["num_hidden_layers"])
     total = sum(math.prod(tensor.shape) for tensor in tensors.values())
     partial = target.with_suffix(".part")
     writer = gguf.GGUFWriter(partial, "llama")
@@ -91,7 +91,7 @@ def convert(folder: Path, target: Path) -> Iterator[float]:
     partial.replace(target)
 
 
-def _index(folder: Path, layers: int) -> dict[str, _Tensor]:
+def tensors_in(folder: Path, layers: int) -> dict[str, _Tensor]:
     """Where each tensor lies, under its GGUF name."""
     names, tensors = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, layers), {}
     for path in sorted(folder.glob("model*.safetensors")):
@@ -121,11 +121,14 @@ def _pack(name: str, tensor: _Tensor, kind: Any, head_size: int) -> Any:
     height = math.prod(tensor.shape[:-1])
     step = max(_VALUES_AT_ONCE // tensor.shape[-1], 1)
     parts = [gguf.quantize(tensor.rows(first, min(step, height - first)), kind) for first in range(0, height, step)]
-    packed = np.concatenate(parts)
-    if name.endswith(("attn_q.weight", "attn_k.weight")):
-        # Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours.
-        packed = packed.reshape(-1, 2, head_size // 2, packed.shape[-1]).swapaxes(1, 2).reshape(packed.shape)
-    return packed
+    return for_llama_cpp(name, np.concatenate(parts), head_size)
+
+
+def for_llama_cpp(name: str, rows: Any, head_size: int) -> Any:
+    """Transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours."""
+    if not name.endswith(("attn_q.weight", "attn_k.weight")):
+        return rows
+    return rows.reshape(-1, 2, head_size // 2, rows.shape[-1]).swapaxes(1, 2).reshape(rows.shape)
 
 
 def _head_size(config: dict[str, Any]) -> int:

@@ -1,24 +1,20 @@
 """From the model's choice to the calls that are made: whether "a mug" is a new one, and if not, which it is."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 from agent.local import cues, lexicon
 from agent.local.answers import Request
 from agent.local.grammar import Choice
 from agent.local.phrases import Phrase
+from agent.local.things import Things
+from agent.local.trained.shorthand import Call
 from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 from scenewright.scene.whereabouts import holder_of, is_inside
 
 _HEAVIEST = 4.0  # kg, of what a person would fetch instead of getting another
-_PLACING = {"relation", "anchor", "surface", "facing", "gap"}
-
-
-class Call(NamedTuple):
-    tool: str
-    arguments: dict[str, Any]
+PLACING = {"relation", "anchor", "surface", "facing", "gap"}
 
 
 def calls_for(choice: Choice, request: Request) -> list[Call]:
@@ -53,7 +49,7 @@ def _fetched(choice: Choice, thing: Phrase, anchor: Phrase) -> list[str]:
     geometry = choice.passage.context.geometry
     if choice.tool == "add" and _may_be_old(choice, thing, anchor):
         is_the_one = not thing.indefinite and thing.count == len(thing.actors) == 1  # "stool by the desk"
-        free = [actor for actor in _elsewhere(choice, thing, anchor) if is_the_one or _is_portable(geometry, actor)]
+        free = [actor for actor in _elsewhere(choice, thing, anchor) if is_the_one or is_portable(geometry, actor)]
     elif choice.tool == "move" and thing.indefinite and not thing.definite:
         free = _elsewhere(choice, thing, anchor)
     else:
@@ -68,21 +64,23 @@ def _may_be_old(choice: Choice, thing: Phrase, anchor: Phrase) -> bool:
     is_bare = not thing.indefinite and thing.count == 1  # "keys in the bowl"
     is_put = passage.says(cues.PUTTING - {"stack", "pile", "arrange", "line"}) or (passage.is_verbless and is_bare)
     is_put |= passage.opens_strangely
-    is_plain = choice.call.arguments.keys() <= _PLACING | {"asset", "count"}
+    is_plain = choice.call.arguments.keys() <= PLACING | {"asset", "count"}
     is_for_each = len(anchor.actors) > 1 and bool(passage.wording.find({"each", "every", "both", "all"}, anchor.words))
     return is_put and is_plain and not (thing.fresh or is_for_each or passage.says(cues.MAKING))
 
 
 def _elsewhere(choice: Choice, thing: Phrase, anchor: Phrase) -> list[Actor]:
-    """The things of that name which are not at such a place yet."""
-    context = choice.passage.context
-    geometry, things = context.geometry, choice.passage.things
+    things = choice.passage.things
     places = things.fitting(anchor.noun) if anchor.indefinite else anchor.actors
     is_beside = thing.indefinite and choice.call.arguments.get("relation") not in ("on", "in", None)
-    named = things.fitting(thing.noun) or ()
-    # A pile of books is no book.
-    named = tuple(actor for actor in named if geometry.kind(actor) != "book_stack" or thing.kind == "book_stack")
-    return [actor for actor in named if not _is_at(geometry, actor, places or (), is_beside) and not actor.locked]
+    return not_yet_at(things, thing.noun, places or (), is_beside)
+
+
+def not_yet_at(things: Things, noun: str, places: Sequence[Actor], is_beside: bool) -> list[Actor]:
+    """The things of that name which are not at one of these places."""
+    geometry, is_pile = things.context.geometry, things.kind(noun) == "book_stack"
+    named = (actor for actor in things.fitting(noun) or () if is_pile or geometry.kind(actor) != "book_stack")
+    return [actor for actor in named if not _is_at(geometry, actor, places, is_beside) and not actor.locked]
 
 
 def _is_at(geometry: Geometry, actor: Actor, places: Sequence[Actor], is_beside: bool) -> bool:
@@ -96,7 +94,7 @@ def _is_at(geometry: Geometry, actor: Actor, places: Sequence[Actor], is_beside:
     )
 
 
-def _is_portable(geometry: Geometry, actor: Actor) -> bool:
+def is_portable(geometry: Geometry, actor: Actor) -> bool:
     asset = geometry.asset(actor)
     is_small = asset is not None and asset.mount == "surface" and asset.mass <= _HEAVIEST
     return is_small and not (actor.lights or actor.hidden or actor.parent)

@@ -3,13 +3,14 @@
 import contextlib
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from agent.local.decoding import Reply, choose
 from agent.local.prompt import prefix
-from agent.local.server import Token
+from agent.local.server import Candidate, Token
+from agent.local.trained import adapter
 from agent.usage import Tokens, model_call
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Cancelled, ScenewrightError, Unavailable
@@ -32,7 +33,7 @@ class State:
 
 
 class LocalModel:
-    """`model` is a name on the Hugging Face Hub, or the path of a GGUF file or a folder of safetensors."""
+    """`model` is our own, a name on the Hugging Face Hub, or the path of a GGUF file or a folder of safetensors."""
 
     def __init__(self, model: str, cache_dir: Path) -> None:
         self.model, self._cache_dir = model, cache_dir
@@ -83,6 +84,21 @@ class LocalModel:
         finally:
             self._check_open()
 
+    def continuation(self, prompt: str, tokens: Sequence[int], cancel: CancelToken) -> list[list[Candidate]]:
+        """Of the trained model: each token of the likeliest reply that begins with `tokens`, and then its rivals."""
+        worker = self._worker
+        assert worker, "wait comes first"
+        self._check_open()
+        cancel.check()
+        try:
+            with model_call() as call:
+                asked = ("continuation", prompt, list(tokens))
+                steps, read, cached = worker.call(*asked, timeout=_REPLY_SECONDS, cancel=self._closing)
+                call.tokens = Tokens(read + cached, cached, len(steps))
+                return list(steps)
+        finally:
+            self._check_open()
+
     def close(self) -> None:
         with self._lock:
             self._closing.cancel()
@@ -100,7 +116,8 @@ class LocalModel:
 
     def _load(self) -> None:
         try:
-            hosted = ("agent.local.server:Llama", self.model, self._cache_dir, prefix())
+            kind, given = ("Adapted", adapter.SHIPPED) if self.model == adapter.NAME else ("Llama", prefix())
+            hosted = (f"agent.local.server:{kind}", self.model, self._cache_dir, given)
             worker = self._worker = Worker("local model", *hosted, environment=_BRIEF_SPINNING)
             if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):
                 self._prepare(worker)

@@ -1,20 +1,24 @@
 """What the user is told when the local model makes no call."""
 
 import re
+from dataclasses import replace
 
 from agent.local import cues, lexicon, mechanics
 from agent.local.passage import Passage
-from agent.verdict import UNCHANGED
+from agent.verdict import UNCHANGED, Verdict, verdict_of_failure
+from scenewright.core.errors import Conflict
+from tools.values import Step
 
 _TRY = 'Try "put a mug on the table", "make the rug green" or "what is on the sofa?"'
 _ELSEWHERE = "choose a more capable model in the settings"
 FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, or {_ELSEWHERE}."
 TOO_LONG = f"So long a request is beyond the local model. {UNCHANGED} Ask for less at once, or {_ELSEWHERE}."
 NO_REQUEST = f"That asks for no change, so none was made. {_TRY}."
-COMPOSING = f"Making a new kind of thing from parts is beyond the local model: for that, {_ELSEWHERE}."
-_SEEING = f"The local model cannot see the scene. {UNCHANGED} To have it looked at, {_ELSEWHERE}."
+_COMPOSING = f"Making a new kind of thing from parts is beyond the local model: for that, {_ELSEWHERE}."
+SEEING = f"The local model cannot see the scene. {UNCHANGED} To have it looked at, {_ELSEWHERE}."
+UNCLEAR = f"The local model could not tell what should change, or how. {UNCHANGED} {_TRY}."
 _NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}, or {_ELSEWHERE}."
-_REFLECTING = (
+REFLECTING = (
     f"Of the engine's own API, all but setting a thing's number or switch is beyond the local model. {UNCHANGED} "
     f'Try "set the fog density to 0.1", or {_ELSEWHERE}.'
 )
@@ -33,16 +37,30 @@ _ENGINE_NAME = re.compile(r"K2_\w+|(?:Set|Get|b)(?:[A-Z][a-z0-9]+)+|(?i:api|blue
 _BUILDING = {"make", "build", "create", "compose", "construct", "model", "assemble", "design", "sculpt"}
 
 
+def of_failure(step: Step, error: BaseException | None, partly_done: bool) -> Verdict:
+    """With the way forward that a user of the local model has."""
+    failure = verdict_of_failure(step, error, partly_done)
+    if lacks_asset(step):
+        return replace(failure, reply=f"{failure.reply} {_COMPOSING}")
+    if isinstance(error, Conflict) and (kind := error.extra.get("skip_conflicts")):
+        return replace(failure, reply=failure.reply.replace(f"{kind} with skip_conflicts", f'say "{kind} the rest"'))
+    return failure
+
+
+def lacks_asset(step: Step) -> bool:
+    return "asset" in step.arguments and "no asset" in step.summary
+
+
 def beyond(passage: Passage) -> str | None:
     """For what only the tools that it lacks could do."""
     wording = passage.wording
     if any(_ENGINE_NAME.fullmatch(word) and not passage.things.is_label(word.casefold()) for word in wording.as_typed):
         is_label = passage.find(cues.RENAMING) and any(each.present for each in passage.simple[:1])
-        return None if is_label else _REFLECTING
+        return None if is_label else REFLECTING
     if _is_not_rigid(passage):
         return _RIGID
     is_judging = passage.is_question and wording.find({"look"}) and not wording.find({"like"})
-    return _SEEING if is_judging or wording.find({"can you see", "do you see"}) else None
+    return SEEING if is_judging or wording.find({"can you see", "do you see"}) else None
 
 
 def _is_not_rigid(passage: Passage) -> bool:
@@ -71,7 +89,7 @@ def _is_not_rigid(passage: Passage) -> bool:
 def no_way(passage: Passage) -> str:
     unknown = [each for each in passage.simple[:1] if each.indefinite and not each.familiar]
     if unknown and passage.find(_BUILDING) and not passage.find({"me", "us"}):
-        return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {COMPOSING}"
+        return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {_COMPOSING}"
     if absent := next((each for each in passage.simple if each.definite and each.kind and not each.present), None):
         return f"There is no {absent.noun} in the scene. {UNCHANGED}"
     return _PICKING if passage.doer else _SUPPOSING if passage.is_supposing else _NO_WAY

@@ -1,7 +1,6 @@
 """A request carried out by the local model: one call at a time, each chosen from what the words and the scene allow."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from agent.local import refusals
 from agent.local.answers import Request, request_of
@@ -12,8 +11,10 @@ from agent.local.grammar import Choice, choices
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
 from agent.local.things import labels_in
+from agent.local.trained import adapter
+from agent.local.trained.attempt import Attempt, chosen_reading
 from agent.local.wording import Wording
-from agent.verdict import PastTurn, Verdict, verdict_of_failure
+from agent.verdict import PastTurn, Verdict
 from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
@@ -29,6 +30,9 @@ _LEAST_FOR_DECLINING, _LEAST_AGAINST_PLAIN = 0.02, 0.5
 
 
 def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
+    reading = chosen_reading(text, history)
+    if reading:
+        text, history = history[-1].text, history[:-1]
     request = request_of(run.context, text, history)
     if len(request.text) > _MOST_CHARACTERS:
         return Verdict("refused", refusals.TOO_LONG)
@@ -36,6 +40,9 @@ def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn
     if wording.is_foreign:
         return Verdict("refused", refusals.FOREIGN)
     model.wait(run.cancel, run.progress)
+    if model.model == adapter.NAME:
+        attempt = Attempt(run, request, wording)
+        return attempt.carry_out(reading) if reading else attempt.verdict(model, history)
     return _Attempt(model, run, request, wording).verdict()
 
 
@@ -104,17 +111,12 @@ class _Attempt:
             self._written = f"{self._written}\n{text}".strip()
             return choice
         error = self._run.error
-        failure = verdict_of_failure(step, error, self._edited)
+        failure = refusals.of_failure(step, error, self._edited)
         if isinstance(error, NotFound) and _asks_whether(choice) and not self._written:
             return Verdict("done", f"There is none. {step.summary}")
-        if isinstance(error, NotFound) and "asset" in choice.call.arguments and "no asset" in step.summary:
-            return replace(failure, reply=f"{failure.reply} {refusals.COMPOSING}")
-        if isinstance(error, Conflict) and (kind := error.extra.get("skip_conflicts")):
-            return replace(
-                failure, reply=failure.reply.replace(f"{kind} with skip_conflicts", f'say "{kind} the rest"')
-            )
         others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
-        if self._repaired or not others or isinstance(error, Ambiguous | NeedsConsent | Unavailable):
+        is_final = isinstance(error, Ambiguous | Conflict | NeedsConsent | Unavailable) or refusals.lacks_asset(step)
+        if self._repaired or not others or is_final:
             return failure
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])

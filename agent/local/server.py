@@ -1,4 +1,4 @@
-"""llama.cpp in a worker process, holding a fixed prompt prefix that is read once and then kept on disk."""
+"""llama.cpp in a worker process: with our adapter, or with a prompt prefix that is read once and kept on disk."""
 
 import contextlib
 import hashlib
@@ -13,12 +13,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from agent.local import weights
+from agent.local.trained.prompt import END
 from scenewright.core.errors import Unavailable
 
 _ROOM_AFTER_PREFIX = 512
+_LONGEST_REPLY, _RIVALS = 120, 4
 _TOKENS_AT_ONCE = 128
 _PREFIXES_KEPT = 3
 _REQUEST_MARK = "@@request@@"
@@ -33,12 +35,19 @@ class Token:
     cached: int = 0  # and how many were held already
 
 
-def _start_llama(gguf: Path, context: int, key: str, slots: Path) -> Any:
+class Candidate(NamedTuple):
+    id: int
+    text: str
+    probability: float
+
+
+def _start_llama(gguf: Path, context: int, key: str, slots: Path, adapter: Path | None = None) -> Any:
     """A server for one request at a time, on a loopback port that wants `key`."""
     import xllamacpp
 
     params = xllamacpp.CommonParams()
     params.model.path = str(gguf)
+    params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter))] if adapter else []
     params.api_keys = [key]
     params.ui = False
     params.n_ctx = context
@@ -59,27 +68,76 @@ def _start_llama(gguf: Path, context: int, key: str, slots: Path) -> Any:
         ) from None
 
 
-class Llama:
-    """The hosted object. `prefix` is the chat that comes before every request."""
-
-    def __init__(self, name: str, cache_dir: Path, prefix: Sequence[dict[str, str]]) -> None:
-        self._name, self._cache_dir, self._prefix = name, cache_dir, list(prefix)
+class Hosted:
+    def __init__(self, name: str, cache_dir: Path) -> None:
+        self._name, self._cache_dir = name, cache_dir
         self._gguf = weights.gguf_path(name, cache_dir)
         self._key = secrets.token_urlsafe()
         self._server: Any = None
-        self._before = self._after = ""
 
     def prepare(self) -> Iterator[weights.Progress]:
         """The slow work of a first start. Priority cannot be raised again, so this process must not go on to serve."""
         _lower_priority()
         try:
-            yield from weights.obtain(self._name, self._cache_dir)
-            saved = self._saved_prefix()
-            with (yield from weights.locked(saved)):
-                if not saved.exists():
-                    yield from self._read_prefix(saved)
+            yield from self.obtain()
         except OSError as error:
             raise Unavailable(f"The model could not be stored in {self._cache_dir}: {error.strerror}.") from None
+
+    def obtain(self) -> Iterator[weights.Progress]:
+        return weights.obtain(self._name, self._cache_dir)
+
+    def _post(self, route: str, **body: object) -> Any:
+        headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
+        request = urllib.request.Request(self._server.listening_address + route, json.dumps(body).encode(), headers)
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                return json.loads(response.read().decode(errors="replace"))
+        except urllib.error.HTTPError as error:
+            reason = json.load(error)["error"]["message"]
+            raise Unavailable(f"The local model could not answer: {reason}") from None
+
+
+class Adapted(Hosted):
+    """A base model with an adapter."""
+
+    def __init__(self, name: str, cache_dir: Path, adapter: Path) -> None:
+        super().__init__(name, cache_dir)
+        self._adapter = adapter
+
+    def load(self) -> bool:
+        """Gets ready to serve, or says False if `prepare` must run first."""
+        if self._server is None and self._gguf.exists():
+            self._server = _start_llama(self._gguf, _ROOM_AFTER_PREFIX, self._key, self._cache_dir, self._adapter)
+        return self._server is not None
+
+    def continuation(self, prompt: str, tokens: Sequence[int]) -> tuple[list[list[Candidate]], int, int]:
+        """Each token of the likeliest reply that begins with `tokens`, and after it its rivals. Then how many tokens
+        were read, and how many were held already."""
+        if not self.load():  # This process may replace one that crashed.
+            raise Unavailable(f"{self._gguf} is gone. Start Scenewright again.")
+        asked = {"prompt": [prompt, *tokens], "temperature": 0, "n_predict": _LONGEST_REPLY, "n_probs": 1 + _RIVALS}
+        reply = self._post("/completion", **asked)
+        steps = [
+            [Candidate(each["id"], each["token"] or END, math.exp(each["logprob"])) for each in step["top_logprobs"]]
+            for step in reply.get("completion_probabilities", ())
+        ]
+        return steps, reply["timings"]["prompt_n"], reply["timings"]["cache_n"]
+
+
+class Llama(Hosted):
+    """Any model. `prefix` is the chat that comes before every request."""
+
+    def __init__(self, name: str, cache_dir: Path, prefix: Sequence[dict[str, str]]) -> None:
+        super().__init__(name, cache_dir)
+        self._prefix = list(prefix)
+        self._before = self._after = ""
+
+    def obtain(self) -> Iterator[weights.Progress]:
+        yield from super().obtain()
+        saved = self._saved_prefix()
+        with (yield from weights.locked(saved)):
+            if not saved.exists():
+                yield from self._read_prefix(saved)
 
     def load(self) -> bool:
         """Gets ready to serve, or says False if `prepare` must run first."""
@@ -136,16 +194,6 @@ class Llama:
         for stale in sorted(others, key=lambda path: -path.stat().st_mtime)[_PREFIXES_KEPT:]:
             with contextlib.suppress(OSError):
                 stale.unlink()
-
-    def _post(self, route: str, **body: object) -> Any:
-        headers = {"Authorization": f"Bearer {self._key}", "Content-Type": "application/json"}
-        request = urllib.request.Request(self._server.listening_address + route, json.dumps(body).encode(), headers)
-        try:
-            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
-                return json.loads(response.read().decode(errors="replace"))
-        except urllib.error.HTTPError as error:
-            reason = json.load(error)["error"]["message"]
-            raise Unavailable(f"The local model could not answer: {reason}") from None
 
 
 def _lower_priority() -> None:

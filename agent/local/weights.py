@@ -8,13 +8,20 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeAlias
 
+from agent.local.trained import adapter
 from scenewright.core.errors import NotFound, quoted
 
 Progress: TypeAlias = tuple[str, float | None]
 
 
+def base_of(name: str) -> str:
+    """Our own model is an adapter on another."""
+    return adapter.BASE if name == adapter.NAME else name
+
+
 def gguf_path(name: str, cache_dir: Path) -> Path:
     """Where the model's GGUF file is, or will be once `obtain` has run."""
+    name = base_of(name)
     path = Path(name).expanduser()
     if path.is_file():
         return path.resolve()
@@ -31,7 +38,7 @@ def gguf_path(name: str, cache_dir: Path) -> Path:
 
 def obtain(name: str, cache_dir: Path) -> Iterator[Progress]:
     """Downloads and converts whatever is missing. Needs no network once it has finished."""
-    target = gguf_path(name, cache_dir)
+    name, target = base_of(name), gguf_path(name, cache_dir)
     if target.exists():
         return
     from agent.local import convert, hub

@@ -451,6 +451,7 @@ class Reply(Struct, frozen=True, kw_only=True):
     changes: Changes
     calls: list[Step]
     candidates: list[Candidate]
+    readings: list[str]
     note: str | None
     preview: str | None
     consent: list[str]

@@ -22,7 +22,7 @@ class Chat:
             verdict = answer(models, run, text, self.history)
         assert verdict.status == "done" or self.session.head is before
         self.steps = run.steps
-        self.history.append(PastTurn(text, verdict.status, verdict.reply, run.steps))
+        self.history.append(PastTurn(text, verdict.status, verdict.reply, run.steps, verdict.readings))
         return verdict
 
     @property

@@ -23,6 +23,8 @@ _SUPPLIED = "viewer it this them there everything on except and the other one fl
 class Chooser(LocalModel):
     """Writes the first allowed text that begins as its next wish does, with the given probability."""
 
+    model = "chooser"
+
     def __init__(self, *wishes, probability=1.0):
         self.wishes, self.probability = list(wishes), probability
 

@@ -11,6 +11,8 @@ from tests.agent.wishes import holds, pointing, session_for, wishes
 class Willing(LocalModel):
     """Never declines while a call is allowed, and takes the one that is most like what is wanted."""
 
+    model = "willing"
+
     def __init__(self, calls):
         self.calls = calls
 

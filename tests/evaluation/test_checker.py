@@ -182,3 +182,20 @@ def test_a_question_needs_exactly_the_right_candidates(judge):
 def test_a_model_that_is_down_has_not_refused(judge):
     assert judge(said=("refused",), unchanged=True) == ""
     assert judge(said=("failed",), unchanged=True) == "the status is failed"
+
+
+@pytest.mark.parametrize(
+    ("made", "fault"),
+    [
+        ([{"capture": {"target": "the couch", "distance": 200, "passes": ["rgb", "depth"], "views": 3}}], ""),
+        ([{"capture": {"target": "rug", "distance": "2 m", "passes": "depth"}}], "got target='rug'"),
+        ([{"capture": {"target": "sofa", "distance": "2 ft", "passes": "depth"}}], "got distance='2 ft'"),
+        ([{"capture": {"target": "sofa", "distance": "2 m"}}], "got passes=None"),
+        ([{"look": {"target": "sofa"}}], "the calls were ['look']"),
+        ([], "the calls were []"),
+    ],
+)
+def test_calls_are_judged_by_what_they_mean(judge, made, fault):
+    wanted = [{"capture": {"target": "sofa|couch", "distance": "2 m", "passes": ["depth"]}}]
+    found = judge(said=("done", "", (), (), made), called=wanted)
+    assert fault in found and bool(found) == bool(fault)

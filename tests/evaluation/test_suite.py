@@ -17,7 +17,7 @@ from evaluation.suite_files import load_suite
 from scenewright.core.arrays import vec3
 from scenewright.core.errors import InvalidInput
 
-SIMULATED = {"physics", "joints", "robots", "what_if"}  # slow, and only in the dev part
+DEV_ONLY = {"physics", "joints", "robots", "what_if", "newcomers", "newcomers_in_vain"}  # Some of each are slow.
 GOOD = """format: 1
 cases:
   mine:
@@ -30,14 +30,16 @@ cases:
 
 @pytest.fixture(scope="module")
 def sample(suite, runner):
-    quick = sorted({entry.category for entry in suite.entries if entry.part == "dev"} - SIMULATED)
+    quick = sorted({entry.category for entry in suite.entries if entry.part == "dev"} - DEV_ONLY)
     return [runner.play(each, given_calls) for each in chosen(suite, Options(part="dev", categories=quick, limit=57))]
 
 
 def test_the_parts_are_large_alike_and_distinct(suite):
-    shared = [entry for entry in suite.entries if entry.category not in SIMULATED]
+    shared = [entry for entry in suite.entries if entry.category not in DEV_ONLY]
     dev, held_out = (Counter(e.category for e in shared if e.part == part) for part in ("dev", "held_out"))
     assert dev == held_out and held_out.total() >= 160 and dev["impossible"] + dev["off_topic"] >= 30
+    fresh = Counter(bool(entry.case.unchanged) for entry in suite.entries if entry.part == "fresh")
+    assert fresh == {False: 150, True: 50}
     assert len({entry.case.say.casefold() for entry in suite.entries}) == len(suite.entries)
 
 

@@ -81,6 +81,7 @@ export function mountChat(editor, camera, jobs) {
         editor.select([id], editor.point.value);
         say(text, { selection: [id] });
       },
+      pick: (number) => say(String(number)),
       allow(consent) {
         const asked = latest?.text === text ? latest : null;
         // What cannot be undone cannot be previewed either.

@@ -8,6 +8,7 @@ import { stepView } from "./steps.js";
 /**
  * @typedef {object} Responses What the reader can do about a reply.
  * @property {(candidate: Candidate) => void} choose
+ * @property {(number: number) => void} pick Answers with one of the model's readings.
  * @property {(preview: string) => HTMLElement} decide Makes the buttons that accept and discard.
  * @property {() => void} reword
  * @property {(consent: string[]) => void} allow
@@ -36,6 +37,20 @@ function usageLine({ model, calls, counted_calls, input_tokens, cached_tokens, o
   const title = `${counted(calls, "call")} to ${model}${cached_tokens ? `; ${cached} input tokens were cached` : ""}`;
   const text = `${counted_calls ? tokens : "No token count"} · ${seconds.toFixed(1)} s`;
   return el("small", { className: "usage", title }, text);
+}
+
+/**
+ * @param {number} number
+ * @param {() => void} onclick
+ * @param {string} title
+ * @param {string} [detail]
+ */
+function choice(number, onclick, title, detail) {
+  return button(
+    { className: "candidate", onclick },
+    el("span", { className: "number" }, String(number)),
+    el("span", {}, el("b", {}, title), detail && el("small", {}, detail)),
+  );
 }
 
 /** One request in the conversation: its words, its steps as they happen, and then its reply. */
@@ -96,22 +111,20 @@ export class TurnView {
 
   #draw() {
     if (!this.reply) return;
-    const { reply, candidates, note, preview, consent, unconfirmed, usage } = this.reply;
-    const { choose, decide, reword, allow, name } = this.#responses;
+    const { reply, candidates, readings, note, preview, consent, unconfirmed, usage } = this.reply;
+    const { choose, pick, decide, reword, allow, name } = this.#responses;
     const status = preview && !this.#previewIsOpen ? "dropped" : this.reply.status;
     const [symbol, word] = STATUSES[status];
-    const choices = candidates.map((candidate, index) =>
-      button(
-        { className: "candidate", onclick: () => choose(candidate) },
-        el("span", { className: "number" }, String(index + 1)),
-        el("span", {}, el("b", {}, candidate.label), el("small", {}, candidate.description)),
-      ),
-    );
+    const choices = [
+      ...candidates.map((each, index) => choice(index + 1, () => choose(each), each.label, each.description)),
+      ...readings.map((each, index) => choice(index + 1, () => pick(index + 1), each)),
+    ];
+    const words = readings.length > 0 ? reply.split("\n")[0] : reply; // The rest is the same list, as text.
     this.#outcome.className = `reply ${status}`;
     fill(
       this.#outcome,
       el("h3", {}, icon(symbol), word),
-      el("p", { dir: "auto" }, preview ? previewedChange(reply) : reply),
+      el("p", { dir: "auto" }, preview ? previewedChange(reply) : words),
       choices.length > 0 && el("fieldset", { className: "candidates", ariaLabel: "Choose one" }, ...choices),
       consent.length > 0 &&
         el(

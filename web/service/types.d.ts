@@ -538,6 +538,8 @@ export interface Reply {
   calls: Step[];
   /** What a question asks to choose between. */
   candidates: Candidate[];
+  /** What an unsure model thinks may be meant. Answer with one's number. */
+  readings: string[];
   /** The model's own words, which nothing has checked. */
   note: string | null;
   /** The id by which to accept or discard it. */

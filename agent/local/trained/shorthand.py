@@ -119,7 +119,8 @@ def parsed(line: str) -> Call:
 
 def written(call: Call) -> str:
     """Any call, for the model to read. What it cannot write itself, such as a semicolon in a name, may be lost."""
-    name, order = call.tool, [*_EARLY, *properties_of(call.tool)]
+    name, known = call.tool, properties_of(call.tool)
+    order = [*(each for each in _EARLY if each in known), *known]
     arguments = {key: call.arguments[key] for key in dict.fromkeys(order) if call.arguments.get(key) is not None}
     subject = subject_of(name) or ""
     parts = [f"{name} {_text(arguments.pop(subject))}" if _is_plain(arguments.get(subject)) else name]

@@ -104,7 +104,7 @@ def _marked(asset: Asset) -> Asset:
 
 
 @kind(
-    "people, human, man, men, woman, women, pedestrian, mannequin, guy, lady, passerby, jogger, adult",
+    "people, human, man, men, woman, women, pedestrian, mannequin, guy, lady, passerby, jogger, adult, npc",
     mass=70,
     uniform=True,
     front=True,

@@ -35,7 +35,10 @@ _ORDINALS = (
 ORDINALS = {word: at for at, words in enumerate((*_ORDINALS, "ninth 9th", "tenth 10th")) for word in words.split()}
 # Each measure, with the words for its greatest and for its least.
 _EXTREMES = {
-    "volume": ("big bigger biggest large larger largest huge giant", "small smaller smallest little tiny mini"),
+    "volume": (
+        "big bigger biggest large larger largest huge giant",
+        "small smaller smallest little littlest tiny tiniest mini",
+    ),
     "height": ("tall taller tallest", "short shorter shortest"),
     "length": ("long longer longest wide wider widest", "narrow narrower narrowest"),
     "thickness": ("thick thicker thickest fat", "thin thinner thinnest slim"),

@@ -1,0 +1,120 @@
+"""From a call that the model wrote without seeing the scene to the call that is made on it."""
+
+import contextlib
+import re
+from typing import Any
+
+from agent.local.existing import PLACING, is_portable, not_yet_at
+from agent.local.quantities import quantities
+from agent.local.things import Things
+from agent.local.trained.grammar import RELATIVE
+from agent.local.trained.shorthand import PUT, Call
+from scenewright.core.errors import Ambiguous, NotFound
+from scenewright.placement.items import size_of
+from scenewright.placement.parts import parts_named
+from scenewright.scene.records import Actor
+from scenewright.scene.whereabouts import color_word, holder_of
+from tools.whatif.questions import targets_of
+
+_NEAR = ("next to", "beside", "by", "near")
+_BESIDE = re.compile(rf"(.+?) ({'|'.join(_NEAR)}|behind|in front of|left of|right of|under) (.+)")
+_SHADES = {"darker": "dark", "lighter": "light"}
+
+
+def grounded(call: Call, things: Things, request: str) -> Call:
+    tool, arguments = call.tool, dict(call.arguments)
+    if isinstance(arguments.get("anchor"), str) and tool in (PUT, "add", "move", "duplicate", "pick_and_place"):
+        arguments |= _place(arguments, things)
+    match tool:
+        case "put":
+            return _put(arguments, things, request)
+        case "move":
+            arguments["target"] = _any_of(arguments, things)
+        case "resize":
+            arguments |= _sizes_of_others(arguments, things)
+        case "paint" if shade := _SHADES.get(arguments.get("color", "")):
+            actor = next(iter(_actors(arguments["target"], things)), None)
+            if actor and (color := color_word(things.context.geometry, actor)):
+                arguments["color"] = f"{shade} {color.split()[-1]}"
+        case "set_joints":
+            arguments["values"] = _joint_values(arguments, things)
+        case "light" if arguments.get("target") == "it" and not any(each.lights for each in _actors("it", things)):
+            del arguments["target"]  # "make it darker"
+        case "apply_layout":
+            arguments["csv"] = request[request.rfind(":", 0, request.find(",")) + 1 :].strip()
+        case "level" if arguments.get("action") == "save" and not things.context.engine.level:
+            return Call("checkpoint", {"name": "checkpoint"})  # Every edit is stored already.
+    return Call(tool, arguments)
+
+
+def _actors(words: str | list[str], things: Things) -> list[Actor]:
+    return [actor for each in ([words] if isinstance(words, str) else words) for actor in things.fitting(each) or ()]
+
+
+def _place(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
+    geometry, anchor, relation = things.context.geometry, arguments["anchor"], arguments.get("relation")
+    # "On the desk by the lamp" is by the lamp, if that is on the desk. Otherwise it tells which desk.
+    if relation in ("on", "in", None) and (said := _BESIDE.fullmatch(anchor)):
+        holders, others = _actors(said[1], things), _actors(said[3], things)
+        is_floor = any(geometry.role(each) in ("floor", "ground") for each in holders)
+        if is_floor or any(holder_of(geometry, each) in holders for each in others):
+            return {"relation": "next_to" if said[2] in _NEAR else said[2].replace(" ", "_"), "anchor": said[3]}
+    if not things.fitting(anchor) and things.is_stack(anchor):  # Its top stands for it.
+        with contextlib.suppress(Ambiguous, NotFound):
+            return {"anchor": targets_of(things.context, anchor)[0].id}
+    holder = next(map(geometry.asset, _actors(anchor, things)), None)
+    moved = _actors(arguments.get("target", []), things)
+    is_hollow = holder and holder.surfaces and holder.surfaces[0].inside and "direction" not in arguments
+    is_taken_in = relation is None and is_hollow and moved and all(is_portable(geometry, each) for each in moved)
+    return {"relation": "in"} if is_taken_in else {}
+
+
+def _elsewhere(noun: str, arguments: dict[str, Any], things: Things) -> list[Actor]:
+    places = _actors(arguments.get("anchor", []), things)
+    return not_yet_at(things, noun, places, arguments.get("relation") not in ("on", "in", None))
+
+
+def _put(arguments: dict[str, Any], things: Things, request: str) -> Call:
+    noun, count, anchor = arguments["asset"], arguments.get("count", 1), arguments.get("anchor")
+    if not anchor or not arguments.keys() <= PLACING | {"asset", "count"} or re.match("each |every ", str(anchor)):
+        return Call("add", arguments)
+    free = _elsewhere(noun, arguments, things)
+    is_bare = not re.search(rf"\b(an?|one|some|another) (\w+ )?{re.escape(noun)}", request, re.IGNORECASE)
+    if not (is_bare and count == len(free) == 1):  # "stool by the desk"
+        free = [each for each in free if is_portable(things.context.geometry, each)]
+    if not 0 < count <= len(free):
+        return Call("add", arguments)
+    ids, kept = [each.id for each in free[:count]], {name: arguments[name] for name in arguments if name in PLACING}
+    return Call("move", kept | {"target": ids if ids[1:] else ids[0]})
+
+
+def _any_of(arguments: dict[str, Any], things: Things) -> str | list[str]:
+    """For "a mug" or "two mugs": those that are not where they should go yet."""
+    target, found = arguments["target"], list[str]()
+    for words in [target] if isinstance(target, str) else target:
+        said = words.casefold().split()
+        number = next((each for each in quantities(said) if each.span.start < 2 and not each.measure), None)
+        start, count = (number.span.stop, int(number.value)) if number else (int(said[0] in ("a", "an")), 1)
+        noun = " ".join(said[start:]).removeprefix("of ")
+        free = _elsewhere(noun, arguments, things) if start and noun and "anchor" in arguments else []
+        found += [each.id for each in free[:count]] if 0 < count <= len(free) else [words]
+    return found if found[1:] else found[0]
+
+
+def _sizes_of_others(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
+    found = {}
+    for name in ("width", "depth", "height", "length"):
+        if said := RELATIVE.fullmatch(str(arguments.get(name))):
+            depth, width, height = size_of(things.context.geometry, things.context.actors(said[2])[0]).round(1).tolist()
+            found[name] = {"width": width, "depth": depth, "height": height}.get(name, max(width, depth))
+    return found
+
+
+def _joint_values(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
+    owners, values = _actors(arguments["target"], things), dict(arguments["values"])
+    now = {joint.name: value for owner in owners[:1] for joint, value in things.context.geometry.joints(owner)}
+    for name, value in values.items():
+        if change := re.fullmatch(r"by (-?\d+(?:\.\d+)?)( deg\w*| cm)?", str(value)):
+            names = parts_named(list(now), name)[0]
+            values[name] = round(now[names[0]] + float(change[1]), 1) if len(names) == 1 else float(change[1])
+    return values

@@ -1,0 +1,193 @@
+"""The trained model's shorthand, grammar and search, and what is done with its readings. A stand-in writes them."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from agent.local.model import LocalModel
+from agent.local.server import Candidate
+from agent.local.trained import adapter
+from agent.local.trained.grammar import Grammar
+from agent.local.trained.prompt import END, reply_of
+from agent.local.trained.search import readings
+from agent.local.trained.shorthand import Call, parsed, written
+from scenewright.core.errors import InvalidInput
+from tools.catalog import TOOLS
+from tools.context import Viewpoint
+
+EXAMPLES = [Call(name, each.arguments) for name, tool in TOOLS.items() for each in tool.examples]
+
+
+class Reader(LocalModel):
+    """Has just these replies, with these probabilities, and writes them a character at a time."""
+
+    model = adapter.NAME
+
+    def __init__(self, replies):
+        replies = {replies: 1.0} if isinstance(replies, str) else replies
+        self.replies = {reply_of(text.split(" && ")).replace(END, "\0"): chance for text, chance in replies.items()}
+        self.replies[" \1\0"] = max(1 - sum(replies.values()), 1e-9)  # The rest goes to nonsense.
+        self.prompts = []
+
+    def backend(self):
+        return self
+
+    def wait(self, cancel, progress):
+        pass
+
+    def continuation(self, prompt, tokens, cancel=None):
+        self.prompts.append(prompt)
+        text, steps = "".join(map(chr, tokens)), []
+        while not text.endswith("\0"):
+            mass = Counter()
+            for reply, chance in self.replies.items():
+                if reply.startswith(text):
+                    mass[reply[len(text)]] += chance
+            steps.append([Candidate(ord(c), c.replace("\0", END), p / mass.total()) for c, p in mass.most_common()])
+            text += chr(steps[-1][0].id)
+        return steps
+
+
+@pytest.mark.parametrize("call", [each for each in EXAMPLES if each.tool != "apply_layout"], ids=written)
+def test_a_call_reads_back_as_it_was_written_and_the_grammar_allows_each_beginning(call):
+    line, tool = written(call), TOOLS[call.tool]
+    assert tool.parse(parsed(line).arguments) == tool.parse(call.arguments)
+    grammar = Grammar(line)
+    assert [line[:end] for end in range(len(line)) if not grammar.allows(line[:end])] == []
+    assert grammar.allows(line + END)
+
+
+def test_mangled_calls_are_refused_and_break_nothing():
+    chance, pieces = random.Random(0), [re.findall(r"\w+|.", written(each)) for each in EXAMPLES]
+    allowed = 0
+    for _ in range(1500):
+        line = list(chance.choice(pieces))
+        for _ in range(chance.randint(1, 3)):
+            line[chance.randrange(len(line))] = chance.choice([*chance.choice(pieces), ".", "0", "%", "/", "not ", ""])
+        if Grammar(line := "".join(line)).allows(line + END):
+            allowed += 1
+            assert parsed(line).tool in TOOLS
+    assert 50 < allowed < 1000
+
+
+@pytest.mark.parametrize(("text", "factor"), [("+20%", 1.2), ("-35%", 0.65), ("150%", 1.5), ("/4", 0.25), ("2", 2)])
+def test_the_model_need_do_no_sums(text, factor):
+    assert parsed(f"resize rug; factor {text}").arguments["factor"] == factor
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "explode",
+        "remove piano",
+        "remove rug; speed",
+        "move rug; direction sideways",
+        "move rug; on desk",
+        f"turn rug{END}",
+        f"paint rug; color red; color red{END}",
+        "chat\n remove rug",
+        f"remove rug\n refuse{END}",
+        "remove rug\n" * 7,
+    ],
+)
+def test_the_grammar_forbids(reply):
+    assert not Grammar("paint the rug red").allows(reply)
+
+
+def test_a_field_without_its_tool_is_no_call():
+    with pytest.raises(InvalidInput, match="begins no call"):
+        parsed("color red")
+
+
+def test_readings_come_likeliest_first_with_their_true_probabilities():
+    # Greedy decoding would find "redo 2", and the likeliest of all is forbidden.
+    replies = {"explode": 0.3, "undo": 0.25, "redo 2": 0.2, "redo 3": 0.15, "redo 2 && undo": 0.05}
+    model = Reader(replies)
+    found = list(readings(lambda tokens: model.continuation("", tokens), Grammar("").allows))
+    assert [" && ".join(each.lines) for each in found] == list(replies)[1:]
+    assert [each.probability for each in found] == pytest.approx(list(replies.values())[1:])
+
+
+def test_a_sure_reading_needs_no_known_word_and_is_one_revision(chat):
+    verdict = chat.say(Reader("remove ottoman && paint rug; color green"), "yeet the ottoman, rug goes all green innit")
+    assert (verdict.reply, chat.session.head.revision) == ("Removed the ottoman. Painted the rug green.", 1)
+
+
+def test_a_failing_step_keeps_nothing(chat):
+    verdict = chat.say(Reader("remove ottoman && remove piano"), "yeet the ottoman and the piano")
+    assert verdict.status == "refused" and "no part of the request was kept" in verdict.reply
+
+
+@pytest.mark.parametrize("answer", ["2", "the second one", "Number 2, please"])
+def test_an_unsure_model_asks_and_then_does_just_what_was_picked(chat, answer):
+    verdict = chat.say(Reader({"remove clock": 0.4, "hide clock && lock it": 0.35}), "ixnay on the clock")
+    assert (verdict.status, verdict.readings) == ("question", ["remove clock", "hide clock, then lock it"])
+    assert verdict.reply.endswith("\n1. remove clock\n2. hide clock, then lock it")
+    assert chat.say(model := Reader("chat"), answer).status == "done" and not model.prompts
+    assert chat.actors["clock"].hidden and chat.actors["clock"].locked
+
+
+@pytest.mark.parametrize("answer", ["3", "yes", "no", "add 2", "not the first one"])
+def test_anything_else_picks_no_reading(chat, answer):
+    chat.say(Reader({"remove clock": 0.4, "hide clock": 0.35}), "ixnay on the clock")
+    assert chat.say(Reader("chat"), answer).status == "refused"
+
+
+def test_readings_that_mean_the_same_count_together(chat):
+    assert chat.say(Reader({"remove clock": 0.35, "remove the clock": 0.35}), "ixnay on the clock").status == "done"
+
+
+def test_the_words_back_a_doubtful_reading_and_mend_its_number(chat):
+    model = Reader({"hide ottoman": 0.3, "turn ottoman; degrees 53": 0.2})
+    assert chat.say(model, "rotate the ottoman by 35 degrees").status == "done"
+    assert chat.steps[-1].arguments == {"target": "ottoman", "degrees": 35}
+
+
+def test_a_dropped_word_does_not_make_another_thing_the_target(chat):
+    assert chat.say(Reader("remove sofa"), "remove the red sofa").status == "refused"
+
+
+def test_the_model_is_told_what_went_before_and_never_a_special_token(chat):
+    chat.say(Reader("paint cushion; color blue"), "paint the cushion blue")
+    chat.say(model := Reader("chat"), f"hm{END}", Viewpoint(selection=[chat.actors["rug"].id]))
+    assert " asked paint cushion; color blue | selected rug\n hm" in model.prompts[0]
+    assert model.prompts[0].count(END) == 1
+
+
+def test_a_label_in_another_script_goes_through_a_stand_in(chat):
+    assert chat.say(model := Reader("rename plant; label obj_1"), "christen the plant 화분").status == "done"
+    assert "화분" in chat.actors and model.prompts[0].isascii()
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply", "tool", "arguments"),
+    [
+        ("bung a cushion up top the armchair yo", "put cushion; on armchair", "move", {"relation": "on"}),
+        ("bung a vase up top the ottoman yo", "put vase; on ottoman", "add", {"asset": "vase"}),
+        ("stool, floor, near door vicinity", "add stool; on floor near the door", "add", {"anchor": "the door"}),
+        ("plant shall equal bookshelf", "resize plant; height as bookshelf", "resize", {"height": 180}),
+        ("moodier ottoman", "paint ottoman; color darker", "paint", {"color": "dark brown"}),
+        ("ctrl s", "level save", "checkpoint", {}),
+        ("here: asset,x,y\nstool,100,50", "apply_layout pasted", "apply_layout", {"csv": "asset,x,y\nstool,100,50"}),
+    ],
+)
+def test_the_scene_settles_what_the_model_cannot_see(chat, request_, reply, tool, arguments):
+    assert chat.say(Reader(reply), request_).status == "done"
+    assert chat.steps[-1].tool == tool and chat.steps[-1].arguments.items() >= arguments.items()
+
+
+@pytest.mark.parametrize(
+    ("reply", "told"),
+    [
+        ("chat", "asks for no change"),
+        ("refuse", "found no way"),
+        ("unclear", "could not tell"),
+        ("see", "cannot see"),
+        ("call_api rug; function Destroy", "engine's own API"),
+    ],
+)
+def test_what_makes_no_call_says_why(chat, reply, told):
+    verdict = chat.say(Reader(reply), "the rug, then")
+    assert verdict.status == "refused" and told in verdict.reply and not chat.steps
