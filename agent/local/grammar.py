@@ -15,6 +15,7 @@ from scenewright.core.errors import InvalidInput
 from tools.registry import Tool
 
 _MOST_FOR_A_TOOL = 400
+_NEED_NO_THING = ("level", "apply_outcome", "parity", "set_physics", "settle")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,14 @@ def choices(clauses: Clauses) -> dict[str, Choice]:
         if not any(_completes(other, each) for other in found):
             by_text.setdefault(written(each.tool, each.call.arguments), each)
     return by_text
+
+
+def is_plain_call(choice: Choice) -> bool:
+    """All its words are known, and so are its things: it is no request for what the tools cannot do."""
+    passage = choice.passage
+    is_about_something = bool(passage.simple or passage.needed) or choice.tool in _NEED_NO_THING
+    is_known = is_about_something and not passage.strange
+    return choice.cued and choice.call.present and (is_known or choice.adjustment is not None)
 
 
 def _fits(choice: Choice) -> bool:

@@ -7,7 +7,7 @@ from agent.local.answers import Request, request_of
 from agent.local.clauses import Clauses
 from agent.local.decoding import Reply
 from agent.local.existing import calls_for
-from agent.local.grammar import Choice, choices
+from agent.local.grammar import Choice, choices, is_plain_call
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
 from agent.local.things import labels_in
@@ -20,7 +20,6 @@ from tools.catalog import TOOLS
 from tools.run import Run
 
 _MOST_CHARACTERS = 300
-_NEED_NO_THING = ("level", "apply_outcome", "parity", "set_physics", "settle")
 # A grammar gets a call out of the model however little it wanted to write one. These are the least probabilities that
 # it must itself have given to an editing tool: when all the words are known, when one speaks for that tool, when none
 # does, and on a second try.
@@ -59,7 +58,7 @@ class _Attempt:
             offered, rest = choices(clauses), clauses.rest
             if not any(each.adjustment for each in offered.values()) and (reason := refusals.beyond(rest)):
                 return Verdict("refused", reason)
-            may_end = bool(self._written) and not rest.needed and not any(map(_is_plain, offered.values()))
+            may_end = bool(self._written) and not rest.needed and not any(map(is_plain_call, offered.values()))
             text = self._chosen(offered, may_end) if offered or not self._written else ""
             if text not in offered:
                 if may_end:
@@ -72,7 +71,7 @@ class _Attempt:
 
     def _chosen(self, offered: dict[str, Choice], may_end: bool) -> str:
         """A call that the model means, or CHAT if it is sure of that, or else no text."""
-        is_plain = any(map(_is_plain, offered.values()))
+        is_plain = any(map(is_plain_call, offered.values()))
         may_refuse = not is_plain or any(each.adjustment for each in offered.values())
         text, reply = self._ask([*offered, *([""] if may_end else [CHAT, REFUSE] if may_refuse else [CHAT])])
         if text and text not in offered:
@@ -96,7 +95,7 @@ class _Attempt:
     def _is_meant(self, choice: Choice, reply: Reply, least: float = 0.0) -> bool:
         # Before a later call's name comes the choice to go on at all, which the words that are left have settled.
         probability = reply.probability(reply.text.index("("), after=int(bool(self._written)))
-        own = _LEAST_PLAIN if _is_plain(choice) else _LEAST_CUED if choice.cued else _LEAST_UNCUED
+        own = _LEAST_PLAIN if is_plain_call(choice) else _LEAST_CUED if choice.cued else _LEAST_UNCUED
         return not TOOLS[choice.tool].edits or probability >= max(least, own)
 
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
@@ -124,14 +123,6 @@ class _Attempt:
             return failure
         second = self._make(text, others)
         return failure if isinstance(second, Verdict) and second.status != "question" else second
-
-
-def _is_plain(choice: Choice) -> bool:
-    """All its words are known, and so are its things: it is no request for what the tools cannot do."""
-    passage = choice.passage
-    is_about_something = bool(passage.simple or passage.needed) or choice.tool in _NEED_NO_THING
-    is_known = is_about_something and not passage.strange
-    return choice.cued and choice.call.present and (is_known or choice.adjustment is not None)
 
 
 def _asks_whether(choice: Choice) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from agent.local.grammar import Choice
+from agent.local.lexicon import DETERMINERS
 from agent.local.things import Things
 from agent.local.trained.shorthand import PUT, Call, tool_of
 from scenewright.assets.names import is_color, material_named
@@ -36,6 +37,13 @@ def agrees(own: Call, other: Call, things: Things) -> bool:
     )
 
 
+def means_the_same(one: Call, other: Call, things: Things) -> bool:
+    """Of two of the model's own calls, as "put mug" and "add mug" or "the sofa" and "that sofa" do."""
+    return agrees(one, other, things) and all(
+        value == other.arguments.get(name) for name, value in one.arguments.items() if name not in (*_THINGS, "asset")
+    )
+
+
 def _as_move(put: Call) -> Call:
     return Call("move", {"target" if name == "asset" else name: value for name, value in put.arguments.items()})
 
@@ -43,11 +51,11 @@ def _as_move(put: Call) -> Call:
 def _is_same(name: str, own: Any, other: Any, things: Things) -> bool:
     if other is None:
         return False
-    if name in _THINGS:
-        meant, spelt = _ids(own, things), _ids(other, things)
+    if name in _THINGS and not isinstance(own, int):  # `explore` takes a number for its `like`.
+        meant, spelt = ids_of(own, things), ids_of(other, things)
         return not meant or meant == spelt or _has_lost_a_look(own, other) or bool(spelt and _lost(own, other))
     if isinstance(own, dict) and isinstance(other, dict):
-        return own.keys() <= other.keys()
+        return {key.replace("_", " ") for key in own} <= {key.replace("_", " ") for key in other}
     if name in _CLOSED or isinstance(own, bool):
         return bool(own == other)
     if name in ("factor", "degrees") and isinstance(own, int | float) and isinstance(other, int | float):
@@ -62,7 +70,7 @@ def _strays(own: dict[str, Any], choice: Choice, things: Things) -> bool:
         return False
     if not choice.call.present and not any(_has_lost_a_look(own.get(name), other.get(name)) for name in _THINGS):
         return True
-    is_stated = own.get("factor") in stated and other.get("factor") not in stated and len(choice.passage.strange) > 0
+    is_stated = own.get("factor") in stated and other.get("factor") not in stated
     return is_stated or bool({"on", "train"} & other.keys() - own.keys())
 
 
@@ -73,12 +81,13 @@ def _lost(own: Any, other: Any) -> set[str]:
 
 def _has_lost_a_look(own: Any, other: Any) -> bool:
     """ "The red sofa" is never a blue one."""
-    return any(is_color(word) or material_named(word) for word in _lost(own, other))
+    lost = _lost(own, other) - DETERMINERS
+    return bool(lost) and all(is_color(word) or material_named(word) or word in ("dark", "light") for word in lost)
 
 
-def _ids(words: Any, things: Things) -> set[str]:
+def ids_of(words: Any, things: Things) -> set[str]:
     every = words if isinstance(words, list) else [words]
-    return {actor.id for each in every for actor in things.fitting(each) or ()}
+    return {actor.id for each in every for actor in things.fitting(str(each)) or ()}
 
 
 def _shared(own: dict[str, Any], other: dict[str, Any]) -> int:

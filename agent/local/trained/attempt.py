@@ -8,14 +8,15 @@ from agent.local import lexicon, refusals
 from agent.local.answers import Request
 from agent.local.clauses import Clauses
 from agent.local.existing import calls_for
-from agent.local.grammar import Choice, choices
+from agent.local.forces import is_ruled_out
+from agent.local.grammar import Choice, choices, is_plain_call
 from agent.local.model import LocalModel
 from agent.local.things import Things
-from agent.local.trained.agreement import agrees, backing
-from agent.local.trained.grounding import grounded
+from agent.local.trained.agreement import backing, ids_of, means_the_same
+from agent.local.trained.grounding import grounded, placed
 from agent.local.trained.reader import readings_of
 from agent.local.trained.search import Reading
-from agent.local.trained.shorthand import CHAT, DECLINING, UNCLEAR, Call, tool_of
+from agent.local.trained.shorthand import CHAT, DECLINING, UNCLEAR, Call, tool_of, written
 from agent.local.wording import Wording
 from agent.verdict import UNCHANGED, PastTurn, Verdict
 from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable
@@ -27,6 +28,8 @@ from tools.run import Run
 _WORTH_OFFERING, _SURE, _CERTAIN = 0.03, 0.5, 0.95
 _BACKING = 20  # How much more it counts if the request's own words spell out the same call.
 _MOST_OFFERED = 3
+_AT_A_LOSS = 0.3  # if its readings have less probability than this between them
+_MANY = 5
 _JOBS = ("make_dataset", "train")
 _THEN = ", then "
 _AROUND_A_NUMBER = lexicon.POLITE | lexicon.words("the one number option i mean meant do that yes yeah yep sure")
@@ -50,6 +53,7 @@ class Attempt:
         self._answered: frozenset[int] | None = frozenset()  # None once a call was made that the words do not spell out
         self._offered: list[Choice] | None = None
         self._edited = False
+        self._whole = Clauses(wording, run.context).rest
 
     def verdict(self, model: LocalModel, history: Sequence[PastTurn]) -> Verdict:
         self._run.progress("Asking the local model")
@@ -59,10 +63,16 @@ class Attempt:
             ranked = self._ranked([*(each for _, each in ranked), reading])
             if ranked[0][0] >= _CERTAIN or (ranked[0][0] >= _SURE and not self._has_rival(ranked[0][1])):
                 break
-        if not ranked:
-            return self._declined(UNCLEAR)
-        belief, best = ranked[0]
-        if belief >= _SURE or (not _edits(best) and (belief >= _WORTH_OFFERING or best.calls[0].tool in DECLINING)):
+        belief, best = ranked[0] if ranked else (0.0, Reading([UNCLEAR], 0.0))
+        # Unless the words back it, a `call_api` cannot be made.
+        held = sum(each.probability for _, each in ranked if each.calls[0].tool != "call_api")
+        if belief < _SURE and held < _AT_A_LOSS and (plain := self._only_plain_reading()):
+            belief, best = _SURE, plain
+        if not _edits(best):
+            return self.carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
+        if best.calls[0].tool not in ("call_api", "compose") and (reason := refusals.beyond(self._whole)):
+            return Verdict("refused", reason)
+        if belief >= (_CERTAIN if self._is_risky(best) else _SURE):
             return self.carry_out(best)
         offered = [each for belief, each in ranked if belief >= _WORTH_OFFERING and each.calls[0].tool not in DECLINING]
         if not offered:
@@ -97,6 +107,26 @@ class Attempt:
             each.call.present for each in backing(reading.calls[0], self._spelt_out(), Things(self._run.context))
         )
 
+    def _only_plain_reading(self) -> Reading | None:
+        """The call that all the words spell out, if there is just one and no word is unknown."""
+        whole = [
+            each for each in self._spelt_out() if is_plain_call(each) and each.passage.needed >= self._whole.needed
+        ]
+        if len(whole) != 1 or self._whole.strange:
+            return None
+        return Reading([written(Call(whole[0].tool, whole[0].call.arguments))], 0.0)
+
+    def _is_risky(self, reading: Reading) -> bool:
+        """It removes much, or goes against the words: they ask a question, or for more than a robot can do."""
+        targets = (each.arguments["target"] for each in reading.calls if each.tool == "remove")
+        if sum(len(ids_of(each, Things(self._run.context))) for each in targets) >= _MANY:
+            return True
+        whole, wording = self._whole, self._wording
+        if wording[0] in ("would", "will") and wording[1] in ("the", "a", "this", "that"):
+            return True
+        is_contrary = whole.is_question or (whole.doer and is_ruled_out(reading.calls[0].tool, whole))
+        return bool(is_contrary) and not self._is_backed(reading)
+
     def _has_rival(self, reading: Reading) -> bool:
         """Whether the words spell out some other call, which the model's next readings may agree with."""
         return any(each.cued and each.call.present for each in self._spelt_out()) and not self._is_backed(reading)
@@ -112,7 +142,7 @@ class Attempt:
         things = Things(self._run.context)
         for choice in (exact := backing(call, self._spelt_out(), things))[:2]:
             if choice.call.present == exact[0].call.present:
-                yield calls_for(choice, self._request), choice
+                yield [placed(each, things) for each in calls_for(choice, self._request)], choice
         if not exact and call.tool != "call_api":
             own = Call(call.tool, self._request.clarified(call.tool, call.arguments))
             yield [grounded(own, things, self._request.text)], None
@@ -142,14 +172,13 @@ class Attempt:
         return not self._edited and bool(self._wording.find({"there", "how many", "any", "have a", "have an", "count"}))
 
     def _declined(self, answer: str) -> Verdict:
-        rest = Clauses(self._wording, self._run.context).rest
         known = {CHAT: refusals.NO_REQUEST, UNCLEAR: refusals.UNCLEAR, "see": refusals.SEEING}.get(answer)
-        return Verdict("refused", known or refusals.beyond(rest) or refusals.no_way(rest))
+        return Verdict("refused", known or refusals.beyond(self._whole) or refusals.no_way(self._whole))
 
 
 def _implies(reading: Reading, other: Reading, things: Things) -> bool:
     pairs = zip(other.calls, reading.calls, strict=False)
-    return len(reading.lines) == len(other.lines) and all(agrees(*pair, things) for pair in pairs)
+    return len(reading.lines) == len(other.lines) and all(means_the_same(*pair, things) for pair in pairs)
 
 
 def _edits(reading: Reading) -> bool:

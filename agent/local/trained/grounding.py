@@ -1,6 +1,7 @@
 """From a call that the model wrote without seeing the scene to the call that is made on it."""
 
 import contextlib
+import math
 import re
 from typing import Any
 
@@ -22,9 +23,7 @@ _SHADES = {"darker": "dark", "lighter": "light"}
 
 
 def grounded(call: Call, things: Things, request: str) -> Call:
-    tool, arguments = call.tool, dict(call.arguments)
-    if isinstance(arguments.get("anchor"), str) and tool in (PUT, "add", "move", "duplicate", "pick_and_place"):
-        arguments |= _place(arguments, things)
+    tool, arguments = placed(call, things)
     match tool:
         case "put":
             return _put(arguments, things, request)
@@ -36,6 +35,8 @@ def grounded(call: Call, things: Things, request: str) -> Call:
             actor = next(iter(_actors(arguments["target"], things)), None)
             if actor and (color := color_word(things.context.geometry, actor)):
                 arguments["color"] = f"{shade} {color.split()[-1]}"
+        case "generate" if (params := arguments.get("params", {})).get("around") == "this" and not things.has("this"):
+            arguments["params"] = {name: params[name] for name in params if name != "around"}  # It fits in by itself.
         case "set_joints":
             arguments["values"] = _joint_values(arguments, things)
         case "light" if arguments.get("target") == "it" and not any(each.lights for each in _actors("it", things)):
@@ -45,6 +46,12 @@ def grounded(call: Call, things: Things, request: str) -> Call:
         case "level" if arguments.get("action") == "save" and not things.context.engine.level:
             return Call("checkpoint", {"name": "checkpoint"})  # Every edit is stored already.
     return Call(tool, arguments)
+
+
+def placed(call: Call, things: Things) -> Call:
+    is_placing = call.tool in (PUT, "add", "move", "duplicate", "pick_and_place")
+    has_anchor = isinstance(call.arguments.get("anchor"), str)
+    return Call(call.tool, call.arguments | (_place(call.arguments, things) if is_placing and has_anchor else {}))
 
 
 def _actors(words: str | list[str], things: Things) -> list[Actor]:
@@ -114,7 +121,8 @@ def _joint_values(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
     owners, values = _actors(arguments["target"], things), dict(arguments["values"])
     now = {joint.name: value for owner in owners[:1] for joint, value in things.context.geometry.joints(owner)}
     for name, value in values.items():
-        if change := re.fullmatch(r"by (-?\d+(?:\.\d+)?)( deg\w*| cm)?", str(value)):
+        if change := re.fullmatch(r"by (-?\d+(?:\.\d+)?)( deg\w*| rad\w*| cm)?", str(value)):
+            amount = math.degrees(float(change[1])) if "rad" in value else float(change[1])
             names = parts_named(list(now), name)[0]
-            values[name] = round(now[names[0]] + float(change[1]), 1) if len(names) == 1 else float(change[1])
+            values[name] = round(now[names[0]] + amount, 1) if len(names) == 1 else amount
     return values

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from agent.local.model import LocalModel
+from agent.local.things import labels_in
 from agent.local.trained import shorthand
 from agent.local.trained.grammar import Grammar
 from agent.local.trained.prompt import Before, prompt_for
 from agent.local.trained.search import Reading, readings
 from agent.local.wording import Wording
 from agent.verdict import PastTurn
+from scenewright.assets.names import mended
 from tools.run import Run
 
 _TYPOGRAPHY = str.maketrans({"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": " - ", "…": "..."})
@@ -27,7 +29,9 @@ def readings_of(
     prompt = prompt_for(_respelt(text.translate(_TYPOGRAPHY), wording), _before(run, history))
     prompt = _FOREIGN_WORD.sub(stand_in, prompt)
     words = {name: word for word, name in stand_ins.items()}
-    for each in readings(lambda tokens: model.continuation(prompt, tokens, run.cancel), Grammar(prompt).allows):
+    named = {word for label in labels_in(run.context) for word in label.split()}
+    grammar = Grammar(" ".join([prompt, *(mended(word, named) for word in wording.words if word.isalpha())]))
+    for each in readings(lambda tokens: model.continuation(prompt, tokens, run.cancel), grammar.allows):
         yield each._replace(lines=[re.sub(r"\bobj_\d+", lambda m: words.get(m[0], m[0]), line) for line in each.lines])
 
 
