@@ -45,5 +45,5 @@ def verdict_of_failure(step: Step, error: BaseException | None, partly_done: boo
     if partly_done:
         reply = f"The {step.tool} step failed, so no part of the request was kept. {step.summary}"
     else:
-        reply = f"{step.summary} {UNCHANGED}"
+        reply = f"{step.summary.removesuffix(UNCHANGED).strip()} {UNCHANGED}"
     return Verdict("failed" if isinstance(error, Unavailable) else "refused", reply, note)

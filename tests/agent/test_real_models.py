@@ -1,4 +1,4 @@
-"""Real models: one behind llama.cpp's OpenAI-compatible server, and one as the local model."""
+"""Real models: one behind llama.cpp's OpenAI-compatible server, our own, and another as the local model."""
 
 import contextlib
 import threading
@@ -13,7 +13,7 @@ from scenewright.core.errors import Unavailable
 from scenewright.core.workers import Worker
 from tests.support import ROOT, require
 
-# The smallest that can follow worked examples.
+# The base of our own, and the smallest that can follow worked examples.
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
@@ -26,12 +26,17 @@ def gguf(model_cache):
     return weights.gguf_path(MODEL, model_cache)
 
 
-@pytest.fixture(scope="module")
-def local(gguf, model_cache, tmp_path_factory):
-    settings = tmp_path_factory.mktemp("settings") / "settings.json"
-    models = Models(settings_file=settings, cache_dir=model_cache, base_url=None, api_key=None, model=MODEL)
+@contextlib.contextmanager
+def running(model, cache, folder):
+    models = Models(settings_file=folder / "settings.json", cache_dir=cache, base_url=None, api_key=None, model=model)
     with contextlib.closing(models), pytest.MonkeyPatch.context() as patch:
         patch.setenv("OMP_THREAD_LIMIT", "1")  # Other tests have the other cores, so more threads would only wait.
+        yield models
+
+
+@pytest.fixture(scope="module")
+def local(gguf, model_cache, tmp_path_factory):
+    with running(None, model_cache, tmp_path_factory.mktemp("settings")) as models:
         yield models
 
 
@@ -63,6 +68,13 @@ def test_two_steps_are_one_revision(local, chat):
     verdict = chat.say(local, "remove the ottoman and paint the rug green")
     assert verdict.reply == "Removed the ottoman. Painted the rug green."
     assert chat.session.head.revision == revision + 1
+    assert 0 < verdict.usage.output_tokens < verdict.usage.input_tokens < 50
+
+
+def test_any_other_model_is_prompted(gguf, model_cache, tmp_path, chat):
+    with running(MODEL, model_cache, tmp_path) as models:
+        verdict = chat.say(models, "remove the ottoman and paint the rug green")
+    assert verdict.reply == "Removed the ottoman. Painted the rug green."
     usage = verdict.usage
     assert 0 < usage.output_tokens < usage.input_tokens - usage.cached_tokens < 200 < usage.cached_tokens
 
@@ -87,10 +99,10 @@ def test_a_process_that_dies_in_mid_request_costs_that_request_and_is_replaced(l
     chat.say(local, "remove the ottoman")
     process = psutil.Process(local.backend()._worker.pid)
 
-    def freeze_and_soon_kill(step):
+    def freeze_and_soon_kill(*_):
         process.suspend()
         threading.Timer(1.0, process.kill).start()
 
-    verdict = chat.say(local, "remove the clock and paint the rug green", on_step=freeze_and_soon_kill)
+    verdict = chat.say(local, "remove the clock and paint the rug green", on_progress=freeze_and_soon_kill)
     assert verdict.status == "failed" and "stopped unexpectedly" in verdict.reply and "ottoman" not in chat.actors
     assert chat.say(local, "remove the clock").status == "done"

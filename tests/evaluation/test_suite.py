@@ -57,7 +57,7 @@ def test_claiming_success_and_doing_nothing_fails_every_case_that_wants_somethin
     results = [
         runner.play(entry, lambda *_: Verdict("done", "Done."))
         for entry in suite.entries
-        if entry.category != "what_if"
+        if entry.category not in ("what_if", "newcomers", "features")  # Their earlier turns take seconds.
     ]
     assert [each.entry.where for each in results if each.trial is None] == []
     assert [each.entry.where for each in results if bool(each.faults) == bool(each.entry.case.unchanged)] == []
