@@ -1,6 +1,7 @@
 """A request carried out by the local model: one call at a time, each chosen from what the words and the scene allow."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from agent.local import refusals
 from agent.local.answers import Request, request_of
@@ -29,10 +30,11 @@ _LEAST_FOR_DECLINING, _LEAST_AGAINST_PLAIN = 0.02, 0.5
 
 
 def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn]) -> Verdict:
-    reading = chosen_reading(text, history)
-    if reading:
-        text, history = history[-1].text, history[:-1]
     request = request_of(run.context, text, history)
+    is_earlier = bool(request.meant) or request.text != text  # It completes or repeats what was said before.
+    said_at = max((at for at, turn in enumerate(history) if is_earlier and turn.text == request.text), default=None)
+    if reading := chosen_reading(request.text, before := history[:said_at]):
+        request = replace(request, text=before[-1].text)
     if len(request.text) > _MOST_CHARACTERS:
         return Verdict("refused", refusals.TOO_LONG)
     wording = Wording(request.text, {word for label in labels_in(run.context) for word in label.split()})

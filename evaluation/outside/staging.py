@@ -81,7 +81,8 @@ def _start(text: str, errand: Errand, cast: list[Noun]) -> Start:
     small = draw([noun for noun in OBJECTS if noun.label not in _BULKY], OTHERS - _FURNITURE)
     for index, noun in enumerate(small):  # Three on each top, and the rest on the ground, so that there is always room.
         on_top = {"relation": "on", "anchor": _label(tops[index % 2])}
-        setup.append(_add(noun, **(on_top if index < 6 else {"location": _at(220, 150 * index - 1125)})))
+        is_on_top = index < 6 and noun.label != "newspaper"  # It can be too wide for what is left of a dresser.
+        setup.append(_add(noun, **(on_top if is_on_top else {"location": _at(220, 150 * index - 1125)})))
     return Start(template="empty", view=((900, 0, 480), (-150, 0, 40)), setup=setup)
 
 

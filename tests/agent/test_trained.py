@@ -129,6 +129,17 @@ def test_an_unsure_model_asks_and_then_does_just_what_was_picked(chat, answer):
     assert chat.actors["clock"].hidden and chat.actors["clock"].locked
 
 
+def test_a_picked_reading_may_raise_a_question_of_its_own(chat):
+    chat.say(Reader({"remove cushion": 0.4, "hide cushion": 0.35}), "ixnay on the cushion")
+    assert len(chat.say(Reader("chat"), "2").candidates) == 2
+    assert chat.say(Reader("chat"), "the white one").status == "done" and chat.actors["white cushion"].hidden
+
+
+def test_to_remove_much_it_must_be_certain(chat):
+    assert chat.say(Reader({"remove all furniture": 0.9}), "furniture, ugh").readings == ["remove all furniture"]
+    assert chat.say(Reader("chat"), "yes").status == "done" and "sofa" not in chat.actors
+
+
 @pytest.mark.parametrize("answer", ["3", "yes", "no", "add 2", "not the first one"])
 def test_anything_else_picks_no_reading(chat, answer):
     chat.say(Reader({"remove clock": 0.4, "hide clock": 0.35}), "ixnay on the clock")

@@ -16,7 +16,7 @@ from tools.catalog import TOOLS
 from tuning.__main__ import training_data
 from tuning.conversations import conversation_of, conversations
 from tuning.expansion import read_phrasings
-from tuning.overlap import Sentences, evaluation_sentences
+from tuning.overlap import Sentences
 
 
 @pytest.fixture(scope="module")
@@ -47,16 +47,16 @@ def test_a_seed_gives_the_same_conversations_of_every_sort(phrasings):
     assert all(any(each.before[at] for each in first) for at in range(3))
 
 
-def test_no_sentence_of_the_evaluation_is_in_the_data(phrasings):
+def test_no_sentence_of_the_evaluation_or_of_an_outside_file_is_in_the_data(phrasings, tmp_path):
     def bare(text):
         return re.sub(r"\b(the|an?|please)\b|\W", "", text.casefold())
 
-    def copies(data):
-        return [each.request for each in itertools.islice(data, 2500) if bare(each.request) in sentences]
-
-    sentences = {bare(entry.case.say) for entry in load_suite().entries} - {""}
-    assert copies(conversations(phrasings, 0)), "Unfiltered, some short requests do coincide."
-    assert copies(training_data(0)) == []
+    planted = [f"The {each.request.upper()}!" for each in itertools.islice(conversations(phrasings, 0), 20)]
+    (tmp_path / "goals.jsonl").write_text("\n\n".join(json.dumps({"text": each}) for each in planted))
+    sentences = {bare(each) for each in (*planted, *(entry.case.say for entry in load_suite().entries))}
+    assert [
+        each for each in itertools.islice(training_data(0, [tmp_path]), 2000) if bare(each.request) in sentences
+    ] == []
 
 
 @pytest.mark.parametrize(
@@ -72,11 +72,6 @@ def test_no_sentence_of_the_evaluation_is_in_the_data(phrasings):
 )
 def test_near_copies_are_told_from_other_sentences(text, is_copy):
     assert Sentences(["put a red mug on that desk by the window", "undo that"]).has_one_like(text) == is_copy
-
-
-def test_outside_sentences_are_kept_out_too(tmp_path):
-    (tmp_path / "goals.jsonl").write_text(json.dumps({"text": "Heat the kumquat"}) + "\n\n")
-    assert "Heat the kumquat" in evaluation_sentences([tmp_path])
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,10 @@ MOST_CALLS = 6
 RELATIVE = re.compile(r"(by|as) (.+)")  # "by 30", of a joint, and "as sofa", of a size
 _NAMING = ("target", "anchor", "to", "facing", "like", "after", "via", "robot", "label", "asset", "look_at")
 _UNSAID = (
-    "it them this these that those there viewer everything all both each every other one rest a on in the of next to "
-    "room floor ground wall robot people person sun sky scene ceiling middle corner left right back top end shelf "
-    "except i just changed closest nearest under above behind front fog light lamp spotlight side with are not thing"
+    "her him around it them this these that those there viewer everything all both each every other one rest a on "
+    "in the of next to room floor ground wall robot people person sun sky scene ceiling middle corner left right "
+    "back top end shelf except i just changed closest nearest under above behind front fog light lamp spotlight "
+    "side with are not thing"
 )
 
 
