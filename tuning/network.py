@@ -109,6 +109,8 @@ class Network(nn.Module):
         packed = torch.cat([turning * angles.cos() + torch.cat([-high, low], 2) * angles.sin(), values], 1)
         real = is_real.flatten().nonzero()[:, 0]
         padded = packed.new_zeros(is_real.numel(), *packed.shape[1:]).index_copy_(0, real, packed)
-        query, key, value = torch.split(padded.unflatten(0, is_real.shape).transpose(1, 2), [heads, shared, shared], 1)
+        query, key, value = torch.split(
+            torch.unflatten(padded, 0, is_real.shape).transpose(1, 2), [heads, shared, shared], 1
+        )
         mixed = functional.scaled_dot_product_attention(query, key, value, is_causal=True, enable_gqa=True)
         return mixed.transpose(1, 2).reshape(is_real.numel(), -1).index_select(0, real)

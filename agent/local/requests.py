@@ -13,7 +13,8 @@ from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
 from agent.local.things import labels_in
 from agent.local.trained import adapter
-from agent.local.trained.attempt import Attempt, chosen_reading
+from agent.local.trained.asking import chosen_reading
+from agent.local.trained.attempt import Attempt
 from agent.local.wording import Wording
 from agent.verdict import PastTurn, Verdict
 from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable

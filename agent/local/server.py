@@ -20,6 +20,7 @@ from agent.local.trained.prompt import END
 from scenewright.core.errors import Unavailable
 
 _ROOM_AFTER_PREFIX = 512
+_ADAPTED_CONTEXT = 1536  # An emoji may be four tokens.
 _LONGEST_REPLY, _RIVALS = 120, 4
 _TOKENS_AT_ONCE = 128
 _PREFIXES_KEPT = 3
@@ -107,7 +108,7 @@ class Adapted(Hosted):
     def load(self) -> bool:
         """Gets ready to serve, or says False if `prepare` must run first."""
         if self._server is None and self._gguf.exists():
-            self._server = _start_llama(self._gguf, _ROOM_AFTER_PREFIX, self._key, self._cache_dir, self._adapter)
+            self._server = _start_llama(self._gguf, _ADAPTED_CONTEXT, self._key, self._cache_dir, self._adapter)
         return self._server is not None
 
     def continuation(self, prompt: str, tokens: Sequence[int]) -> tuple[list[list[Candidate]], int, int]:

@@ -135,6 +135,10 @@ def test_a_picked_reading_may_raise_a_question_of_its_own(chat):
     assert chat.say(Reader("chat"), "the white one").status == "done" and chat.actors["white cushion"].hidden
 
 
+def test_a_size_like_that_of_an_unclear_thing_is_asked_about(chat):
+    assert len(chat.say(Reader("resize plant; height as lamp"), "plant shall equal lamp").candidates) == 2
+
+
 def test_to_remove_much_it_must_be_certain(chat):
     assert chat.say(Reader({"remove all furniture": 0.9}), "furniture, ugh").readings == ["remove all furniture"]
     assert chat.say(Reader("chat"), "yes").status == "done" and "sofa" not in chat.actors

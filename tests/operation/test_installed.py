@@ -23,7 +23,7 @@ from tests.support import ROOT, require
 
 TOKEN = "a token of some length"
 AUTHORISED = {"Authorization": f"Bearer {TOKEN}"}
-NOT_SHIPPED = ("tests/", "benchmarks/", "docs/", "examples/", ".ci/")
+NOT_SHIPPED = ("tuning/", "tests/", "benchmarks/", "docs/", "examples/", ".ci/")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 
 

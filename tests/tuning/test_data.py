@@ -53,7 +53,7 @@ def test_no_sentence_of_the_evaluation_or_of_an_outside_file_is_in_the_data(phra
 
     planted = [f"The {each.request.upper()}!" for each in itertools.islice(conversations(phrasings, 0), 20)]
     (tmp_path / "goals.jsonl").write_text("\n\n".join(json.dumps({"text": each}) for each in planted))
-    sentences = {bare(each) for each in (*planted, *(entry.case.say for entry in load_suite().entries))}
+    sentences = {bare(each) for each in (*planted, *(entry.case.say for entry in load_suite().entries))} - {""}
     assert [
         each for each in itertools.islice(training_data(0, [tmp_path]), 2000) if bare(each.request) in sentences
     ] == []

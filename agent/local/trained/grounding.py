@@ -19,6 +19,7 @@ from tools.whatif.questions import targets_of
 
 _NEAR = ("next to", "beside", "by", "near")
 _BESIDE = re.compile(rf"(.+?) ({'|'.join(_NEAR)}|behind|in front of|left of|right of|under) (.+)")
+_SIZES = ("width", "depth", "height", "length")
 _SHADES = {"darker": "dark", "lighter": "light"}
 
 
@@ -30,7 +31,10 @@ def grounded(call: Call, things: Things, request: str) -> Call:
         case "move":
             arguments["target"] = _any_of(arguments, things)
         case "resize":
-            arguments |= _sizes_of_others(arguments, things)
+            others = {name: said[2] for name in _SIZES if (said := RELATIVE.fullmatch(str(arguments.get(name))))}
+            if unclear := next((each for each in others.values() if len(_actors(each, things)) != 1), None):
+                return Call("describe", {"target": unclear, "to": unclear})  # It fails, or asks which is meant.
+            arguments |= {name: _size(_actors(each, things)[0], name, things) for name, each in others.items()}
         case "paint" if shade := _SHADES.get(arguments.get("color", "")):
             actor = next(iter(_actors(arguments["target"], things)), None)
             if actor and (color := color_word(things.context.geometry, actor)):
@@ -108,13 +112,9 @@ def _any_of(arguments: dict[str, Any], things: Things) -> str | list[str]:
     return found if found[1:] else found[0]
 
 
-def _sizes_of_others(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
-    found = {}
-    for name in ("width", "depth", "height", "length"):
-        if said := RELATIVE.fullmatch(str(arguments.get(name))):
-            depth, width, height = size_of(things.context.geometry, things.context.actors(said[2])[0]).round(1).tolist()
-            found[name] = {"width": width, "depth": depth, "height": height}.get(name, max(width, depth))
-    return found
+def _size(actor: Actor, name: str, things: Things) -> float:
+    depth, width, height = size_of(things.context.geometry, actor).round(1).tolist()
+    return float({"width": width, "depth": depth, "height": height}.get(name, max(width, depth)))
 
 
 def _joint_values(arguments: dict[str, Any], things: Things) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 BEGIN, END = "<|im_start|>", "<|im_end|>"
-_LONGEST_CALL = 70
+_LONGEST_CALL, _LONGEST_LABEL = 70, 40
 
 
 class Before(NamedTuple):
@@ -14,7 +14,10 @@ class Before(NamedTuple):
     @property
     def line(self) -> str:
         call = self.call if len(self.call) <= _LONGEST_CALL else self.call[:_LONGEST_CALL].rpartition(";")[0]
-        parts = [call and f"{'asked' if self.is_open else 'did'} {call}", self.selected and f"selected {self.selected}"]
+        parts = [
+            call and f"{'asked' if self.is_open else 'did'} {call}",
+            self.selected and f"selected {self.selected[:_LONGEST_LABEL]}",
+        ]
         return " | ".join(filter(None, parts))
 
 
