@@ -139,6 +139,19 @@ def test_a_size_like_that_of_an_unclear_thing_is_asked_about(chat):
     assert len(chat.say(Reader("resize plant; height as lamp"), "plant shall equal lamp").candidates) == 2
 
 
+@pytest.mark.parametrize(
+    ("text", "replies"),
+    [
+        ("the sofa is green", {"paint sofa; color green": 0.7}),
+        ("scrub the rug", {"remove rug": 0.9}),
+        ("would the rug go?", {"remove rug": 0.9}),
+        ("remove the clock and feed the dog", {"remove clock": 0.4}),
+    ],
+)
+def test_a_reading_that_goes_against_the_words_is_only_offered(chat, text, replies):
+    assert chat.say(Reader(replies), text).readings == list(replies)
+
+
 def test_to_remove_much_it_must_be_certain(chat):
     assert chat.say(Reader({"remove all furniture": 0.9}), "furniture, ugh").readings == ["remove all furniture"]
     assert chat.say(Reader("chat"), "yes").status == "done" and "sofa" not in chat.actors

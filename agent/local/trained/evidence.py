@@ -14,6 +14,7 @@ from tools.run import Run
 
 _BACKING = 20  # How much more a reading counts if the words spell out the same call.
 _MANY = 5
+_COSTLY = ("remove", "paint", "replace")  # What was there is gone.
 
 
 class Evidence:
@@ -41,7 +42,14 @@ class Evidence:
         return sorted(zip(beliefs, readings, strict=True), key=lambda pair: -pair[0])
 
     def _is_backed(self, reading: Reading) -> bool:
-        return any(each.call.present for each in backing(reading.calls[0], self.spelt_out(), Things(self._run.context)))
+        """A lone call is not, if it leaves out another order, whose verb is unknown."""
+        found = backing(reading.calls[0], self.spelt_out(), Things(self._run.context))
+        is_alone = len(reading.lines) == 1
+        return any(each.call.present and not (is_alone and self._leaves_an_order(each)) for each in found)
+
+    def _leaves_an_order(self, made: Choice) -> bool:
+        rest = Clauses(self._wording, self._run.context, made.passage.positions).rest
+        return bool(rest.needed) and rest.opens_strangely and not rest.is_remark
 
     def only_plain_reading(self) -> Reading | None:
         """The call that all the words spell out, if there is just one and no word is unknown."""
@@ -52,14 +60,16 @@ class Evidence:
         return Reading([line], 0.0) if Grammar(line).allows(line + END) else None
 
     def is_risky(self, reading: Reading) -> bool:
-        """It removes much, or goes against the words: they ask a question, or for more than a robot can do."""
+        """It removes much, or the words ask a question, only remark, have an unknown verb or are beyond a robot."""
         targets = (each.arguments["target"] for each in reading.calls if each.tool == "remove")
         if sum(len(ids_of(each, Things(self._run.context))) for each in targets) >= _MANY:
             return True
         whole, wording = self.whole, self._wording
         if wording[0] in ("would", "will") and wording[1] in ("the", "a", "this", "that"):
             return True
-        is_contrary = whole.is_question or (whole.doer and is_ruled_out(reading.calls[0].tool, whole))
+        is_idle = whole.is_question or (whole.is_remark and not whole.is_complaint and "," not in wording.words)
+        is_guess = whole.opens_strangely and reading.calls[0].tool in _COSTLY and "," not in wording.words
+        is_contrary = is_idle or is_guess or (whole.doer and is_ruled_out(reading.calls[0].tool, whole))
         return bool(is_contrary) and not self._is_backed(reading)
 
     def has_rival(self, reading: Reading) -> bool:
