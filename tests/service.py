@@ -39,7 +39,7 @@ class Service:
         self.environment = {**inherited, **environment}
 
     def __enter__(self):
-        if not (assets := self.data_dir / "assets").exists():  # Building them takes as long as the start itself.
+        if not (assets := Path(self.data_dir) / "assets").exists():  # Building them takes as long as the start itself.
             shutil.copytree(_living_room_assets().name, assets)
         return self.start()
 

@@ -144,7 +144,7 @@ def test_a_size_like_that_of_an_unclear_thing_is_asked_about(chat):
     [
         ("the sofa is green", {"paint sofa; color green": 0.7}),
         ("scrub the rug", {"remove rug": 0.9}),
-        ("would the rug go?", {"remove rug": 0.9}),
+        ("would the rug work in blue?", {"paint rug; color blue": 0.3}),
         ("remove the clock and feed the dog", {"remove clock": 0.4}),
     ],
 )
@@ -164,7 +164,7 @@ def test_anything_else_picks_no_reading(chat, answer):
 
 
 def test_readings_that_mean_the_same_count_together(chat):
-    assert chat.say(Reader({"remove clock": 0.35, "remove the clock": 0.35}), "ixnay on the clock").status == "done"
+    assert chat.say(Reader({"hide clock": 0.35, "hide the clock": 0.35}), "ixnay on the clock").status == "done"
 
 
 def test_the_words_back_a_doubtful_reading_and_mend_its_number(chat):
