@@ -33,9 +33,9 @@ LOOP_SIZE = 640, 480
 
 
 class StampingHost(Host):
-    def __init__(self, folder, backend):
+    def __init__(self, folder, *others):
         self._marker, self._last = folder.parent / "keep", (None, None)
-        super().__init__(folder, backend)
+        super().__init__(folder, *others)
 
     def draw_changed(self, changed, request):
         if not self._marker.exists():
