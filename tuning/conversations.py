@@ -80,7 +80,7 @@ def _drawn(phrasings: Phrasings, chance: random.Random) -> Phrasing:
 
 
 def _is_joinable(each: Conversation) -> bool:
-    is_short = len(each.request) < 70 and not re.search(r"[.?!:]", each.request.replace(". ", "!").replace(".", ""))
+    is_short = len(each.request) < 70 and not re.search(r"[?!:]|\. ", each.request)
     return is_short and each.before == Before() and not any(_tool(line) in _ALONE for line in each.lines)
 
 
