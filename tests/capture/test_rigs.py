@@ -47,8 +47,9 @@ def test_a_turntable_is_an_even_circle_and_a_dome_has_no_clumps(ground):
     assert (again == dome).all() and not np.allclose(other, dome)
 
 
-def test_a_video_of_a_thing_against_a_wall_has_no_jump(room):
-    steps = np.linalg.norm(np.diff(eyes(planned(room, target="sofa", format="mp4", views=30)), axis=0), axis=1)
+@pytest.mark.parametrize("arc", [{}, {"arc": 270}, {"arc": 120, "azimuth": 60}])
+def test_a_video_of_a_thing_against_a_wall_has_no_jump(room, arc):
+    steps = np.linalg.norm(np.diff(eyes(planned(room, target="sofa", format="mp4", views=30, **arc)), axis=0), axis=1)
     assert steps.max() < 1.05 * steps.min()
 
 

@@ -70,12 +70,12 @@ class Around:
             turns, heights = self._probes
             index = np.argmax(self._merits(shown, least))
             return self._placed(chosen, turns[[index]], heights[[index]], least)[0]
-        start, span = _longest_run(is_free) if self.is_smooth and not is_free.all() else (0.0, 1.0)
+        start, span = self._longest_run(is_free) if self.is_smooth and not is_free.all() else (0.0, 1.0)
         total = count if span < 1 else math.ceil(count / is_free.mean())
         while total < 40 * count + 4 * _PROBES:
             turns, heights = self._pattern(total)
             if span < 1:
-                turns = (start + span * np.linspace(0, 1, total)) % 1
+                turns = self._wrapped(start + span * np.linspace(0, 1, total))
             stands, shown = self._placed(chosen, turns, heights, least)
             if len(rows := np.flatnonzero(shown >= least)) >= count:
                 rows = rows[np.linspace(0, len(rows), count, endpoint=False).astype(int)]
@@ -92,7 +92,8 @@ class Around:
     def _gaps_told(self, chosen: _Try, is_free: Flags, start: float, span: float) -> str:
         """Judged by the probes, since the gaps between a few views are no fault of the place."""
         turns, heights = self._probes
-        is_used = is_free & ((turns - start) % 1 <= span + 1e-9)
+        along = self._wrapped(turns - start)
+        is_used = is_free & (along >= -1e-9) & (along <= span + 1e-9)
         used = np.sort(turns[is_used])
         gaps = np.diff([*used, used[0] + 1] if self.arc == 360 else [0, *used, 1]) * self.arc
         if not (missing := float(gaps[gaps > _NOTABLE_GAP].sum())):
@@ -104,6 +105,18 @@ class Around:
         cause = f": the {blocker.label} is in the way" if blocker else ""
         covered = max(round(self.arc - missing, -1), 10)
         return f"The views cover only about {covered:.0f}° of the {self.arc:g}° round {subject.name}{cause}."
+
+    def _wrapped(self, turns: Floats) -> Floats:
+        """Only a whole ring's ends meet."""
+        return turns % 1 if self.arc == 360 else turns
+
+    def _longest_run(self, is_free: Flags) -> tuple[float, float]:
+        """The turn at which the longest unbroken stretch of free probes starts, and its share of the arc."""
+        is_ring, count = self.arc == 360, len(is_free)
+        edges = np.flatnonzero(np.diff(np.tile(is_free, 1 + is_ring), prepend=False, append=False)).reshape(-1, 2)
+        first, end = edges[np.argmax(edges[:, 1] - edges[:, 0])]
+        steps, origin = (count, 0.5) if is_ring else (count - 1, 0.0)
+        return float(first / steps + origin), float(min(end - 1 - first, steps) / steps)
 
     @property
     def _probes(self) -> tuple[Floats, Floats]:
@@ -154,7 +167,7 @@ class Around:
             if is_single:
                 return float(self._merits(shown, least).max()) ** 3
             is_free = shown >= least
-            unbroken = _longest_run(is_free)[1] if self.is_smooth and is_free.any() else 1.0
+            unbroken = self._longest_run(is_free)[1] if self.is_smooth and is_free.any() else 1.0
             return float((shown * is_free).mean()) * (unbroken + 1e-3)
 
         best, shown, _ = max(tries, key=lambda each: worth(each[1]) * each[2])
@@ -200,11 +213,3 @@ class Around:
         given = [name for name in ("distance", "fov", "elevation") if getattr(self, name) is not None]
         advice = f"Leave out {given[0]}" if given else "Move or open what hides it"
         return f"No camera can see {subject.name} whole{cause}. {advice}, use cutaway for walls, or give poses."
-
-
-def _longest_run(is_free: Flags) -> tuple[float, float]:
-    """Where on a ring of probes, whose first is at the turn 0.5, the longest free arc starts; and its length."""
-    count = len(is_free)
-    edges = np.flatnonzero(np.diff(np.concatenate([[False], is_free, is_free, [False]]))).reshape(-1, 2)
-    first, end = edges[np.argmax(edges[:, 1] - edges[:, 0])]
-    return float(first / count + 0.5), float(min(end - 1 - first, count) / count)
