@@ -16,6 +16,7 @@ from scenewright.pcg.registry import GENERATORS
 from scenewright.render.drawlist import DrawList, place
 from tests.assets.geometry import collider_triangles, first_hit, triangles_of
 from tests.editor import Editor
+from tests.pcg.graphing import plan_of
 from tests.support import ROOT
 
 DOWN, SKY = (0, 0, -1), 10_000.0
@@ -126,6 +127,14 @@ def test_what_cannot_be_is_refused(library):
         GENERATORS["forest"].plan(library, 0, SMALL | {"count": 900, "width": 1000})
     with pytest.raises(NotFound, match="castle"):
         GENERATORS["forest"].plan(library, 0, {"path_to": "the castle"})
+
+
+def test_a_path_takes_an_empty_area_and_a_mere_point_for_water(library):
+    spot = {"spot": {"type": "sample_places", "at": [[300, 0]]}, "pool": {"type": "outline", "of": "spot"}}
+    nodes = spot | {"level": {"type": "plane"}, "way": {"type": "path", "area": "land", "surface": "level"}}
+    assert "would end where it starts" in plan_of(library, nodes | {"land": {"type": "footprint"}}).says
+    nodes["way"]["water"] = "pool"
+    assert [each.label for each in plan_of(library, nodes | {"land": {"type": "area"}}).actors] == ["path"]
 
 
 def test_a_route_goes_round_a_hill_and_a_pond_and_fails_at_a_moat():

@@ -70,7 +70,7 @@ def route(
     numbers = np.pad(np.where(free > 0, np.arange(len(places)), -1).reshape(_STEPS, -1), 2, constant_values=-1)
     pairs = np.hstack([np.stack([numbers, np.roll(numbers, move, (0, 1))]).reshape(2, -1) for move in _MOVES])
     here, there = pairs[:, (pairs >= 0).all(axis=0)]
-    lengths = np.linalg.norm(places[here] - places[there], axis=1)
+    lengths = np.linalg.norm(places[here] - places[there], axis=1).clip(1e-9)
     costs = lengths * (toll[here] + toll[there] + ((z[here] - z[there]) / lengths / _EASY_GRADE) ** 2)
     source, last = (int(np.where(free > 0, np.hypot(*(places - at).T), np.inf).argmin()) for at in (start, end))
     ways = coo_array((costs, (here.astype(np.int32), there.astype(np.int32))), (len(places),) * 2)

@@ -203,6 +203,9 @@ def path(
     if line is None:
         run.say("No path could be laid, because water or things bar every way.")
         return None
+    if np.ptp(line, axis=0).max() < 1:
+        run.say("No path was laid, because it would end where it starts.")
+        return None
     asset = trail_asset(run.library, line, width, heights, "#" + bytes(COVERS[cover].trail).hex())
     run.output(Planned(run.library.add_mesh(asset), "path", Transform(), collision=False))
     return Spline(line, width)
@@ -223,7 +226,8 @@ def _approach(thing: Area, front: Floats | None, other: Floats, width: float) ->
         other = middle_of(thing) + front * float(np.ptp(thing.box, axis=0).sum())
         met = shapely.LineString([other, middle_of(thing)]).intersection(thing.shape)
         thing = thing if met.is_empty else Area(met)
-    at = shapely.get_coordinates(shapely.shortest_line(thing.shape.boundary, shapely.Point(other)))[0]
+    edge = thing.shape.boundary or thing.shape  # A point has none.
+    at = shapely.get_coordinates(shapely.shortest_line(edge, shapely.Point(other)))[0]
     out = (other - at) / max(float(np.hypot(*(other - at))), 1e-6)
     return np.array([at, at + out * (width / 2 + 130)])
 
