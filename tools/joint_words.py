@@ -38,6 +38,8 @@ def joint_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, nam
     """A sentence for each kind of change, with `name` for the actor."""
     if not (old.mesh and new.mesh and old.mesh.mesh == new.mesh.mesh and old.mesh.joints != new.mesh.joints):
         return
+    if old.transform != new.transform and character_of(after, new):  # Its limbs move wherever it goes.
+        return
     pairs = zip(before.joints(old), after.joints(new), strict=True)
     changes = [(joint, was, now) for (joint, was), (_, now) in pairs if was != now]
     changes = [each for each in changes if abs(each[2] - each[1]) >= _SLIGHT / 5] or changes[:1]

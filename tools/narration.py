@@ -6,12 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
+from scenewright.core.arrays import Floats
 from scenewright.core.colors import color_family, color_in_words
 from scenewright.core.rotations import normalize_degrees
 from scenewright.core.words import listed, plural, singular
 from scenewright.placement.items import Item, asset_name, size_in_words
-from scenewright.scene.geometry import DOWN, Geometry
+from scenewright.scene.geometry import DOWN, TOUCH, Geometry
 from scenewright.scene.records import Actor, LightComponent
 from scenewright.scene.references.nouns import unnumbered
 from scenewright.scene.snapshot import Diff, creation_order
@@ -45,11 +47,13 @@ def length_in_words(centimetres: float) -> str:
     )
 
 
-def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[str]) -> str:
-    """What changed, the subjects first. Empty if nothing did."""
-    regenerated, told = regenerations(before.snapshot, after.snapshot, diff)
+def narrate(before: Geometry, after: Geometry, diff: Diff, subjects: Collection[str], returned: Collection[str]) -> str:
+    """What changed, the subjects first. Empty if nothing did. The `returned` have come back, and are not new."""
+    regenerated, told = regenerations(before.snapshot, after.snapshot, diff, returned)
     pairs = [diff.actors[each] for each in sorted(diff.actors, key=creation_order) if each not in told]
-    sentences = list(_additions(after, [new for old, new in pairs if new and not old]))
+    sentences = list(_additions(after, [new for old, new in pairs if new and not old and new.id not in returned]))
+    if back := [new for _, new in pairs if new and new.id in returned]:
+        sentences.insert(0, f"Brought back {_names(back)}.")
     if removed := [old for old, new in pairs if old and not new]:
         sentences.append(f"Removed {_names(removed)}.")
     modified = [(old, new) for old, new in pairs if old and new]
@@ -243,9 +247,13 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
     if after.is_foreign(new):  # Its pivot swings when it turns or grows where it stands.
         moves = (Item(after, new).middle - Item(before, old).middle, (after.box(new) - before.box(old)).mean(0))
         distance = round(min(float(np.linalg.norm(each)) for each in moves), 4)
+    level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
+    if not level and was.scale == now.scale and (centre := _centre_of_ball(after, new)) is not None:
+        distance = round(float(np.linalg.norm(now.apply(centre) - was.apply(centre))), 4)
+        if distance > TOUCH:  # It has rolled, and which way up it lies means nothing.
+            was = replace(was, rotation=now.rotation)
     degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
     is_turned = not np.allclose(was.rotation, now.rotation, rtol=0, atol=0.5 if distance else 0)
-    level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
     follows_slope = (
         was.rotation[::2] != now.rotation[::2] and after.has_terrain and distance > 0 and bool(after.supports(new))
     )
@@ -258,6 +266,15 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
         place = _place(after, new, alone) if detailed else ""
         sentences.insert(int(was.scale != now.scale), f"Moved {_NAME}{far}" + (f", now {place}." if place else "."))
     return sentences
+
+
+def _centre_of_ball(geometry: Geometry, actor: Actor) -> Floats | None:
+    """In its own space. None unless it is one sphere."""
+    shapes = asset.colliders if (asset := geometry.asset(actor)) and actor.instance_count is None else ()
+    if len(shapes) != 1 or shapes[0].kind != "sphere":
+        return None
+    sizes = np.abs(np.multiply(shapes[0].size, actor.transform.scale))
+    return np.array(shapes[0].center) if np.allclose(sizes, sizes[0]) else None
 
 
 def _light_changes(was: LightComponent, now: LightComponent, alone: bool) -> Iterator[str]:

@@ -256,7 +256,7 @@ class Run:
     def _perform(self, context: Context, name: str, arguments: Any) -> Step:
         tool, draft, before = tool_named(name), context.draft, context.geometry
         made, subjects, ran = len(draft.calls), draft.subjects, len(draft.engine.irreversible)
-        promised = len(draft.afterwards)
+        promised, issued = len(draft.afterwards), len(draft.issued)
         draft.engine.cancel = self.cancel
         draft.engine.consent = () if self._preview else self._viewpoint.consent  # A preview must leave no trace.
         try:
@@ -268,7 +268,9 @@ class Run:
         finally:
             self.irreversible += (lasting := draft.engine.irreversible[ran:])
         diff, self.picture = draft.engine.diff(journal), outcome.picture
-        account = self._account(context, before, diff, outcome)
+        went_back = any(call.tool in _PAST_LOCKS for call in draft.calls[made:])
+        returned = set(diff.changes().added).difference(draft.issued[issued:]) if went_back else ()
+        account = self._account(context, before, diff, outcome, returned)
         if name in _PAST_LOCKS and (account or name != "restore"):
             done = {"undo": "Undone", "redo": "Redone"}.get(name, "Restored")
             account = f"{done}. {account if diff else 'Nothing had to change.'}".strip()
@@ -288,12 +290,13 @@ class Run:
         return step
 
     @staticmethod
-    def _account(context: Context, before: Geometry, diff: Diff, outcome: Outcome) -> str:
+    def _account(context: Context, before: Geometry, diff: Diff, outcome: Outcome, returned: Collection[str]) -> str:
         if outcome.headline and diff.actors.keys() & set(outcome.subjects):
             told = {*outcome.subjects, *outcome.also_told}
             others = {each: pair for each, pair in diff.actors.items() if each not in told}
-            return f"{outcome.headline} {narrate(before, context.geometry, Diff(others, diff.view), ())}".strip()
-        return narrate(before, context.geometry, diff, set(outcome.subjects))
+            rest = narrate(before, context.geometry, Diff(others, diff.view), (), returned)
+            return f"{outcome.headline} {rest}".strip()
+        return narrate(before, context.geometry, diff, set(outcome.subjects), returned)
 
     def _show(self) -> bool:
         self._session.show(self._draft)

@@ -138,3 +138,12 @@ def test_a_long_trajectory_is_thinned_and_keeps_its_end(ground):
     assert (
         900 <= len(times) <= 1801 and times[-1] == 5001 / 30 and 0 < np.diff(times).min() <= np.diff(times).max() < 0.14
     )
+
+
+def test_a_ball_that_rolls_is_not_told_as_tilted(ground):
+    ball = ground.add("ball", at=(0, 0, 0))
+    start = ground.middle(ball)
+    summary = ground("push", target=ball, strength="gentle").summary
+    assert summary.startswith(f"Moved the ball {np.linalg.norm(ground.middle(ball) - start):.0f} cm")
+    assert "Tilted" not in summary and "Turned" not in summary
+    assert "Turned the ball 30° to the right." in ground("turn", target=ball, degrees=30).summary

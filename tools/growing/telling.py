@@ -1,7 +1,7 @@
 """What has become of generators, in words, from the records before and after."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from scenewright.core.words import listed
@@ -52,7 +52,9 @@ def name_of(owner: Actor) -> str:
     return owner.label.replace(" generator", "") if made_by(owner).loose else owner.label
 
 
-def regenerations(before: Snapshot, after: Snapshot, diff: Diff) -> tuple[list[str], set[str]]:
+def regenerations(
+    before: Snapshot, after: Snapshot, diff: Diff, returned: Collection[str]
+) -> tuple[list[str], set[str]]:
     """A sentence for each generator that has come, gone or run, and the actors that then need none of their own."""
     sentences, told = list[str](), set[str]()
     for owner in dict.fromkeys(each.id for snapshot in (before, after) for each in generators_in(snapshot)):
@@ -68,7 +70,8 @@ def regenerations(before: Snapshot, after: Snapshot, diff: Diff) -> tuple[list[s
             told |= set() if made_by(new).loose else outputs
         elif new and outputs & diff.actors.keys():
             is_new = not any(each in before for each in outputs)
-            sentences.append(f"{'Added' if is_new else 'Rebuilt'} the {name_of(new)}, with {contents(after, new)}.")
+            verb = "Rebuilt" if not is_new else "Brought back" if owner in returned else "Added"
+            sentences.append(f"{verb} the {name_of(new)}, with {contents(after, new)}.")
             told |= {owner, *outputs}
         elif old and outputs and not any(each in after for each in outputs):
             sentences.append(f"Removed the {name_of(old)}, with {contents(before, old)}.")
@@ -121,10 +124,8 @@ def _shown(snapshot: Snapshot, value: Any) -> str:
         return "on" if value else "off"
     if isinstance(value, int | float):
         return f"{value:,.6g}"
-    return (
-        "unset"
-        if value is None
-        else actor.label
-        if (actor := snapshot.get(str(value)))
-        else str(value)[:60].replace("_", "_" if str(value).startswith("/") else " ")
-    )
+    if value is None:
+        return "unset"
+    if actor := snapshot.get(text := str(value)):
+        return actor.label
+    return text[:60] if text.startswith("/") else text[:60].replace("_", " ")
