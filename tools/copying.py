@@ -154,13 +154,15 @@ def replace_with(context: Context, args: Replace) -> Outcome:
     for old_id in [actor.id for actor in context.actors(args.target)]:
         context.cancel.check()
         geometry = context.geometry
+        if old_id not in geometry.snapshot:  # It was attached to an earlier one.
+            continue
         old = Item.of(geometry, geometry.snapshot[old_id])
         if geometry.role(old.actor) not in ("object", "covering"):
             raise Refused(f"The {old.actor.label} cannot be replaced. Paint it, or remove it and add another.")
         goal = goal_in_place_of(geometry, context.view, old.actor)
         blueprint = blueprint_of(context, args.asset, args, goal)
         on_top = [] if old.is_covering else [each for each in old.load if old.actor in geometry.supports(each)]
-        stacks = [Item.of(geometry, each) for each in on_top]
+        stacks = [Item.of(geometry, each) for each in on_top if not each.parent]
         with settling(context):
             # A door's or a window's opening is closed before anything is fitted there.
             with settling(context) if is_set_in_wall(geometry, old.actor) else contextlib.nullcontext():

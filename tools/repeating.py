@@ -17,7 +17,8 @@ from tools.registry import Example, Outcome, tool
 from tools.values import Strict, Words
 
 _ROLES = ("target", "anchor")
-_NOT_REPEATED = ("undo", "redo", "checkpoint", "restore", "describe", "see", "would_fit")
+_LOOK_UPS = ("describe", "see", "would_fit", "find_assets", "find_generators", "search_api", "describe_api")
+_NOT_REPEATED = ("undo", "redo", "checkpoint", "restore", *_LOOK_UPS)
 _LOOKED_THROUGH = 50
 
 

@@ -339,3 +339,10 @@ def test_a_kettle_next_to_a_sink_stays_on_the_worktop(ground):
     counter = ground.add("counter", relation="next_to", anchor=sink, gap=0.5)
     kettle = ground.add("kettle", relation="next_to", anchor=sink)
     assert ground.box(kettle)[0, 2] == pytest.approx(ground.box(counter)[1, 2], abs=0.2)
+
+
+def test_replacing_a_thing_and_what_is_attached_to_it(ground):
+    table = ground.add("dining table", (0, 0, 0))
+    mug = ground.add("mug", relation="on", anchor=table)
+    ground("call_api", target=mug, function="K2_AttachToActor", args={"ParentActor": table})
+    assert ground("replace", target=[table, mug], asset="crate").changes.removed == [table, mug]

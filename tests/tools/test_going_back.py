@@ -83,3 +83,29 @@ def test_a_checkpoint_in_a_request_names_the_scene_at_that_point(room):
         run.call("remove", {"target": "sofa"})
         run.commit("more")
     assert room.session.head.revision == 1 == room.workspace.store.scene(room.session.id).revision
+
+
+def test_what_was_removed_is_told_as_back_and_not_as_new(room):
+    room("remove", target="ottoman")
+    assert room("undo").summary == "Undone. Brought back the ottoman."
+    room("replace", target="ottoman", asset="stool")
+    summary = room("repeat", target="plant", instead=True).summary
+    assert "Brought back the ottoman." in summary and summary.count("Added") == 1
+
+
+def test_undoing_a_walk_does_not_list_the_joints(ground):
+    person = ground.add("person", (0, 0, 0))
+    assert "joints" in ground("set_joints", target=person, values={"Hips_yaw": 5}).summary
+    with ground.run() as run:
+        run.call("set_joints", {"target": person, "values": {"Hips_yaw": 10}})
+        run.call("move", {"target": person, "location": {"X": 100, "Y": 0, "Z": 0}})
+        run.commit("walk")
+    assert ground("undo").summary == "Undone. Moved the person 100 cm, now on the ground."
+
+
+def test_a_look_up_before_an_edit_is_not_what_is_repeated(room):
+    with room.run() as run:
+        run.call("find_assets", {"query": "mug"})
+        run.call("add", {"asset": "mug", "relation": "on", "anchor": "coffee table"})
+        run.commit("a mug")
+    assert "Added a mug on the side table" in room("repeat", target="side table", instead=True).summary
