@@ -36,12 +36,12 @@ def capture(context: Context, args: Capture) -> Outcome:
     if jobs is None:
         says = f"Planned {running.title_of(plan)}. Nothing was written, since no jobs are run here."
         return Outcome({"views": len(plan.shots)}, plan.targets, says)
-    follows_edits = draft.kind() is not None
+    revision = context.revision_later()
     result: dict[str, Any] = {"state": "It starts when this request ends, and the user is then told how it went."}
 
     def start() -> str:
         """After the commit, so that a request that is dropped starts no job, and one that is replayed only one."""
-        kept = replace(plan, revision=draft.kept.revision) if follows_edits and draft.kept else plan
+        kept = replace(plan, revision=revision())
         order = running.Order(kept, list(snapshot), snapshot.view, is_level=level is not None).encoded()
         title, total = running.title_of(kept), len(kept.shots)
         job = jobs.submit(running.KIND, order, scene=kept.scene, revision=kept.revision, title=title, total=total)

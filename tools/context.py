@@ -59,6 +59,11 @@ class Context:
     def resolver(self) -> Resolver:
         return Resolver(self.geometry, self.view, self.draft.subjects, self.viewpoint.selection)
 
+    def revision_later(self) -> Callable[[], int]:
+        """What tells, after the commit, which revision has the edits that the request has made so far."""
+        draft, has_edits = self.draft, self.draft.kind() is not None
+        return lambda: (draft.kept if has_edits and draft.kept else draft.base).revision
+
     def survey(self, actors: Sequence[Actor] = (), point: Vec3 | None = None, within: float = _REACH) -> Floats:
         """Has the engine find the true shapes around these, or else around what is looked at. Gives the box."""
         geometry, reach = self.geometry, np.array([[-within, -within, -MAX_LENGTH_CM], [within, within, _REACH]])

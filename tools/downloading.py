@@ -19,13 +19,12 @@ class Download(Strict):
 def download(context: Context, args: Download) -> Outcome:
     """Gives the address from which the whole scene downloads as a file. csv is a layout for a spreadsheet, and
     scenewright an archive with the history. bvh and animated.glb hold the latest motion."""
-    draft = context.draft
-    follows_edits = draft.kind() is not None
+    draft, kept_as = context.draft, context.revision_later()
     result: dict[str, Any] = {"state": "The user is given the address when this request ends."}
 
     def offer() -> str:
         """After the commit, which gives the request's own edits their revision."""
-        revision = (draft.kept if follows_edits and draft.kept else draft.base).revision
+        revision = kept_as()
         path = export_named(f"scene.{args.format}")
         address = f"/v1/scenes/{draft.past.scene_id}/{path}?revision={revision}"
         result.update(state="offered", download=address, export=path, revision=revision)

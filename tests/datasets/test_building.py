@@ -6,7 +6,9 @@ import numpy as np
 
 from scenewright.scene.geometry import Geometry
 from tests.editor import Editor
+from tools.catalog import TOOLS
 from tools.datasets.building import build
+from tools.datasets.calls import STEP_TOOLS
 from tools.datasets.chance import Dice
 from tools.datasets.checking import order_of
 
@@ -72,3 +74,10 @@ def test_the_scenes_own_generator_runs_again_for_each_sample(ground):
     counts = np.array([sum(thing.category == "cube" for thing in each.plan.things) for each in every])
     assert len({each.layout for each in every}) == 3 and ((counts >= 4) & (counts <= 6)).all()
     assert len({each.layout for each in samples(ground, 2, reseed=False)}) == 1
+
+
+def test_a_step_may_replace_a_thing(ground):
+    ground.add("cube")
+    (built,) = samples(ground, 1, steps=[{"replace": {"target": "cube", "asset": "mug"}}])
+    assert {"cube", "mug"} & {each.label for each in built.snapshot} == {"mug"}
+    assert set(STEP_TOOLS) <= TOOLS.keys()

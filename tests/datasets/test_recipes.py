@@ -1,5 +1,6 @@
 """Reading and checking recipes, all before any sample is made."""
 
+import contextlib
 import json
 from collections import Counter
 
@@ -8,13 +9,17 @@ import pytest
 from api.recipes import RecipeFile
 from api.settings import Settings
 from scenewright.core.errors import InvalidInput, ScenewrightError
+from scenewright.jobs.queue import Jobs
+from scenewright.jobs.task import Kind
 from scenewright.scene.snapshot import Snapshot
 from tests.support import ROOT
 from tools.datasets.calls import calls_of
 from tools.datasets.chance import Dice
 from tools.datasets.checking import order_of
+from tools.datasets.job import KIND
 from tools.datasets.reading import Document
 from tools.datasets.recipe import recipe_of
+from tools.run import Run
 
 BOMB = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"{name}: &{name} [{', '.join([f'*{before}'] * 9)}]\n" for before, name in zip("abcdefgh", "bcdefghi", strict=True)
@@ -144,3 +149,12 @@ def test_the_examples_are_valid(order_from, name):
 )
 def test_the_tool_takes_no_file_address_or_other_scene(ground, recipe):
     ground.refuses(InvalidInput, "read only by|no such field|not the scene", "make_dataset", recipe=recipe)
+
+
+def test_a_recipe_names_the_revision_that_its_samples_start_from(ground, tmp_path):
+    with contextlib.closing(Jobs(tmp_path, {KIND: Kind(lambda _: {"summary": ""})})) as jobs:
+        with Run(ground.session, ground.workspace.simulator, jobs=jobs) as run:
+            step = run.call("make_dataset", {})
+            run.call("add", {"asset": "cube"})
+            assert run.commit("both").revision == 1
+        assert step.result["recipe"]["revision"] == 0

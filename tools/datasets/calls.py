@@ -13,11 +13,12 @@ from tools.datasets.chance import Dice, drawn, length
 from tools.datasets.reading import Where, at, fault
 from tools.datasets.recipe import Generation, Recipe
 from tools.growing.memory import generator_for, generator_named, pcg_of
+from tools.lighting import hour_of
 
 Call = tuple[str, dict[str, Any], Where]  # a tool, its arguments, and the field that asks for it
 # They change only the draft, and keep nothing in the library under a name.
 STEP_TOOLS = (
-    "add", "move", "turn", "resize", "paint", "remove", "duplicate", "replace_with", "swap", "align", "distribute",
+    "add", "move", "turn", "resize", "paint", "remove", "duplicate", "replace", "swap", "align", "distribute",
     "open", "set_joints", "generate", "regenerate", "bake", "rename", "hide", "light", "look", "drop", "pour", "throw",
     "push", "topple", "settle", "simulate", "set_physics",
 )  # fmt: skip
@@ -64,8 +65,8 @@ def _step(step: dict[str, Any], dice: Dice | int, seed: int, where: Where) -> Ca
     if len(step) != 1 or not isinstance(given := next(iter(step.values())) or {}, dict):
         raise fault(where, "A step is one tool with its arguments, such as `add: {asset: mug}`.")
     (name,) = step
-    if name not in (known := [each for each in STEP_TOOLS if each in TOOLS]):
-        hint = did_you_mean(name, known, f"A step may be {listed(known, 'or')}.")
+    if name not in STEP_TOOLS:
+        hint = did_you_mean(name, STEP_TOOLS, f"A step may be {listed(STEP_TOOLS, 'or')}.")
         raise fault((*where, name), f"{quoted(name)} is not a tool for a step.{hint}")
     schema, where = TOOLS[name].schema, (*where, name)
     arguments = {key: value for key, value in given.items() if name != "generate" or key != "params"}
@@ -95,8 +96,6 @@ def _generator(given: Generation, where: Where) -> Generator:
 
 
 def _params(generator: Generator, given: dict[str, Any], dice: Dice | int, where: Where) -> dict[str, Any]:
-    from tools.lighting import hour_of
-
     values = {}
     for name, value in given.items():
         if not (parameter := generator.parameters.get(name)):

@@ -54,11 +54,12 @@ def make_dataset(context: Context, args: MakeDataset) -> Outcome:
         return Outcome(
             {"samples": recipe.count}, says=f"Planned {title}. Nothing was written, since no jobs are run here."
         )
+    kept_as = context.revision_later()
     result: dict[str, Any] = {"state": "It starts when this request ends, and the user is then told how it went."}
 
     def start() -> str:
         """After the commit, as a capture does."""
-        scene, revision = draft.past.scene_id, (draft.kept if draft.kind() and draft.kept else draft.base).revision
+        scene, revision = draft.past.scene_id, kept_as()
         kept = order if recipe.scene else replace(order, written=order.written | {"scene": scene, "revision": revision})
         total = previewed(kept).recipe.count * kept.views
         job = jobs.submit(

@@ -35,12 +35,12 @@ def explore(context: Context, args: Explore) -> Outcome:
     title = telling.title_of(study)
     if jobs is None:
         return Outcome({"count": study.count}, says=f"Planned: {title}. Nothing was made, since no jobs are run here.")
-    follows_edits = draft.kind() is not None
+    revision = context.revision_later()
     result: dict[str, Any] = {"state": "It starts when this request ends, and the user then sees the gallery."}
 
     def start() -> str:
         """After the commit, so that a request that is dropped starts no job."""
-        kept = replace(study, revision=draft.kept.revision) if follows_edits and draft.kept else study
+        kept = replace(study, revision=revision())
         order = ENCODER.encode(Order(study=kept, actors=list(snapshot), view=snapshot.view))
         job = jobs.submit(
             KIND, order, scene=kept.scene, revision=kept.revision, title=title, total=kept.count + kept.budget
