@@ -14,7 +14,7 @@ from scenewright.physics.simulator import MAX_SECONDS
 from scenewright.render.passes import Pass
 from tools.arguments import Size, Things
 from tools.lighting import hour_of
-from tools.values import Number, Rotator, Strict, Vector, Words, not_boolean
+from tools.values import Number, Rotator, Strict, Vector, Whole, Words
 
 MAX_VIEWS = 10_000
 Rig: TypeAlias = Literal["orbit", "dome", "room", "stereo", "grid", "fly_through", "view", "saved", "poses", "attached"]
@@ -129,7 +129,6 @@ def _matrix(rows: list[list[float]]) -> Any:
     return rows
 
 
-Whole = Annotated[int, BeforeValidator(not_boolean)]
 Side = Annotated[Whole, Field(ge=16, le=4096)]
 Fov = Annotated[Number, Field(ge=5, le=150)]
 Focal = Annotated[Number, Field(gt=0, le=1e6)]

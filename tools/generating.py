@@ -26,7 +26,7 @@ from tools.growing.telling import contents, counts_of, name_of
 from tools.growing.values import changed, settled_values
 from tools.registry import Example, Outcome, tool
 from tools.spawning import free_labels
-from tools.values import Strict, Vector, View, Words, not_boolean
+from tools.values import Strict, Vector, View, Whole, Words, not_boolean
 from tools.viewing import Look, look
 
 _RELATION = re.compile(
@@ -57,7 +57,7 @@ Target = Annotated[Words, Field(description="The generator, or a part of what it
 class Generate(Strict):
     generator: Name | None = None
     graph: dict[str, Any] | None = Field(None, description="Your own, in place of a generator: see find_generators.")
-    seed: Annotated[int, BeforeValidator(not_boolean)] = Field(0, description="Another seed gives another layout.")
+    seed: Whole = Field(0, description="Another seed gives another layout.")
     params: Annotated[dict[str, Any], WithJsonSchema({"type": "object", "properties": _ROOM_PARAMETERS})] = Field(
         default_factory=dict, description="These are a room's. find_generators lists those of the others."
     )

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any
 
 from msgspec.structs import replace
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from scenewright.core.colors import parse_color
 from scenewright.core.errors import Refused, did_you_mean, quoted
@@ -20,7 +20,7 @@ from tools.context import Context
 from tools.editing import path_of, while_movable
 from tools.registry import Example, Outcome, tool
 from tools.skies import set_sky, set_time
-from tools.values import Number, Strict, not_boolean
+from tools.values import NUMBER_OR_TEXT, Number, Strict, not_boolean
 
 HOURS = {"dawn": 6.0, "sunrise": 6.5, "morning": 8.5, "day": 11.0, "daytime": 11.0, "noon": 12.0, "midday": 12.0}
 HOURS |= {"afternoon": 15.5, "golden hour": 18.0, "evening": 18.5, "sunset": 18.75, "dusk": 19.25, "night": 23.0}
@@ -58,7 +58,6 @@ def _warmth(value: Any) -> Any:
 
 
 _OF_THE_SKY = ("sky", "sky_turn", "sky_seed")
-_NUMBER_OR_WORD = WithJsonSchema({"type": ["number", "string"]})
 
 
 class Light(Strict):
@@ -66,11 +65,11 @@ class Light(Strict):
     on: bool | None = None
     factor: Annotated[Number, Field(gt=0, le=1000)] | None = Field(None, description="2 is brighter; 0.5 is dimmer.")
     intensity: Annotated[Number, Field(ge=0, le=1e7)] | None = Field(None, description="Lumens; lux for the sun.")
-    temperature: Annotated[float | str, BeforeValidator(_warmth), _NUMBER_OR_WORD] | None = Field(
+    temperature: Annotated[float | str, BeforeValidator(_warmth), NUMBER_OR_TEXT] | None = Field(
         None, description=f"Kelvin, or {listed([*KELVINS, *_SHIFTS], 'or')}."
     )
     color: Color | None = None
-    time: Annotated[float, Field(ge=0, le=24), BeforeValidator(hour_of), _NUMBER_OR_WORD] | None = Field(
+    time: Annotated[float, Field(ge=0, le=24), BeforeValidator(hour_of), NUMBER_OR_TEXT] | None = Field(
         None, description=f"Sets the sun and sky: an hour from 0 to 24, or {listed(HOURS, 'or')}."
     )
     sky: Annotated[str, Field(max_length=200)] | None = Field(

@@ -4,20 +4,19 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, WithJsonSchema
+from pydantic import BeforeValidator, Field
 
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.core.units import parse_number
 from scenewright.core.words import listed
 from scenewright.physics.bodies import EARTH
-from tools.values import not_boolean
+from tools.values import NUMBER_OR_TEXT, not_boolean
 
 SPEEDS = {"cm/s": 1.0, "m/s": 100.0, "km/h": 100 / 3.6, "kph": 100 / 3.6, "mph": 44.704, "ft/s": 30.48}
 MASSES = {"kg": 1.0, "kilo": 1.0, "kilogram": 1.0, "g": 0.001, "gram": 0.001, "lb": 0.45359237, "pound": 0.45359237}
 MASSES |= {"oz": 0.028349523, "t": 1000.0, "tonne": 1000.0}
 GRAVITIES = {"earth": 1.0, "normal": 1.0, "moon": 162 / EARTH, "mars": 371 / EARTH, "jupiter": 2479 / EARTH}
 GRAVITIES |= {"zero": 0.0, "none": 0.0, "off": 0.0}
-_NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]})
 
 
 def _reader(units: Mapping[str, float], words: Mapping[str, float], shown: str) -> Callable[[Any], Any]:
@@ -44,19 +43,19 @@ Speed = Annotated[
     float,
     Field(gt=0, le=5000, description='cm/s, or text such as "3 m/s".'),
     BeforeValidator(_reader(SPEEDS, {}, '"3 m/s"')),
-    _NUMBER_OR_TEXT,
+    NUMBER_OR_TEXT,
 ]
 Mass = Annotated[
     float,
     Field(ge=1e-4, le=1e7, description='kg, or text such as "250 g".'),
     BeforeValidator(_reader(MASSES, {}, '"250 g"')),
-    _NUMBER_OR_TEXT,
+    NUMBER_OR_TEXT,
 ]
 Gravity = Annotated[
     float,
     Field(ge=0, le=5, description='A multiple of the Earth\'s, or text such as "1.62 m/s2", "moon", "mars" or "zero".'),
     BeforeValidator(_reader({"g": 1.0, "m/s2": 100 / EARTH, "cm/s2": 1 / EARTH}, GRAVITIES, '"1.62 m/s2"')),
-    _NUMBER_OR_TEXT,
+    NUMBER_OR_TEXT,
 ]
 Seed = Annotated[
     int, Field(ge=0, le=2**53, description="The same seed gives the same result."), BeforeValidator(not_boolean)

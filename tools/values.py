@@ -39,8 +39,10 @@ def _not_blank(text: str) -> str:
 
 # Marks a value that tools accept as `Length`, so that grammars can offer a unit with it.
 LENGTH_SCHEMA = {"type": ["number", "string"], "format": "length"}
+NUMBER_OR_TEXT = WithJsonSchema({"type": ["number", "string"]})
 
 Number = Annotated[float, BeforeValidator(not_boolean)]
+Whole = Annotated[int, BeforeValidator(not_boolean)]
 Length = Annotated[float, BeforeValidator(_centimetres), WithJsonSchema(LENGTH_SCHEMA, mode="validation")]
 Degrees = Annotated[float, Field(ge=-MAX_LENGTH_CM, le=MAX_LENGTH_CM), BeforeValidator(not_boolean)]
 Words = Annotated[str, Field(max_length=200), AfterValidator(_not_blank)]

@@ -52,7 +52,7 @@ def rearrange(context: Context, layout: Layout, dice: Dice, generated: Collectio
             rotation = (pitch, round(normalize_degrees(yaw + turn), 2), roll)
             place = _place(patch, stream, here[:2], layout.shift if is_near else math.inf)
             moved = item.standing((*place, here[2]), rotation)
-            if patch.holds(item.outline(rotation).corners + place).all() and _is_clear(geometry, moved):
+            if patch.holds(item.outline(rotation).corners + place).all() and not in_the_way(geometry, moved):
                 set_poses(context, [moved])
                 break
 
@@ -62,10 +62,6 @@ def _is_loose(geometry: Geometry, actor: Actor) -> bool:
     if not (asset and actor.mesh and actor.mesh.instances is None) or actor.parent or actor.locked or actor.hidden:
         return False
     return asset.role == "object" and asset.mount in ("floor", "surface") and not asset.bolted
-
-
-def _is_clear(geometry: Geometry, item: Item) -> bool:
-    return not in_the_way(geometry, item)
 
 
 def _place(patch: Patch, stream: np.random.Generator, near: Floats, reach: float) -> Floats:
@@ -98,7 +94,7 @@ def scatter(
             level = patch.levels(outline.corners + place).max() - outline.bottom + _FALL * (wanted.pose == "any")
             if not (patch.holds(outline.corners + place).all() and np.isfinite(level)):
                 continue
-            if _is_clear(geometry, placed := _upon_coverings(geometry, item, (*place, level), outline.rotation)):
+            if not in_the_way(geometry, placed := _upon_coverings(geometry, item, (*place, level), outline.rotation)):
                 ids += spawn(context, blueprint, [placed])
                 break
         else:

@@ -1,7 +1,6 @@
 """From a recipe and its scene to an order, refusing all that can be known to fail before any sample is made."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from scenewright.assets.library import AssetLibrary, name_in
@@ -41,7 +40,7 @@ def order_of(written: dict[str, Any], snapshot: Snapshot, library: AssetLibrary,
             with at(*where):
                 TOOLS[name].parse(arguments)
                 if name in ("add", "drop") and (asset := arguments.get("asset")) and not _NO_KIND.search(asset):
-                    _kind(asset, own)
+                    require_asset(asset, own)
         capture_of(recipe, option)
     _check_names(recipe, snapshot, library)
     if (views := views_of(recipe)) * recipe.count > _MOST_PICTURES:
@@ -64,10 +63,6 @@ def order_of(written: dict[str, Any], snapshot: Snapshot, library: AssetLibrary,
     )
 
 
-def _kind(words: str, own: Mapping[str, str]) -> str:
-    return require_asset(words, own).kind
-
-
 def _check_names(recipe: Recipe, snapshot: Snapshot, library: AssetLibrary) -> None:
     random = recipe.randomize
     scatters: dict[Where, Scatter | None] = {("objects", number): each for number, each in enumerate(recipe.objects)}
@@ -78,7 +73,7 @@ def _check_names(recipe: Recipe, snapshot: Snapshot, library: AssetLibrary) -> N
             raise fault(where, "Name an asset, or a list to choose from.")
         for words in (each and each.asset) or ():
             with at(*where, "asset"):
-                _kind(words, library.own())
+                require_asset(words, library.own())
     for words in (random.lighting and random.lighting.skies) or ():
         with at("randomize", "lighting", "skies"):
             pin_sky(library, own_skies(library).get(words, words))

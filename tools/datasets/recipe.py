@@ -10,13 +10,13 @@ from pydantic_core import PydanticCustomError
 from scenewright.core.errors import did_you_mean, quoted
 from scenewright.core.words import listed
 from tools.arguments import Distance
-from tools.capture_arguments import Formats, Passes, Quality, Side, Whole
+from tools.capture_arguments import Formats, Passes, Quality, Side
 from tools.datasets.arguments import FORMATS, Samples, Seed, aspects_in
 from tools.datasets.chance import Span, length, span
 from tools.datasets.reading import fault
 from tools.lighting import hour_of
 from tools.registry import explained
-from tools.values import Number, Strict, Words
+from tools.values import Number, Strict, Whole, Words
 
 VERSION = 1
 _SPLIT_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d|bop|models)$)[a-z][a-z0-9_]{0,29}")

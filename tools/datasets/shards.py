@@ -72,9 +72,8 @@ def files_of(
         part["camera"] = read("bop/camera.json")
         del bop["obj_ids"], bop["not_rigid"]
     files[part_name(index)] = to_json(part)
-    things = [
-        each for each in manifest["things"] if "index" not in each or each["instance"] in seen
-    ]  # not whole forests
+    # Of a forest's instances, only those that are seen.
+    things = [each for each in manifest["things"] if "index" not in each or each["instance"] in seen]
     record |= {"rig": manifest["rig"], "targets": manifest["targets"], "things": things}
     record |= {"views": [view["index"] for view in manifest["views"]], "files": {k: len(v) for k, v in files.items()}}
     return files | {record_name(order, index): to_json({"index": index, "split": split, **record})}

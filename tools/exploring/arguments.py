@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from scenewright.core.errors import quoted
 from scenewright.core.words import folded
-from tools.values import Strict, Words, not_boolean
+from tools.values import Strict, Whole, Words, not_boolean
 
 MOST_VARIANTS = 200
 MOST_TRIES = 1000
@@ -69,7 +69,6 @@ def _object(description: str) -> WithJsonSchema:
     return WithJsonSchema({"type": "object", "description": description})
 
 
-Whole = Annotated[int, BeforeValidator(not_boolean)]
 VariantNumber = Annotated[int, Field(ge=1), BeforeValidator(_number)]
 
 

@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from scenewright.assets.form import Asset
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.caches import per_asset
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene.convex import convex_of
@@ -26,7 +25,6 @@ _WAYS = np.vstack([_RING + 1e-3, *(_RING[::2] + [0, 0, lift] for lift in (-1, 1)
 _WAYS = np.vstack([_WAYS, -_WAYS]) / np.linalg.norm(np.vstack([_WAYS, _WAYS]), axis=1, keepdims=True)
 
 Layout = Mapping[str, Floats]  # for each kind, how much of each cell it covers
-_Mask = NDArray[np.bool_]
 
 
 class Ground(NamedTuple):
@@ -60,7 +58,7 @@ def surveyed(
         return None
     level = float(boxes[:, 1, 2].min()) if floors else None
     lowest = float(boxes[:, 0, 2].min()) if len(boxes) else float(extents[:, 1, 2].max(initial=0))
-    walled, blocked, kinds = grid.empty(), grid.empty(), dict[str, _Mask]()
+    walled, blocked, kinds = grid.empty(), grid.empty(), dict[str, Flags]()
     made = {each.id for each in outputs}
     for actor in geometry.meshes_near(grid.reach()):
         asset = geometry.asset(actor)
@@ -102,7 +100,7 @@ class _Grid:
         self._axes = rotator_to_matrix((0.0, origin.rotation[1], 0.0))
         self.span: Floats = np.zeros((2, 2))
 
-    def empty(self) -> _Mask:
+    def empty(self) -> Flags:
         return np.zeros((_SIDE, _SIDE), bool)
 
     def reach(self) -> Floats:
@@ -124,7 +122,7 @@ class _Grid:
         centres, halves = linears @ ((low + high) / 2) + offsets, np.abs(linears) @ ((high - low) / 2)
         return linears, offsets, centres - halves, centres + halves
 
-    def under(self, actor: Actor, pieces: Floats, is_walked: bool = False, level: float | None = None) -> _Mask:
+    def under(self, actor: Actor, pieces: Floats, is_walked: bool = False, level: float | None = None) -> Flags:
         """The places beneath an actor's pieces. A walker meets only those between ankle and head above `level`,
         which without a floor is where each thing stands."""
         linears, offsets, lows, highs = self._placed(actor)

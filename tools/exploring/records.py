@@ -42,9 +42,8 @@ class Axis(Struct, frozen=True):
         if self.whole:
             return int(min(self.low + int(share * (self.high - self.low + 1)), self.high))
         span = self.high - self.low
-        value = round(
-            self.low + share * span, 2 - math.floor(math.log10(span or 1))
-        )  # A hundredth of it is fine enough.
+        places = 2 - math.floor(math.log10(span or 1))  # A hundredth of it is fine enough.
+        value = round(self.low + share * span, places)
         return min(max(value, self.low), self.high)
 
     def share_of(self, value: Any) -> float:

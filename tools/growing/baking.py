@@ -31,18 +31,9 @@ def baked(context: Context, owner: Actor) -> list[str]:
             "Regenerate it smaller or sparser, or remove a part of it, first."
         )
     ids = [each.id for each in outputs if each.instance_count is None]
-    calls = [invoke(each.id, "K2_DetachFromActor") for each in outputs if each.id in ids and each.parent == owner.id]
-    engine.submit(
-        [
-            *calls,
-            *(
-                call
-                for each in outputs
-                if each.id in ids and each.parent == owner.id
-                for call in _fixing(context, each)
-            ),
-        ]
-    )
+    attached = [each for each in outputs if each.instance_count is None and each.parent == owner.id]
+    calls = [invoke(each.id, "K2_DetachFromActor") for each in attached]
+    engine.submit([*calls, *(call for each in attached for call in _fixing(context, each))])
     for number, output in enumerate(each for each in outputs if each.instance_count is not None):
         context.cancel.check()
         context.progress(f"Baking the {output.label}", number / len(outputs))

@@ -185,16 +185,11 @@ def _generate(
     )
     if replace(now, surroundings=made.surroundings, view=made.view) != made or tuple(ids.items()) != pcg.outputs:
         record(context, owner.id, outputs=tuple(ids.items()), made=encoded(now))
-    if not by_itself and (hour := now.values.get("time")) is not None and hour != made.values.get("time"):
-        said = (
-            [light.function(context, Light(time=hour)).headline]
-            if isinstance(generator.parameters.get("time"), Hour)
-            else []
-        )
-    else:
-        said = []
     if by_itself:
         return []
+    said, hour = [], now.values.get("time")
+    if isinstance(generator.parameters.get("time"), Hour) and hour not in (None, made.values.get("time")):
+        said.append(light.function(context, Light(time=hour)).headline)
     if is_relaid and moved:
         said.append(f"What had been moved has a place in the new layout: {_labels(moved)}.")
     if left_out := [each.label for key, each in removed.items() if key in wanted]:
