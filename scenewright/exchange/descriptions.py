@@ -194,13 +194,18 @@ def _size_of(xml: bytes) -> int:
     return len(re.findall(rb"<(joint|geom)\s", xml))
 
 
+def is_description(name: str, data: bytes) -> bool:
+    """Much else is XML too."""
+    if suffix_of(name) == ".xml":
+        return bool(re.search(rb"<(mujoco|robot)[\s>]", data.replace(b"\0", b"")))
+    return suffix_of(name) in DESCRIPTIONS
+
+
 def chosen_description(bundle: Bundle) -> tuple[str, list[str]] | None:
     """The file that describes the robot best, and the others that could be meant. None if there are only meshes."""
     ranks: dict[str, tuple[int, ...]] = {}
     for name, data in bundle.files.items():
-        if suffix_of(name) not in DESCRIPTIONS:
-            continue
-        if suffix_of(name) == ".xml" and not re.search(rb"<(mujoco|robot)[\s>]", data.replace(b"\0", b"")):
+        if not is_description(name, data):
             continue
         # A file that is faulty stays in the running, so that its fault is told and a fragment is not taken for it.
         ranks[name] = (_size_of(data) * (suffix_of(name) != ".xacro"), 0, 0)

@@ -22,11 +22,12 @@ from scenewright.exchange.bundle import (
     path_in,
     suffix_of,
 )
-from scenewright.exchange.descriptions import Description
+from scenewright.exchange.descriptions import Description, is_description
 from scenewright.exchange.readers.text import libraries_in, map_in, statements
 
 # Nothing else is taken, whatever a model asks for.
-_OF_MODELS = (*DESCRIPTIONS, *MESHES, *PICTURES, *UNREAD, ".png", ".ktx", ".ktx2", ".msh", ".skn", ".mtl", ".bin")
+_OF_MODELS = {*DESCRIPTIONS, *MESHES, *PICTURES, *UNREAD}
+_OF_MODELS |= {".png", ".avif", ".ktx", ".ktx2", ".msh", ".skn", ".mtl", ".bin"}
 # Folders within a model's own, or beside that.
 _OF_TEXTURES = ("textures", "texture", "materials", "maps", "images", "tex")
 _REFERENCES = {
@@ -136,7 +137,10 @@ def _in_folder(folder: Path) -> list[Path]:
         if len(found) > MAX_FILES:
             break
     # Beside a robot, a zip is its CAD source or a backup.
-    is_robot = any(each.suffix.casefold() in DESCRIPTIONS for each in found)
+    described = (
+        each for each in found if each.suffix.casefold() in DESCRIPTIONS and each.stat().st_size <= MAX_UPLOAD_BYTES
+    )
+    is_robot = any(is_description(each.name, each.read_bytes()) for each in described)
     return sorted(each for each in found if not (is_robot and each.suffix.casefold() in ARCHIVES))
 
 

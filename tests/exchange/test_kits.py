@@ -146,3 +146,16 @@ def test_the_layers_of_a_usd_model_are_not_models(load):
     require(importlib.util.find_spec("pxr"), "the extra `usd` is missing")
     whole = b'#usda 1.0\ndef "a" (references = @parts/geometry.usda@</g>) {}\n'
     assert load({"gizmo.usda": whole, "parts/geometry.usda": b'#usda 1.0\ndef Cube "g" {}\n'}).name == "gizmo"
+
+
+def test_only_a_robots_xml_keeps_a_folders_zips_out(tmp_path):
+    (tmp_path / "crate.zip").write_bytes(zipped({"crate.glb": box("glb")}))
+    for xml, is_taken in (("<licence/>", True), ("<mujoco>", False)):
+        (tmp_path / "about.xml").write_text(xml)
+        assert any(name.endswith("crate.zip") for name, _ in gather(tmp_path)[0]) == is_taken
+
+
+def test_a_gltf_files_avif_textures_are_gathered(tmp_path):
+    (tmp_path / "tree.gltf").write_text('{"images": [{"uri": "bark.avif"}]}')
+    (tmp_path / "bark.avif").write_bytes(b"")
+    assert len(gather(tmp_path / "tree.gltf")[0]) == len(gather(tmp_path)[0]) == 2
