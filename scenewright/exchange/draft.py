@@ -54,6 +54,10 @@ def check_triangles(count: int) -> None:
         raise InvalidInput(f"The model has {count:,} triangles, and the limit is {MAX_TRIANGLES:,}. Decimate it.")
 
 
+def mount_by_size(longest: float) -> Mount:
+    return "floor" if longest > _FURNITURE_SIZE else "surface"
+
+
 def area_of(mesh: Mesh) -> float:
     return float(np.linalg.norm(face_normals(mesh.positions.astype(float), mesh.triangles), axis=1).sum() / 2)
 
@@ -84,10 +88,16 @@ def assembled(name: str, pieces: Sequence[Piece]) -> tuple[Asset, list[Material]
     points = np.vstack([part.mesh.positions for part in parts])
     if not 1e-2 <= (size := float(np.ptp(points, axis=0).max())) <= MAX_LENGTH_CM:
         raise InvalidInput(f"The model would be {size:.3g} cm across. Check its units and its scale.")
-    mount: Mount = "floor" if size > _FURNITURE_SIZE else "surface"
     bounds, slots = (vec3(points.min(0)), vec3(points.max(0))), (Slot(material=""),) * len(by_slot)
     asset = Asset(
-        name=name, parts=tuple(parts), slots=slots, bounds=bounds, colliders=(), proxy=(), mass=1.0, mount=mount
+        name=name,
+        parts=tuple(parts),
+        slots=slots,
+        bounds=bounds,
+        colliders=(),
+        proxy=(),
+        mass=1.0,
+        mount=mount_by_size(size),
     )
     return asset, [group[0].material for group in by_slot], links
 

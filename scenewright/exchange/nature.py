@@ -4,13 +4,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from scenewright.assets.catalogue import KINDS
-from scenewright.assets.form import Asset, Mount, Surface
+from scenewright.assets.form import Asset, Surface
 from scenewright.assets.labels import kind_imported, words_of_label
 from scenewright.core.arrays import Floats
 from scenewright.engines.unreal.likeness.surfaces import surfaces_of
+from scenewright.exchange.draft import mount_by_size
 from scenewright.scene.convex import convex_of
 
-_FURNITURE_SIZE = 60.0
 _FLAT = 0.08  # a rug's thickness, at most, as a share of its length
 
 
@@ -18,7 +18,7 @@ def with_nature(asset: Asset, name: str) -> Asset:
     """Of a rigid asset: where it belongs, whether it has a front, and its tops, seats, shelves and hollows."""
     kind, words = KINDS.get(kind_imported(name) or ""), words_of_label(name)
     depth, width, height = np.ptp(asset.bounds, axis=0)
-    mount: Mount = "floor" if max(depth, width, height) > _FURNITURE_SIZE else "surface"
+    mount = mount_by_size(max(depth, width, height))
     if kind and kind.category == "lamps" and {"wall", "ceiling"} & set(words):
         mount = "wall" if "wall" in words else "ceiling"
     elif kind and kind.role == "object" and kind.category in ("seating", "tables") and kind.mount == "floor":

@@ -16,6 +16,7 @@ from scenewright.exchange.shading import shaded
 # Each takes a right-handed space with that axis up to one with Z up. With Y up, things face +Z.
 UPRIGHT = {"x": np.eye(3)[[1, 2, 0]], "y": np.eye(3)[[2, 0, 1]], "z": np.eye(3)}
 LARGEST_TEXTURE = 2048
+MAX_PICTURE_PIXELS = 8192 * 8192  # before it is scaled down
 
 
 class FileNode(NamedTuple):
@@ -79,11 +80,14 @@ def merged(patches: list[Patch]) -> tuple[Floats, Ints]:
     return np.vstack([patch.positions for patch in patches]), np.vstack(triangles)
 
 
+def in_bytes(picture: Image.Image) -> Image.Image:
+    """Pillow would clip 16 bits of grey, and not scale them."""
+    return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8)) if picture.mode.startswith("I;16") else picture
+
+
 def texture_of(picture: Image.Image, mode: str = "RGB") -> Ints:
     """As a material holds it: "RGB", "L" for one channel, or "RGBA" to be split."""
-    if picture.mode.startswith("I;16"):  # Pillow would clip it, not scale it.
-        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-    (picture := picture.convert(mode)).thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
+    (picture := in_bytes(picture).convert(mode)).thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
     return np.array(picture)
 
 

@@ -181,8 +181,6 @@ def parsed(data: bytes) -> tuple[Document, memoryview | None]:
     try:
         tree = gltf_tree(data)
     except (ValueError, RecursionError) as error:
-        if data.startswith(b"version https://git-lfs"):
-            raise Fault("is only a Git LFS pointer. Fetch the model with `git lfs pull`.") from None
         cause = str(error)[:100] if data else "it is empty"
         raise Fault(f"cannot be read as glTF ({cause}). Export or download it again.") from None
     about = tree.get("asset") if isinstance(tree, dict) else None

@@ -23,9 +23,8 @@ from scenewright.exchange.gltf.document import (
     extension,
     item,
 )
-from scenewright.exchange.patches import LARGEST_TEXTURE, texture_of
+from scenewright.exchange.patches import LARGEST_TEXTURE, MAX_PICTURE_PIXELS, texture_of
 
-MAX_PICTURE_PIXELS = 8192 * 8192
 MAX_TEXELS = 160_000_000  # of all materials together, each of which stores its own
 SOURCES = ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu")
 _FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "BMP", "GIF", "TGA")

@@ -10,11 +10,10 @@ from PIL import Image
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.exchange.bundle import PICTURES, Bundle
-from scenewright.exchange.patches import LARGEST_TEXTURE
+from scenewright.exchange.patches import LARGEST_TEXTURE, MAX_PICTURE_PIXELS, in_bytes
 
 # Pillow hands some others to outside programs.
 PICTURE_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TIFF", "DDS", "GIF", "TGA")
-MOST_PIXELS = 8192 * 8192
 
 
 def linear(srgb: Floats) -> Floats:
@@ -56,10 +55,9 @@ class Pictures:
         try:
             picture = Image.open(io.BytesIO(self._bundle.read(name)), formats=PICTURE_FORMATS)
             picture.draft(None, (LARGEST_TEXTURE, LARGEST_TEXTURE))
-            if picture.width * picture.height <= MOST_PIXELS:
-                if picture.mode.startswith("I;16"):
-                    picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))  # type: ignore[assignment]
-                small = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+            if picture.width * picture.height <= MAX_PICTURE_PIXELS:
+                small = in_bytes(picture)
+                small = small.convert("RGBA" if small.has_transparency_data else "RGB")
                 small.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
                 return small
             fault = "has more than 8,192 × 8,192 pixels"

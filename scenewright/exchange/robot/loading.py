@@ -15,8 +15,8 @@ from scenewright.core.words import listed
 from scenewright.exchange.bundle import PICTURES, Bundle, suffix_of
 from scenewright.exchange.descriptions import HOME_KEYS, Description, some
 from scenewright.exchange.mesh_files import read_mesh
-from scenewright.exchange.patches import UPRIGHT, Patch, merged
-from scenewright.exchange.readers.looks import MOST_PIXELS, PICTURE_FORMATS
+from scenewright.exchange.patches import MAX_PICTURE_PIXELS, UPRIGHT, Patch, in_bytes, merged
+from scenewright.exchange.readers.looks import PICTURE_FORMATS
 from scenewright.exchange.shading import welded
 
 HINGE, _BALL, _FREE = mujoco.mjtJoint.mjJNT_HINGE, mujoco.mjtJoint.mjJNT_BALL, mujoco.mjtJoint.mjJNT_FREE
@@ -215,11 +215,11 @@ class Loaded:
 def _as_png(name: str, data: bytes) -> bytes:
     try:
         picture = Image.open(io.BytesIO(data), formats=PICTURE_FORMATS)
-        if picture.width * picture.height > MOST_PIXELS:
+        if picture.width * picture.height > MAX_PICTURE_PIXELS:
             raise Image.DecompressionBombError
         if suffix_of(name) == ".png":
             return data
-        picture.convert("RGB").save(png := io.BytesIO(), "png")
+        in_bytes(picture).convert("RGB").save(png := io.BytesIO(), "png")
     except Image.DecompressionBombError:
         raise InvalidInput(f"The texture {quoted(name)} has more than 8,192 × 8,192 pixels. Make it smaller.") from None
     except OSError:
