@@ -126,7 +126,7 @@ def test_unreal_conforms_and_is_left_as_it_was(whole_runs, way, notes, entries):
 def test_stage_conforms(workspace):
     findings = list(check_stage(workspace.library, workspace.renderer))
     assert having("problem", findings) == {} and len(findings) == 1 + len(NAMES)
-    assert having("note", findings).keys() == {*NO_EDITOR, "Passes", "Other properties", "Consent", "Project assets"}
+    assert having("note", findings).keys() == {*NO_EDITOR, "Other properties", "Consent", "Project assets"}
 
 
 @pytest.fixture(scope="module")

@@ -7,19 +7,19 @@ from scenewright.engines.conformance.bench import (
     Bench,
     Check,
     Failed,
-    Lacking,
     expect,
     expect_equal,
     expect_near,
-    path_of,
 )
 from scenewright.reflection.calls import invoke
+from scenewright.render.passes import Pass, Thing
 from scenewright.scene.records import ZERO, View
 
 _WIDTH, _HEIGHT, _FOV = 128, 72, 60.0
 # The distance to each front face. The tile is 100 cm square and off centre, so that a flipped picture shows.
 _TILE_CM, _WALL_CM, _RIGHT_CM, _UP_CM = 400.0, 450.0, 120.0, 55.0
 _CANDELAS = (150, 15_000, 1_500_000)  # A level's exposure may be fixed for a room, or for daylight.
+_PASSES: tuple[Pass, ...] = ("rgb", "depth", "normal", "instance")
 _RENDERING = "The engine must render: start it without -nullrhi, and wait until its shaders have compiled."
 _FIXES = {
     "Stage": "Run `scenewright doctor`, which tries the renderer alone.",
@@ -74,23 +74,23 @@ def _picture(bench: Bench) -> str:
 
 
 def _passes(bench: Bench) -> str:
-    names = bench.engine.capabilities.passes
-    if bench.level is None or names == ("rgb",):
-        raise Lacking("this engine gives colour alone")
+    """As a capture gets them, so Unreal's are also brought into our units and ids."""
+    names = [name for name in _PASSES if name in bench.engine.capabilities.passes]
     (tile, light), on_tile = _scene(bench), _expected()
-    images, actors = bench.level.link.passes(_lit(bench, light), _WIDTH, _HEIGHT, names)
+    things = [Thing(tile, "tile", "cube", instance=1, semantic=1)]
+    images = bench.engine.read_passes(_lit(bench, light), _WIDTH, _HEIGHT, names, things, cutaway=False)
     for name in names:
         expect_equal(images[name].shape[:2] if name in images else None, on_tile.shape, f"The size of {name}")
     expect(_shows_tile(images["rgb"]), "The rgb pass does not show the red tile.")
     if (depth := images.get("depth")) is not None:
         for where, centimetres in ((on_tile, _TILE_CM), (~on_tile, _WALL_CM)):
             expect_near(np.median(depth[where]), centimetres / 100, "The depth in metres along the view axis", 0.03)
-        expect(_is_tile(depth < (_TILE_CM + _WALL_CM) / 200), "The depth pass does not show the tile at its place.")
+        is_near = (depth > 0) & (depth < (_TILE_CM + _WALL_CM) / 200)
+        expect(_is_tile(is_near), "The depth pass does not show the tile at its place.")
     if (normal := images.get("normal")) is not None:
         expect_near(np.median(normal[on_tile], axis=0), (-1, 0, 0), "The tile's normal in the world", 0.1)
     if (instance := images.get("instance")) is not None:
-        is_ours = np.array(actors) == path_of(bench.level, tile)
-        expect(_is_tile(is_ours[instance]), "The instance pass does not name the tile at its place.")
+        expect(_is_tile(instance == 1), "The instance pass does not name the tile at its place.")
     return f"{', '.join(names)} agree with the geometry"
 
 
