@@ -2,13 +2,14 @@
 
 import contextlib
 import functools
+import io
 import threading
-import uuid
 import zipfile
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from scenewright.assets.files import write_atomically
 from scenewright.core.arrays import Floats
 from scenewright.core.meaning import Embedder
 
@@ -40,12 +41,10 @@ class _Store:
         return np.array([self._vectors[text] for text in texts], np.float32)
 
     def _save(self) -> None:
-        unfinished = self._file.with_name(f"{uuid.uuid4().hex}.part")
         with self._lock, contextlib.suppress(OSError):
             texts = np.frombuffer("\n".join(self._vectors).encode(), np.uint8)
-            with unfinished.open("wb") as file:
-                np.savez(file, texts=texts, vectors=np.array(list(self._vectors.values())))
-            unfinished.replace(self._file)
+            np.savez(file := io.BytesIO(), texts=texts, vectors=np.array(list(self._vectors.values())))
+            write_atomically(self._file, file.getvalue())
 
 
 store_of = functools.lru_cache(maxsize=1)(_Store)

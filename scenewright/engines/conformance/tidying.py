@@ -1,16 +1,12 @@
 """Leaves a user's level as it was found, and tells where that is not possible."""
 
-from collections.abc import Sequence
-
 from scenewright.core.errors import ScenewrightError
 from scenewright.core.words import listed
 from scenewright.engines.conformance.bench import LABEL, Failed, Lacking, asked, expect
-from scenewright.engines.unreal.applying import transaction
 from scenewright.engines.unreal.level import Level
 from scenewright.engines.unreal.link import call
-from scenewright.engines.unreal.needed import EDITOR_ASSETS, SYSTEM
+from scenewright.engines.unreal.needed import EDITOR_ASSETS
 from scenewright.engines.unreal.rounds import returned
-from scenewright.engines.unreal.spawning import destroying
 
 
 class Tidier:
@@ -25,7 +21,7 @@ class Tidier:
         try:
             level.withdraw(level.owner)
             level.refresh(level.made(), briefly=True)
-            self._destroy(self._leftovers())
+            level.destroy(self._leftovers(), "doctor's clean-up")
             assets = self._undeleted()
             level.refresh(briefly=True)
         except ScenewrightError as error:
@@ -38,16 +34,8 @@ class Tidier:
         return "nothing is left of the checks"
 
     def _leftovers(self) -> list[str]:
-        """A level's ledger starts empty here, so this never names what an earlier session made."""
+        """A level's ledger starts empty here, so this never names what an earlier run made."""
         return [each for each in self._level.made() if each in self._level.mirror.seen]
-
-    def _destroy(self, ids: Sequence[str]) -> None:
-        level = self._level
-        bindings = (level.ledger.bindings[each] for each in ids)
-        ops = [destroying(level.host, path) for each in bindings for path in (*each.attendants(), each.path)]
-        if ops and level.host.editor:
-            ops = [transaction("doctor's clean-up"), *ops, call(SYSTEM, "EndTransaction")]
-        level.link.run(ops)
 
     def _undeleted(self) -> list[str]:
         left = []

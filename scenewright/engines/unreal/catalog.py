@@ -8,13 +8,13 @@ import gzip
 import hashlib
 import logging
 import re
-import uuid
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
+from scenewright.assets.files import write_atomically
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import NotFound, quoted
 from scenewright.engines.unreal.link import Host, Link
@@ -23,8 +23,6 @@ from scenewright.reflection.catalog import Catalog, Class, Function, Member, Pro
 from scenewright.reflection.described import ROOT, DescribedCatalog, short_name
 from scenewright.reflection.descriptions import ClassInfo, FieldInfo, FunctionInfo
 from scenewright.reflection.setters import Setting
-
-__all__ = ["LiveCatalog", "Setting"]
 
 _FORMAT = 1
 _NATIVE = "/Script/"
@@ -169,10 +167,7 @@ class LiveCatalog(DescribedCatalog):
 
     def _save(self, saved: _Saved) -> None:
         if file := self._file(saved.key):
-            unfinished = file.with_name(f"{uuid.uuid4().hex}.part")
             try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                unfinished.write_bytes(gzip.compress(msgspec.json.encode(saved), 3))
-                unfinished.replace(file)
+                write_atomically(file, gzip.compress(msgspec.json.encode(saved), 3))
             except OSError as error:
                 _log.warning("The engine's catalogue cannot be cached, so it is read at every start: %s", error)

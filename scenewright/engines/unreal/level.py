@@ -414,19 +414,21 @@ class Level:
             rest = f" Still unsaved in the editor: {listed(self.unsaved()[:6])}." if self.unsaved() else ""
             return f"Saved {self.name}.{rest}"
 
+    def destroy(self, ids: Iterable[str], title: str) -> None:
+        """For good and unchecked, as one entry of the editor's undo history."""
+        bindings = (self.ledger.bindings[each] for each in ids)
+        ops = [destroying(self.host, path) for each in bindings for path in (*each.attendants(), each.path)]
+        if ops and self.host.editor:
+            ops = [transaction(title), *ops, call(SYSTEM, "EndTransaction")]
+        self.link.run(ops)
+
     def purge(self) -> str:
         with self.turn():
             self.withdraw(self.owner)
             self.refresh(each.id for each in self.removed())
             if not (ghosts := self.removed()):
                 return "No removed actor is left in the level."
-            bindings = (self.ledger.bindings[each.id] for each in ghosts)
-            ops = [
-                destroying(self.host, path) for binding in bindings for path in (*binding.attendants(), binding.path)
-            ]
-            if self.host.editor:
-                ops = [transaction("purge"), *ops, call(SYSTEM, "EndTransaction")]
-            self.link.run(ops)
+            self.destroy((each.id for each in ghosts), "purge")
             self.refresh(briefly=True)
             if left := self.removed():
                 raise Refused(f"Unreal would not delete {listed(repr(each.label) for each in left[:5])}.")

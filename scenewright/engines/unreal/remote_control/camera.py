@@ -7,6 +7,7 @@ from scenewright.core.errors import Unavailable
 from scenewright.engines.unreal.link import CAMERA_TAG, Op, call, read, write
 from scenewright.engines.unreal.needed import ACTORS, EDITOR, GAMEPLAY, SYSTEM
 from scenewright.engines.unreal.rounds import required, returned, value
+from scenewright.reflection.structs import rotator, vector
 from scenewright.scene.records import View
 
 Run: TypeAlias = Callable[[Sequence[Op]], list[Any]]
@@ -86,8 +87,8 @@ class Camera:
             call(
                 self.actor,
                 "K2_SetActorLocationAndRotation",
-                NewLocation=dict(zip("XYZ", view.location, strict=True)),
-                NewRotation=dict(zip(("Pitch", "Yaw", "Roll"), view.rotation, strict=True)),
+                NewLocation=vector(view.location),
+                NewRotation=rotator(view.rotation),
                 bSweep=False,
                 bTeleport=True,
             ),

@@ -15,7 +15,7 @@ class World:
     """Made inside a block, and made again after a failed assertion, whose blank answers may have been cached."""
 
     def __init__(self, spear: Any, services: Any, editor: bool, in_editor: bool, tag: str, local: bool) -> None:
-        self.services, self.editor = services, editor
+        self.services = services
         self.objects = Objects(Wire(spear, services.unreal_service), in_editor)
         self.ops = Ops(self.objects, editor)
         self.survey = Survey(self.objects, self.ops)
