@@ -247,13 +247,13 @@ def _pose_changes(before: Geometry, after: Geometry, old: Actor, new: Actor, det
     if after.is_foreign(new):  # Its pivot swings when it turns or grows where it stands.
         moves = (Item(after, new).middle - Item(before, old).middle, (after.box(new) - before.box(old)).mean(0))
         distance = round(min(float(np.linalg.norm(each)) for each in moves), 4)
-    level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
-    if not level and was.scale == now.scale and (centre := _centre_of_ball(after, new)) is not None:
+    if distance > TOUCH and was.scale == now.scale and (centre := _centre_of_ball(after, new)) is not None:
         distance = round(float(np.linalg.norm(now.apply(centre) - was.apply(centre))), 4)
         if distance > TOUCH:  # It has rolled, and which way up it lies means nothing.
             was = replace(was, rotation=now.rotation)
     degrees = normalize_degrees(now.rotation[1] - was.rotation[1])
     is_turned = not np.allclose(was.rotation, now.rotation, rtol=0, atol=0.5 if distance else 0)
+    level = np.allclose(was.rotation[::2], now.rotation[::2], atol=0.5)
     follows_slope = (
         was.rotation[::2] != now.rotation[::2] and after.has_terrain and distance > 0 and bool(after.supports(new))
     )
