@@ -161,6 +161,17 @@ def test_parameters_are_set_by_their_types_and_undone(meadow):
     assert meadow.person.pcg("Meadow") == before
 
 
+def test_a_parameter_is_named_in_any_case(meadow):
+    before = meadow.person.pcg("Meadow")
+    for params, count in [({"Count": 5}, 5), ({"count": "+2"}, 7), ({"Count": 5}, 5), ({"COUNT": 12}, 12)]:
+        meadow("regenerate", params=params)
+        assert len(meadow.person.pcg("Meadow")["places"]) == count
+    meadow("undo", steps=3)
+    assert meadow.person.pcg("Meadow")["Count"] == 5
+    meadow("undo")
+    assert meadow.person.pcg("Meadow") == before
+
+
 def test_a_move_flushes_and_generates_again(meadow):
     before = meadow.person.pcg("Meadow")["places"]
     meadow("move", target="Meadow", location={"X": 900, "Y": 500, "Z": 0})

@@ -146,6 +146,11 @@ def _graph(engine):
     return graph
 
 
+def _spelt(name):
+    """An FName is the same in any case."""
+    return next((each for each in PARAMETERS if each.casefold() == name.casefold()), name)
+
+
 def _matches(library, instance, name, kind):
     """The property bag's source converts between numbers and flags, which `pcg_converts` turns on."""
     declared = PARAMETERS.get(name, (None,))[0]
@@ -164,11 +169,12 @@ def _accessors(kind):
 
     @ufunction(f"static {TYPES[kind]} Get{kind}Parameter({start})")
     def get(self, instance, name):
+        name = _spelt(name)
         return _as(kind, instance.values()[name]) if _matches(self, instance, name, kind) else None
 
     @ufunction(f"static void Set{kind}Parameter({start}, {TYPES[kind]} {'bValue' if kind == 'Bool' else 'Value'})")
     def set_(self, instance, name, value):
-        if _matches(self, instance, name, kind):
+        if _matches(self, instance, name := _spelt(name), kind):
             instance.overrides = tuple((dict(instance.overrides) | {name: _as(PARAMETERS[name][0], value)}).items())
 
     return {f"get_{kind}": get, f"set_{kind}": set_}
@@ -176,7 +182,7 @@ def _accessors(kind):
 
 @ufunction("static bool IsOverridden(UPCGGraphInterface* GraphInterface, FName Name)")
 def _is_overridden(self, instance, name):
-    return bool(instance) and name in dict(instance.overrides)
+    return bool(instance) and _spelt(name) in dict(instance.overrides)
 
 
 @ufunction("static bool FlushPCGCache()")
