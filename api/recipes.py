@@ -18,8 +18,7 @@ from scenewright.render.skies.store import own_skies
 from scenewright.scene.snapshot import Snapshot
 from scenewright.scene.templates import TEMPLATES, build_template
 from scenewright.session.past import Past
-from scenewright.session.workspace import STORE_FILE
-from scenewright.store.database import LEVEL_TEMPLATE, Store
+from scenewright.store.database import ASSETS_FOLDER, LEVEL_TEMPLATE, STORE_FILE, Store
 from tools.datasets.checking import order_of
 from tools.datasets.order import Order, assets_used, skies_used, stock, stored_files
 from tools.datasets.reading import MAX_BYTES, Document, at, fault
@@ -49,7 +48,7 @@ class RecipeFile:
     def order(self, settings: Settings, library: AssetLibrary, changes: dict[str, Any], is_preview: bool) -> Order:
         """`library` is an empty one, which gets all that the order needs. The data folder is only read."""
         written = self.written | changes
-        recipe, theirs = recipe_of(written), AssetLibrary(settings.data_dir.resolve() / "assets")
+        recipe, theirs = recipe_of(written), AssetLibrary(settings.data_dir.resolve() / ASSETS_FOLDER)
         if recipe.generator and recipe.generator.file:
             with at("generator", "file"):
                 graph = Document(_content(self._beside(recipe.generator.file), MAX_BYTES + 1)).data
@@ -101,7 +100,7 @@ def _stored_scene(settings: Settings, recipe: Recipe) -> Snapshot | None:
         return None
     if not (path := settings.data_dir / STORE_FILE).exists():
         chosen_scene([], recipe.scene)
-    with contextlib.closing(Store(path)) as store:
+    with contextlib.closing(Store(path, read_only=True)) as store:
         row = store.scene(chosen_scene([(each.id, each.name) for each in store.scenes()], recipe.scene) or "")
         if row.template == LEVEL_TEMPLATE:
             raise Refused("That is a level in Unreal, whose meshes our own engine lacks. Use capture for its views.")

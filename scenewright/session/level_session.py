@@ -87,6 +87,7 @@ class LevelSession(Session):
                     self._notify(None)
                 return
             title = _title(diff) if head.revision else "Read the level"
+            self.past.drop_motion(head.revision + 1)
             with self.store.together():
                 row = RevisionRow(head.revision + 1, "outside", 0, title, time.time(), self.subjects)
                 self.store.append(self.id, row, Diff(diff.actors), truth, self._last_actor)

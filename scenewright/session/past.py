@@ -41,10 +41,16 @@ class Past:
         return self._motion_file(revision).exists()
 
     def keep_motion(self, revision: int, trajectory: Trajectory | None, final: Snapshot) -> None:
-        """Without one, removes what a commit of this number left when it failed. The scene does not depend on it."""
+        """For a revision that is about to be stored. The scene does not depend on it."""
+        self.drop_motion(revision)
+        if trajectory:
+            with contextlib.suppress(OSError):
+                trajectory.save(self._motion_file(revision), final)
+
+    def drop_motion(self, revision: int) -> None:
+        """What a commit of this number wrote before it failed, or was killed."""
         with contextlib.suppress(OSError):
-            path = self._motion_file(revision)
-            trajectory.save(path, final) if trajectory else path.unlink(missing_ok=True)
+            self._motion_file(revision).unlink()
 
     def _motion(self, revision: int) -> Trajectory:
         return Trajectory.load(self._motion_file(revision), self.snapshot(revision))

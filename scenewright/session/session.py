@@ -128,19 +128,22 @@ class Session:
             after, number = self.head, self.head.revision + 1
             if kind:
                 after = Head(number, snapshot, after.history.after(kind[0], number, kind[1]))
-            if kind:
-                self.past.keep_motion(number, draft.trajectory, after.snapshot)
-            if draft.assets:
-                self.library.keep(draft.assets)
-            if kind or draft.checkpoints:
-                with self.store.together():
-                    if kind:
-                        row = RevisionRow(number, *kind, request.title, time.time(), draft.subjects)
-                        self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
-                        self._store_with_revision()
-                    self.store.set_checkpoints(self.id, _checkpoint_revisions(draft, after.revision))
-                    self.store.add_request(self.id, after.revision, request)
-                    attempts.note_edit(after.revision, diff)
+                self.past.keep_motion(number, draft.trajectory, snapshot)
+            try:
+                if draft.assets:
+                    self.library.keep(draft.assets)
+                if kind or draft.checkpoints:
+                    with self.store.together():
+                        if kind:
+                            row = RevisionRow(number, *kind, request.title, time.time(), draft.subjects)
+                            self.store.append(self.id, row, diff, after.snapshot, self._last_actor)
+                            self._store_with_revision()
+                        self.store.set_checkpoints(self.id, _checkpoint_revisions(draft, after.revision))
+                        self.store.add_request(self.id, after.revision, request)
+                        attempts.note_edit(after.revision, diff)
+            except Exception:
+                self.past.drop_motion(number)
+                raise
             self.head, self.subjects = after, draft.subjects
             commit = Commit(after, diff, kind is not None, bool(draft.checkpoints), notes=notes)
             if kind or draft.checkpoints:

@@ -26,7 +26,7 @@ from scenewright.scene.templates import build_template
 from scenewright.session.connection import Connection
 from scenewright.session.level_session import LevelSession
 from scenewright.session.loaded import Loaded
-from scenewright.session.past import WHAT_IF_FOLDER, motion_file, motion_files
+from scenewright.session.past import MOTION_FOLDER, WHAT_IF_FOLDER, motion_file, motion_files
 from scenewright.session.session import Session
 from scenewright.store import transfer
 from scenewright.store.database import ASSETS_FOLDER, LEVEL_TEMPLATE, SceneRow, Store
@@ -85,6 +85,7 @@ class Workspace:
         self.connection = Connection(link, cache_dir, self._level_scene) if link else None
         self.loaded = Loaded(self._load)
         self.rearranging = threading.RLock()  # held to add or delete a scene as a whole
+        self._remove_leftovers()
 
     def create(self, template: str, name: str | None = None) -> Session:
         snapshot = build_template(template, self.library)
@@ -145,6 +146,18 @@ class Workspace:
         with contextlib.suppress(OSError):
             for path in motion_files(self.store.folder, scene_id).values():
                 path.unlink()
+
+    def _remove_leftovers(self) -> None:
+        """What a kill left. A scene that the store has never heard of may be another store's, and keeps its files."""
+        with contextlib.suppress(OSError, Unavailable):
+            motion = list((self.store.folder / MOTION_FOLDER).glob("*"))
+            owners = {path.stem.rpartition("-")[0] for path in motion}
+            owners.update(path.name for path in (self.store.folder / WHAT_IF_FOLDER).glob("*"))
+            for scene_id in filter(self.store.was_deleted, owners):
+                self._remove_files(scene_id)
+            for path in motion:
+                if path.suffix == ".part":
+                    path.unlink()
 
     def delete(self, scene_id: str, expected: Collection[int] | None = None) -> None:
         """With its history. Assets belong to every scene, and jobs to whoever asked for them, so those stay."""

@@ -7,16 +7,21 @@ import sqlite3
 import threading
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from typer.testing import CliRunner
 
 from api.cli import app
+from api.recipes import _stored_scene
+from api.settings import Settings
 from scenewright.backup import restore_backup, write_backup
 from scenewright.core.errors import Conflict, InvalidInput, Unavailable
 from scenewright.jobs.records import Job, Shelf
+from scenewright.session.playback import Trajectory
 from scenewright.session.workspace import STORE_FILE, Workspace
 from scenewright.store import integrity
+from scenewright.store.requests import Request
 from tests import scripted_model
 from tests.api.inside import client_of
 from tests.store.remembered import asset_files, everything
@@ -176,3 +181,41 @@ def test_a_full_disk_is_named_and_loses_nothing(released, monkeypatch):
             db.execute("PRAGMA max_page_count = 100000")
         assert http.post(f"{path}/tools/add", json=many).json()["revision"] == before["revision"] + 1
     assert not integrity.examine(released).faults
+
+
+def test_a_start_clears_the_files_that_a_kill_left_and_no_others(released, monkeypatch):
+    with Workspace(released) as workspace:
+        kept = workspace.store.scenes()[0].id
+        original, doomed = everything(workspace, kept), workspace.copy(kept).id
+        # Another database may know this one, as when the folder's own has been put aside.
+        (released / "motion" / "0123456789ab-1.npz").write_bytes(b"frames")
+        for scene_id in (kept, doomed):
+            (released / "what-if" / scene_id / "w1").mkdir(parents=True)
+        (released / "motion" / "tmp1234.part").write_bytes(b"half")
+        monkeypatch.setattr(workspace, "_remove_files", lambda _: None)
+        workspace.delete(doomed)
+    with Workspace(released) as workspace:
+        assert everything(workspace, kept) == original and original["motion"]
+    assert {path.name for path in released.glob("motion/*")} == {f"{kept}-2.npz", "0123456789ab-1.npz"}
+    assert [path.name for path in released.glob("what-if/*")] == [kept]
+
+
+def test_a_commit_that_fails_leaves_no_motion(released, monkeypatch):
+    def refuse(*_):
+        raise Unavailable("The disk is full.")
+
+    with Workspace(released) as workspace:
+        session, before = workspace.open(workspace.store.scenes()[0].id), list(released.glob("motion/*"))
+        draft = session.draft()
+        draft.step_history("undo", 1)
+        draft.trajectory = Trajectory(draft.snapshot)
+        monkeypatch.setattr(workspace.store, "add_request", refuse)
+        with pytest.raises(Unavailable):
+            session.commit(draft, Request("Fell", ()))
+    assert list(released.glob("motion/*")) == before
+
+
+def test_a_recipe_leaves_an_earlier_format_as_it_is(released):
+    assert _stored_scene(Settings(data_dir=released), SimpleNamespace(scene=NAME, revision=5))
+    with contextlib.closing(sqlite3.connect(released / STORE_FILE)) as db:
+        assert db.execute("PRAGMA user_version").fetchone() == (2,)
