@@ -16,6 +16,7 @@ from api.commands.exploring import explore
 from api.commands.exporting import export
 from api.commands.importing import import_model
 from api.commands.keeping import backup, restore
+from api.commands.options import DataDir, Engine, EngineUrl, Scene
 from api.commands.reflect import reflect
 from api.commands.remote_control import remote_control_setup
 from api.commands.training import train
@@ -26,9 +27,6 @@ app = typer.Typer(
     help="Edit 3D scenes in plain language.", add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
 )
 _out, _err = Terminal(), Terminal(stderr=True)
-_DataDir = Annotated[Path | None, typer.Option(help="Where scenes are kept.", show_default="your user data folder")]
-_Engine = Annotated[str | None, typer.Option(help="stage, remote-control or spear.", show_default="stage")]
-_EngineUrl = Annotated[str | None, typer.Option(help="Where Unreal listens.", show_default="this computer")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -52,10 +50,10 @@ def serve(
     port: Annotated[
         int | None, typer.Option(help="0 takes any free one.", show_default="the first free from 8000")
     ] = None,
-    data_dir: _DataDir = None,
+    data_dir: DataDir = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
-    engine: _Engine = None,
-    engine_url: _EngineUrl = None,
+    engine: Engine = None,
+    engine_url: EngineUrl = None,
 ) -> None:
     """Start the service and open its page."""
     from api import server
@@ -68,13 +66,11 @@ def serve(
 @app.command()
 def edit(
     text: Annotated[str, typer.Argument(help='A request, such as "put a red vase on the coffee table".')],
-    scene: Annotated[
-        str | None, typer.Option(help="A scene's id or name, or a template for a new one.", show_default="the latest")
-    ] = None,
+    scene: Scene = None,
     out: Annotated[Path | None, typer.Option(help="Save a picture of the result, such as picture.png.")] = None,
-    data_dir: _DataDir = None,
-    engine: _Engine = None,
-    engine_url: _EngineUrl = None,
+    data_dir: DataDir = None,
+    engine: Engine = None,
+    engine_url: EngineUrl = None,
     consent: Annotated[list[str] | None, typer.Option(help="Agree to this, though it cannot be undone.")] = None,
 ) -> None:
     """Carry out one request. Exits with 0 only if it was done."""
@@ -107,7 +103,7 @@ def edit(
 def script(
     scene: Annotated[str | None, typer.Option(help="A scene's id or name.", show_default="the latest")] = None,
     out: Annotated[Path | None, typer.Option(help="Where to save it.", show_default="standard output")] = None,
-    data_dir: _DataDir = None,
+    data_dir: DataDir = None,
 ) -> None:
     """Export a scene's requests as a Python script that replays them, with no model."""
     from api import editing
@@ -118,7 +114,7 @@ def script(
 
 
 @app.command()
-def mcp(data_dir: _DataDir = None) -> None:
+def mcp(data_dir: DataDir = None) -> None:
     """Serve the tools over MCP on stdio: through the running service, or else one that lasts as long as the client."""
     import anyio
 
@@ -138,9 +134,9 @@ def mcp(data_dir: _DataDir = None) -> None:
 
 @app.command()
 def doctor(
-    data_dir: _DataDir = None,
-    engine: _Engine = None,
-    engine_url: _EngineUrl = None,
+    data_dir: DataDir = None,
+    engine: Engine = None,
+    engine_url: EngineUrl = None,
     download: Annotated[bool, typer.Option("--download", help="Fetch the models that are missing.")] = False,
 ) -> None:
     """Check the installation: store, pictures, physics and model. With --engine, check that engine instead."""

@@ -37,8 +37,8 @@ _REMEDIES = {
     "Data": "Make the folder writable for this user, or choose another with --data-dir.",
     "Pictures": "Update the graphics driver, or set SCENEWRIGHT_RENDERER=software.",
     "Physics": "Reinstall mujoco. With an NVIDIA card, update its driver or set CUDA_VISIBLE_DEVICES=-1.",
-    "Model": "docs/models.md tells how to choose another, and docs/operating.md how to install one offline.",
-    "Synonyms": "docs/operating.md tells how to install it offline.",
+    "Model": "docs/models.md tells how to choose another, and docs/installing.md how to install one offline.",
+    "Synonyms": "docs/installing.md tells how to install it offline.",
 }
 
 

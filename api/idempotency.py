@@ -19,6 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from api import recovery
 from api.problems import problem, problem_of
+from api.reporting import EVENTS
 from api.service import Service
 from scenewright.core.errors import Conflict, InvalidInput, ScenewrightError, quoted
 from scenewright.store import attempts
@@ -33,7 +34,7 @@ PARAMETER: dict[str, Any] = {
 }
 _CHANGING_NOTHING = ("/v1/session", "/v1/model/list", "/photos")
 _FOR_NOW = (408, 412, 413, 429)  # refusals that need not hold for the next try
-_CHUNK, _EVENTS = 1 << 20, "text/event-stream"
+_CHUNK = 1 << 20
 _log = logging.getLogger(__name__)
 
 
@@ -114,7 +115,7 @@ class _Held:
     async def __call__(self, message: Message) -> None:
         if message["type"] == "http.response.start":
             self._status, self._headers = message["status"], list(message.get("headers", ()))
-            self.is_live = Headers(raw=self._headers).get("content-type", "").startswith(_EVENTS)
+            self.is_live = Headers(raw=self._headers).get("content-type", "").startswith(EVENTS)
         else:
             self._parts.append(message.get("body", b""))
             # A stream ends in a problem when its client leaves, which is the very case for trying again.
@@ -159,7 +160,7 @@ def _replayed(response: Response) -> Response:
 async def _read(request: Request, into: "SpooledTemporaryFile[bytes]") -> str:
     """Keeps the body, and gives a digest of what the request means."""
     scope, headers = request.scope, request.headers
-    manner = "respond-async" in ",".join(headers.getlist("prefer")).lower(), _EVENTS in headers.get("accept", "")
+    manner = "respond-async" in ",".join(headers.getlist("prefer")).lower(), EVENTS in headers.get("accept", "")
     digest = hashlib.sha256(ascii((scope["method"], scope["path"], scope["query_string"], manner)).encode())
     # Clients draw a new boundary for each try of an upload.
     boundary = parse_options_header(headers.get("content-type"))[1].get(b"boundary", b"")

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from api.commands.capturing import DataDir, Engine, EngineUrl, MoreArguments, Resume, Scene, parsed
+from api.commands.capturing import parsed
+from api.commands.options import DataDir, Engine, EngineUrl, MoreArguments, Resume, Scene
 from api.console import echo
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from api.commands.capturing import DataDir, Scene
+from api.commands.options import DataDir, Scene
 from api.console import echo
 
 
@@ -27,23 +27,33 @@ def export(
     from scenewright.core.errors import NotFound
 
     wanted, settings = exports.export_for(out), load_settings(data_dir=data_dir, engine="stage")
-    if wanted == "layout.csv":
-        from api.commands.layouts import export_layout
-
-        return export_layout(settings, out, scene, revision, decimal_comma)
+    is_layout, notes = wanted == "layout.csv", ""
     no_scene = NotFound(f"There is no scene in {settings.data_dir} yet. Name a template, as in --scene living_room.")
     if url := editing.running_at(settings.data_dir):
         with Wire(url, settings.token) as wire:
             if scene is None and not editing.scenes_at(wire):
                 raise no_scene
-            RemoteScene(wire, editing.scene_at(wire, scene)).export(out, revision, cutaway=cutaway, actor=actor)
+            remote = RemoteScene(wire, editing.scene_at(wire, scene))
+            if is_layout:
+                csv, notes = remote.layout(revision, decimal="comma" if decimal_comma else None)
+                exports.save(out, lambda file: file.write(csv))
+            else:
+                remote.export(out, revision, cutaway=cutaway, actor=actor)
     else:
-        from api import exporting
+        from api import exporting, layouts
         from api.service import Service
 
         with Service(settings) as service:
             if scene is None and not service.scenes():
                 raise no_scene
-            scene_id, kind = editing.scene_here(service, scene), exporting.FORMATS[wanted]
-            exports.save(out, lambda file: exporting.write(service, scene_id, kind, revision, file, cutaway, actor))
+            scene_id = editing.scene_here(service, scene)
+            if is_layout:
+                _, csv, lost = layouts.export_layout(service, scene_id, revision, decimal_comma)
+                exports.save(out, lambda file: file.write(csv))
+                notes = " ".join(lost)
+            else:
+                kind = exporting.FORMATS[wanted]
+                exports.save(out, lambda file: exporting.write(service, scene_id, kind, revision, file, cutaway, actor))
     echo(out)
+    if notes:
+        echo(notes, err=True)

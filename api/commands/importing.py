@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from api.commands.keeping import import_archive
+from api.commands.options import DataDir
 from api.console import Terminal, echo
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def import_model(
     decimal: Annotated[str | None, typer.Option(help="A layout's mark: point or comma.")] = None,
     encoding: Annotated[str | None, typer.Option(help="A layout's, such as cp1250.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print what the route gives.")] = False,
-    data_dir: Annotated[Path | None, typer.Option(help="Where scenes are kept.")] = None,
+    data_dir: DataDir = None,
 ) -> None:
     """Import a mesh, a robot or a whole kit, with the files they refer to. Every scene can then add them by name."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn

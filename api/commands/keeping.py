@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
+from api.commands.options import DataDir
 from api.console import echo
-
-_DataDir = Annotated[Path | None, typer.Option(help="Where scenes are kept.", show_default="your user data folder")]
 
 
 def _counted(number: int, noun: str) -> str:
@@ -30,7 +29,7 @@ def _end_with(faults: list[str], heading: str) -> None:
 def backup(
     file: Annotated[Path, typer.Argument(help="A new file, such as backup.zip, or a folder to put a dated one in.")],
     no_jobs: Annotated[bool, typer.Option("--no-jobs", help="Leave out captures, data sets and other jobs.")] = False,
-    data_dir: _DataDir = None,
+    data_dir: DataDir = None,
 ) -> None:
     """Save the data folder as one file, with no API key in it. The service may go on running."""
     import time
@@ -55,7 +54,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="What `scenewright backup` wrote.")], data_dir: _DataDir = None
+    file: Annotated[Path, typer.Argument(help="What `scenewright backup` wrote.")], data_dir: DataDir = None
 ) -> None:
     """Check a backup, and unpack it into a data folder that holds no scenes yet."""
     from api.settings import load_settings

@@ -1,4 +1,4 @@
-"""What `scenewright import` and `scenewright export` do with a spreadsheet."""
+"""What `scenewright import` does with a spreadsheet."""
 
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,6 @@ from api.console import echo
 from api.limits import MAX_BODY_BYTES
 from api.service import Service
 from api.settings import Settings
-from scenewright.client import exports
-from scenewright.client.scene import Scene
 from scenewright.client.wire import Wire
 from scenewright.core.errors import InvalidInput, NotFound
 from tools.registry import explained
@@ -38,23 +36,3 @@ def import_layout(settings: Settings, path: Path, scene: str | None, given: dict
             done = layouts.import_layout(service, scene_id := editing.scene_here(service, scene), data, options)
     told = f"{done.summary}\nScene {scene_id}, revision {done.revision}."
     echo(done.model_dump_json().encode() if as_json else told)
-
-
-def export_layout(settings: Settings, out: Path, scene: str | None, revision: int | None, decimal_comma: bool) -> None:
-    no_scene = NotFound(f"There is no scene in {settings.data_dir} yet. Name a template, as in --scene living_room.")
-    if url := editing.running_at(settings.data_dir):
-        with Wire(url, settings.token) as wire:
-            if scene is None and not editing.scenes_at(wire):
-                raise no_scene
-            remote = Scene(wire, editing.scene_at(wire, scene))
-            csv, notes = remote.layout(revision, decimal="comma" if decimal_comma else None)
-    else:
-        with Service(settings) as service:
-            if scene is None and not service.scenes():
-                raise no_scene
-            _, csv, lost = layouts.export_layout(service, editing.scene_here(service, scene), revision, decimal_comma)
-            notes = " ".join(lost)
-    exports.save(out, lambda file: file.write(csv))
-    echo(out)
-    if notes:
-        echo(notes, err=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from api.commands.capturing import DataDir, Resume
+from api.commands.options import DataDir, Resume
 from api.console import echo
 
 

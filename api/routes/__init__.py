@@ -11,6 +11,7 @@ from scenewright.render.renderer import MAX_SIDE, MIN_SIDE
 
 PNG: dict[int | str, dict[str, Any]] = {200: {"content": {"image/png": {}}}}
 RevisionNumber = Annotated[int, Path(ge=0, le=2**53)]
+AtRevision = Annotated[int | None, Query(ge=0, le=2**53, description="By default the latest.")]
 _Side = Annotated[int | None, Query(ge=MIN_SIDE, le=MAX_SIDE)]
 
 

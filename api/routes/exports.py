@@ -8,10 +8,9 @@ from anyio.to_thread import run_sync
 from fastapi import APIRouter, Query, Response
 
 from api import downloads, exporting
-from api.routes import SlowLane, TheService
+from api.routes import AtRevision, SlowLane, TheService
 
 router = APIRouter(prefix="/v1", tags=["exports"])
-_Revision = Annotated[int | None, Query(ge=0, le=2**53, description="By default the latest.")]
 _Cutaway = Annotated[bool, Query(description="For GLB and USD: hide the walls and ceiling that block the saved view.")]
 _Actor = Annotated[str | None, Query(max_length=200, description="For BVH: an id or label. By default the first.")]
 
@@ -28,7 +27,7 @@ def _add_route(path: str, kind: exporting.Format) -> None:
         service: TheService,
         lane: SlowLane,
         id: str,
-        revision: _Revision = None,
+        revision: AtRevision = None,
         cutaway: _Cutaway = False,
         actor: _Actor = None,
     ) -> Response:

@@ -9,7 +9,7 @@ from starlette.datastructures import UploadFile
 from api import documents, layouts
 from api.conditions import Expected, tag
 from api.downloads import attachment
-from api.routes import SlowLane, TheService
+from api.routes import AtRevision, SlowLane, TheService
 from scenewright.core.errors import InvalidInput
 
 router = APIRouter(prefix="/v1", tags=["exports"])
@@ -26,7 +26,7 @@ async def export_layout(
     service: TheService,
     lane: SlowLane,
     id: str,
-    revision: Annotated[int | None, Query(ge=0, le=2**53, description="By default the latest.")] = None,
+    revision: AtRevision = None,
     decimal: Annotated[Literal["point", "comma"], Query(description="With comma, semicolons part cells.")] = "point",
 ) -> Response:
     """A row for each thing. The header Scenewright-Notes tells what it could not hold."""
