@@ -85,6 +85,7 @@ def test_settings_choose_another_endpoint_and_only_it_gets_the_key(tab, service,
     expect(page.locator("#destination")).to_contain_text(model.url)
     with ScriptedModel(say("Hello."), models=("other",)) as other:
         page.locator("#open-settings").click()
+        expect(page.locator("#settings-destination")).to_contain_text("So do pictures")
         page.locator("#endpoint").fill(f"{other.url}?key=1")
         tab.button("Save").click()
         expect(page.get_by_role("alert")).to_contain_text("Give the key separately")

@@ -16,7 +16,7 @@ const MOST_GOALS = 200;
  * A list of the nearest things, and a button that sends it to the chosen one.
  * @type {(editor: Editor, actor: Actor, more?: () => object) => HTMLElement}
  */
-export function goRow(editor, actor, more = () => ({})) {
+function goRow(editor, actor, more = () => ({})) {
   const goal = el("select", { ariaLabel: "Where to go" });
   const offer = () => {
     const here = editor.actors.value.get(actor.id)?.location ?? actor.location;

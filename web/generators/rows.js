@@ -1,6 +1,7 @@
 // What the inspector shows of a generator, and of what one has made.
 
 /** @import { Editor } from "../editor.js" */
+/** @import { Form } from "../objects/physics-rows.js" */
 /** @import { Actor } from "../service/types.js" */
 /** @import { Field } from "../objects/fields.js" */
 import { button, el, icon, iconButton } from "../lib/dom.js";
@@ -8,12 +9,6 @@ import { toastError } from "../lib/toast.js";
 import { perform } from "../objects/actions.js";
 import { numberField, property } from "../objects/fields.js";
 import { parameterField, parametersIn, randomSeed } from "./parameters.js";
-
-/**
- * @typedef {object} Form
- * @property {(tool: string, args: () => object) => Promise<boolean>} edit
- * @property {<T>(field: Field<T>, read: (actor: Actor) => T) => HTMLElement} bound
- */
 
 /** @type {(editor: Editor, actor: Actor, form: Form) => HTMLElement[]} */
 export function generatorRows(editor, actor, { edit, bound }) {

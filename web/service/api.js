@@ -121,7 +121,7 @@ export const steerJob = (job, action) => call("POST", `/v1/jobs/${job}/${action}
 export const deleteJob = (job) => call("DELETE", `/v1/jobs/${job}`);
 
 /** @type {(id: string, stick: object) => Promise<null>} */
-export const steer = (id, stick) => call("POST", `/v1/scenes/${encodeURIComponent(id)}/steering`, stick);
+export const steer = (id, stick) => call("POST", `${scenePath(id)}/steering`, stick);
 
 /** @type {() => Promise<T.Creature[]>} */
 export const creatures = () => call("GET", "/v1/creatures");

@@ -21,7 +21,8 @@ function providerOf(url) {
 function destinationOf(url) {
   if (url === null) return "Text and pictures stay on the computer that runs Scenewright.";
   const host = URL.canParse(url) && new URL(url).host;
-  return `Requests and descriptions of the scene go to ${host || "the endpoint that you enter"}. No pictures are sent.`;
+  const pictures = "So do pictures of it, when the model asks, unless SCENEWRIGHT_SEND_PICTURES is false.";
+  return `Requests and descriptions of the scene go to ${host || "the endpoint that you enter"}. ${pictures}`;
 }
 
 /**
