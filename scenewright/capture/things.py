@@ -40,4 +40,4 @@ def things_of(geometry: Geometry, actors: Iterable[Actor], apart: bool = True) -
 
 
 def _indices(actor: Actor) -> Iterable[int | None]:
-    return range(len(actor.mesh.instance_array())) if actor.mesh and actor.mesh.instances is not None else [None]
+    return [None] if (count := actor.instance_count) is None else range(count)

@@ -11,13 +11,13 @@ from scenewright.core.rotations import rotator_to_matrix
 from scenewright.placement.hanging import is_set_in_wall, wall_axes, wall_of
 from scenewright.placement.items import Item, box_along
 from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of, patches_under
+from scenewright.placement.slopes import BUILDING
 from scenewright.placement.standing import CLIMB, resting, spots_near, stand
 from scenewright.scene.geometry import DOWN, TOUCH, Body, Geometry
 from scenewright.scene.records import Actor, Transform
 from scenewright.scene.snapshot import Diff, creation_order
 from scenewright.scene.walls import fixed_to
 
-BUILDING = 250.0  # Generated land is levelled under what is wider than this, also on a hill.
 _LEAST_NUDGE = 30.0
 
 

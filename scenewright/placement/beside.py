@@ -16,6 +16,7 @@ from scenewright.placement.levels import has_worktop, is_at_table, is_seat, leve
 from scenewright.placement.patches import FLOORS, Patch, is_floor, patches_of
 from scenewright.placement.patterns import seats_around
 from scenewright.placement.standing import MARGIN, Spots, lattice, stand
+from scenewright.scene.geometry import enclosing
 from scenewright.scene.walls import fixed_to
 
 _LEG_ROOM = 38.0
@@ -68,7 +69,7 @@ def around(task: Task) -> Item:
         raise Refused(f"Nothing can stand around the {anchor.label}, which has nothing beside it. Try on it.")
     yaw = anchor.transform.rotation[1]
     boxes = np.array([box_along(geometry, each, level_axes(yaw)) for each in task.goal.anchors])
-    box, axes = np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]), level_axes(yaw)
+    box, axes = enclosing(boxes), level_axes(yaw)
     middle, half = (box.mean(0) @ axes)[:2], np.ptp(box, axis=0)[:2] / 2
     depth, width, _ = size_of(geometry, item.actor)
     gap = min(8.0, max(depth, width) / 2) if task.goal.gap is None else task.goal.gap

@@ -13,7 +13,7 @@ from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import matrix_to_rotator, rotator_to_matrix
 from scenewright.placement.ledges import ledges
 from scenewright.scene.convex import convex_of
-from scenewright.scene.geometry import Body, body_of, bounds_of, boxes_overlap
+from scenewright.scene.geometry import Body, body_of, bounds_of, boxes_overlap, enclosing
 from scenewright.scene.records import Transform
 
 Side: TypeAlias = Literal["top", "bottom", "front", "back", "left", "right"]
@@ -75,8 +75,7 @@ def composed(name: str, pieces: Sequence[Piece]) -> Asset:
     _require_joined(pieces)
     if (count := sum(len(piece.asset.colliders) for piece in pieces)) > _MOST_COLLIDERS:
         raise InvalidInput(f"The parts have {count} collision shapes, and an asset may have {_MOST_COLLIDERS}.")
-    boxes = np.array([piece.box for piece in pieces])
-    low, high = boxes[:, 0].min(0), boxes[:, 1].max(0)
+    low, high = enclosing(np.array([piece.box for piece in pieces]))
     pivot = np.array([*(low + high)[:2] / 2, low[2]])
     slots: dict[Slot, int] = {}
     parts: list[Part] = []

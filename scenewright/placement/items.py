@@ -13,7 +13,7 @@ from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import Rotator, matrix_to_rotator, normalize_degrees, rotator_to_matrix
-from scenewright.scene.geometry import Body, Geometry, facing_of
+from scenewright.scene.geometry import Body, Geometry, enclosing, facing_of
 from scenewright.scene.records import ZERO, Actor, Transform
 from scenewright.scene.transforms import compose, relative_to
 
@@ -218,7 +218,7 @@ class Item:
         feet = lowest[lowest[:, 2] < bottom + _BASE_HEIGHT, :2]
         compass = np.array([heading(rotation[1] + turn) for turn in range(0, 360, 45)])
         base = feet[np.unique((feet @ compass.T).argmax(0))]
-        return Outline(rotation, body, axes, np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]), base, bottom)
+        return Outline(rotation, body, axes, enclosing(boxes), base, bottom)
 
 
 def turned(rotation: Rotator, degrees: float) -> Rotator:

@@ -4,7 +4,7 @@ import numpy as np
 
 from scenewright.assets.form import Surface
 from scenewright.core.arrays import Floats, vec3
-from scenewright.scene.geometry import TOUCH, Body
+from scenewright.scene.geometry import TOUCH, Body, enclosing
 
 _SAMPLES = np.array([[x, y] for x in np.linspace(-0.8, 0.8, 5) for y in np.linspace(-0.8, 0.8, 5)])
 _HEADROOM = 3.0
@@ -45,7 +45,7 @@ def _level_faces(body: Body, axes: Floats) -> list[tuple[Floats, float, bool]]:
     faces: list[tuple[Floats, float, bool]] = []
     for group in by_level.values():
         areas = np.array([area for area, _, _ in group])
-        whole = np.array([areas[:, 0].min(0), areas[:, 1].max(0)])
+        whole = enclosing(areas)
         is_one = len(group) > 1 and np.ptp(areas, axis=1).prod(1).sum() > 0.75 * np.ptp(whole, axis=0).prod()
         faces += [(whole, group[0][1], False)] if is_one else group
     return faces

@@ -37,7 +37,7 @@ def region_of(
     axes = level_axes(yaw)
     asked = sum((axes[:2, :2] @ heading(turns[word]) for word in words & turns.keys()), np.zeros(2)).round()
     box, reach = box_along(geometry, owner, axes), max(_REACH.get(word, 0.6) for word in words)
-    tops = [in_view(geometry, view, patch) for patch in patches_of(geometry, owner)]
+    tops = [in_view(view, patch) for patch in patches_of(geometry, owner)]
     if tops and geometry.is_foreign(owner) and is_floor(geometry, tops[0]):
         box = _room(geometry, view, tops[0], axes)
     signs = np.array([[x, y] for x in (-1, 0, 1) for y in (-1, 0, 1)])
@@ -60,7 +60,7 @@ def region_of(
         return round(min([_ROOMY, *map(float, gaps)]), -1), float(np.linalg.norm(point - view.location))
 
     point = max(points, key=roominess)
-    outer = [patch for patch in tops if patch.inside == tops[0].inside and not patch.inside]
+    outer = [patch for patch in tops if not (patch.inside or tops[0].inside)]
     return vec3(point), min(outer, key=lambda patch: float(np.linalg.norm((patch.center - point)[:2])), default=None)
 
 

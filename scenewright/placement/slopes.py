@@ -9,9 +9,9 @@ from scenewright.placement.items import Item, Outline, heading
 from scenewright.placement.patches import Patch
 from scenewright.scene.geometry import DOWN, TOUCH, Geometry
 
+BUILDING = 250.0  # Generated land is levelled under what is wider than this, also on a hill.
 _STEEPEST = np.tan(np.radians(35))
 _AS_GOOD_AS_LEVEL = 0.3  # centimetres of fall across the base
-_BUILDING = 250.0
 _UPRIGHT = ("plants", "street", "architecture")
 _COMPASS = np.array([heading(yaw) for yaw in range(0, 360, 45)])
 
@@ -29,7 +29,7 @@ def on_slope(geometry: Geometry, item: Item, outline: Outline, patch: Patch, poi
     if np.linalg.norm(slope) > _STEEPEST:
         return None
     kind, is_tilted = KINDS.get(geometry.sort(item.actor) or ""), any(angle % 90 for angle in outline.rotation[::2])
-    is_building = geometry.is_grown(patch.owner) and outline.size[:2].min() > _BUILDING  # The land is levelled for it.
+    is_building = geometry.is_grown(patch.owner) and outline.size[:2].min() > BUILDING  # The land is levelled for it.
     stays_upright = is_building or (kind and kind.category in _UPRIGHT)
     if is_tilted or (np.ptp(levels) > _AS_GOOD_AS_LEVEL and not stays_upright):
         outline = item.outline(_tilted(upright, slope))

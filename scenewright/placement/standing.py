@@ -191,7 +191,7 @@ def _obstacles(geometry: Geometry, item: Item, spots: Spots, points: Floats, tig
     touchable = apart.copy()
     for actor in geometry.meshes_near(region):
         role = geometry.role(actor)
-        if not (actor.collision and actor.mesh and actor.mesh.collision) or role in ("floor", "ground"):
+        if not (actor.collision and actor.mesh and actor.mesh.collision) or role in FLOORS:
             continue
         if actor.yields and (
             tight or np.ptp(geometry.mesh_boxes(actor)[:1], axis=1).prod() < spots.outline.size.prod()

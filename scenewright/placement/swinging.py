@@ -1,6 +1,5 @@
 """Moves an actor's joints: how far they get, and what goes with them."""
 
-import itertools
 import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from scenewright.assets.posing import link_frames, links_of, moved
 from scenewright.core.arrays import Floats, vec3
 from scenewright.placement.items import Item
-from scenewright.scene.geometry import REST, TOUCH, Body, Geometry, body_of, rests_on
+from scenewright.scene.geometry import REST, TOUCH, Body, Geometry, body_of, corners_of, rests_on
 from scenewright.scene.records import Actor, Transform
 
 _STEP = 1.0  # centimetres that any point moves between two looks, which is less than a door is thick
@@ -137,7 +136,7 @@ class Swing:
         path = self._frames(np.linspace(self._start, self._goal, 9))
         lengths = [0.0]
         for number in (each for each in self._moving if self._links[each].parts):
-            corners = np.array(list(itertools.product(*self._links[number].box.T)))
+            corners = corners_of(self._links[number].box)
             places = self._actor.transform.apply(np.array([moved(corners, frame) for frame in path[:, number]]))
             lengths.append(float(np.linalg.norm(np.diff(places, axis=0), axis=2).sum(0).max()))
         return min(max(math.ceil(max(lengths) / _STEP), 1), _MOST_STEPS)

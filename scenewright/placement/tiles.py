@@ -7,7 +7,7 @@ import numpy as np
 
 from scenewright.core.arrays import Floats, Ints
 from scenewright.placement.items import box_along, level_axes
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import Geometry, enclosing
 from scenewright.scene.records import Actor
 
 _SEAM = 1.0  # tiles this close together, and this near one level, are one floor
@@ -78,8 +78,6 @@ def _joined(yaw: float, tiles: Sequence[Floats]) -> list[Tiling]:
     labels = ndimage.label(laid)[0]
     own = labels[tuple(cells[:, 0].T)]
     tilings = {
-        label: Tiling(yaw, edges, labels == label, np.array([its[:, 0].min(0), its[:, 1].max(0)]))
-        for label in set(own.tolist())
-        for its in [boxes[own == label]]
+        label: Tiling(yaw, edges, labels == label, enclosing(boxes[own == label])) for label in set(own.tolist())
     }
     return [tilings[label] for label in own.tolist()]

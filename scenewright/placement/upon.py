@@ -1,11 +1,9 @@
 """On, in and under an anchor."""
 
-import dataclasses
-
 import numpy as np
 
 from scenewright.core.arrays import Floats
-from scenewright.core.errors import NotFound, Refused, did_you_mean, quoted
+from scenewright.core.errors import NotFound, Refused, quoted
 from scenewright.placement import anywhere, backed, hanging
 from scenewright.placement.goal import Task
 from scenewright.placement.heaping import heaped, leaning
@@ -93,7 +91,7 @@ def _named(task: Task, patches: list[Patch]) -> list[Patch]:
     if chosen := surfaces_named(patches, wanted):
         return chosen
     names = list(dict.fromkeys(patch.name for patch in patches))
-    hint = f" It has: {', '.join(names)}." if names else did_you_mean(wanted, names)
+    hint = f" It has: {', '.join(names)}." if names else ""
     raise NotFound(f"The {task.anchor.label} has no surface named {quoted(wanted)}.{hint}")
 
 
@@ -186,8 +184,8 @@ def _balanced(task: Task, outlines: list[Outline], patch: Patch) -> Item | None:
     options = []
     for outline in outlines:
         if (np.ptp(outline.base @ patch.axes.T, axis=0) <= _MOST_OVERHANG * 2 * patch.half).all():
-            centred = Spots(outline, patch, (patch.center[:2] - outline.middle)[None], np.zeros(1))
-            options.append(dataclasses.replace(centred, overhang=True))
+            centred = (patch.center[:2] - outline.middle)[None]
+            options.append(Spots(outline, patch, centred, np.zeros(1), overhang=True))
     return stand(task.geometry, task.item, options)
 
 

@@ -13,7 +13,7 @@ from scenewright.core.arrays import Floats, Ints, cross, distinct_rows
 from scenewright.core.rotations import rotator_to_matrix
 
 _CYLINDER_SIDES = 24
-_NO_DIRECTIONS = np.zeros((0, 3))
+NO_DIRECTIONS = np.zeros((0, 3))
 
 
 class Convex(NamedTuple):
@@ -114,7 +114,7 @@ def convex_of(shape: Shape) -> Convex:
     if shape.points is not None:
         return hull_of(shape.points.astype(float)).transformed(rotation, center)
     if shape.kind == "sphere":
-        unit = Convex(np.zeros((1, 3)), _NO_DIRECTIONS, _NO_DIRECTIONS, 0.5)
+        unit = Convex(np.zeros((1, 3)), NO_DIRECTIONS, NO_DIRECTIONS, 0.5)
     else:
         unit = UNIT_BOX if shape.kind == "box" else _unit_cylinder()
     return unit.transformed(rotation * shape.size, center)

@@ -46,7 +46,7 @@ class Body:
         return cls(solids, np.array([solid.box() for solid in solids]).reshape(-1, 2, 3))
 
     def box(self) -> Floats:
-        return np.array([self.boxes[:, 0].min(0), self.boxes[:, 1].max(0)])
+        return enclosing(self.boxes)
 
     def within(self, box: Floats) -> "Body":
         chosen = np.flatnonzero(boxes_overlap(self.boxes, box, 1))
@@ -97,6 +97,16 @@ class Body:
         return [contact for contact in found if contact and contact.enter <= end and contact.leave > start + TOUCH]
 
 
+def corners_of(box: Floats | tuple[Vec3, Vec3]) -> Floats:
+    """(8, 3)"""
+    return np.array(list(itertools.product(*np.transpose(box))))
+
+
+def enclosing(boxes: Floats) -> Floats:
+    """The box around boxes (N, 2, 3)."""
+    return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])
+
+
 def boxes_overlap(a: Floats, b: Floats, margin: float = 0.0) -> Ints:
     """Whether boxes (..., 2, 3) come within `margin` of each other. Broadcasts."""
     return np.asarray(((a[..., 0, :] < b[..., 1, :] + margin) & (b[..., 0, :] < a[..., 1, :] + margin)).all(-1))
@@ -123,7 +133,7 @@ def _boxes_around(asset: Asset, linears: Floats, offsets: Floats) -> Floats:
 def _boxes_of_instances(asset: Asset, transform: Transform, instances: bytes) -> tuple[Floats, Floats | None]:
     """The box of each, and of them all."""
     boxes = _boxes_around(asset, *placements(transform, np.frombuffer(instances, "<f4").reshape(-1, 10)))
-    return boxes, np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)]) if len(boxes) else None
+    return boxes, enclosing(boxes) if len(boxes) else None
 
 
 _recent_boxes = Recent(_boxes_of_instances, megabytes=128)
@@ -325,15 +335,14 @@ class Geometry:
         """The bounds, or the pivot alone for an actor that has none. A generator's is around what is attached."""
         bounds = self.bounds(actor)
         if bounds is None and actor.pcg and (parts := self.snapshot.children(actor.id)):
-            boxes = np.array([self.box(each) for each in parts])
-            return np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])
+            return enclosing(np.array([self.box(each) for each in parts]))
         return np.array([actor.transform.location] * 2) if bounds is None else bounds
 
     def vertices(self, actor: Actor) -> Floats:
         """(N, 3) in the world. Of what is not one mesh, the corners of its box."""
         if (asset := self.asset(actor)) and actor.mesh and actor.mesh.instances is None:
             return actor.transform.apply(_vertices(asset))
-        return np.array(list(itertools.product(*self.box(actor).T)))
+        return corners_of(self.box(actor))
 
     def mesh_placements(self, actor: Actor, chosen: Ints | slice = _ALL) -> tuple[Floats, Floats]:
         mesh = actor.mesh

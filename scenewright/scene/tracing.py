@@ -11,12 +11,10 @@ from scenewright.assets.posing import posed_links, unposed
 from scenewright.core.arrays import Floats
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene import convex
-from scenewright.scene.convex import Convex
+from scenewright.scene.convex import NO_DIRECTIONS, Convex
 from scenewright.scene.cutaway import cut_away
 from scenewright.scene.geometry import Geometry, body_of
 from scenewright.scene.records import Actor, Transform, View
-
-_NO_DIRECTIONS = np.zeros((0, 3))
 
 
 class Hit(NamedTuple):
@@ -78,7 +76,7 @@ def _entries(boxes: Floats, start: Floats, direction: Floats, length: float) -> 
 
 def _cast_at_colliders(asset: Asset, origin: Floats, direction: Floats) -> tuple[float, Floats]:
     speed = float(np.linalg.norm(direction))
-    point = Convex(origin[None], _NO_DIRECTIONS, _NO_DIRECTIONS)
+    point = Convex(origin[None], NO_DIRECTIONS, NO_DIRECTIONS)
     body = body_of(asset, Transform())
     crossed = np.flatnonzero(np.isfinite(_entries(body.boxes, origin, direction, math.inf)))
     contacts = (convex.sweep(point, body.solids[index], direction / speed) for index in crossed.tolist())

@@ -5,9 +5,8 @@ what hangs on it is seldom attached to it.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from scenewright.core.arrays import Floats, Vec3, vec3
+from scenewright.core.arrays import Flags, Floats, Vec3, vec3
 from scenewright.core.rotations import look_along
 from scenewright.scene.geometry import Geometry, boxes_overlap
 from scenewright.scene.records import Actor
@@ -78,7 +77,7 @@ def _room_side(geometry: Geometry, wall: Actor) -> Vec3 | None:
     return geometry.of_building(("room side", wall.id, wall.transform), measure)
 
 
-def parted_by_walls(geometry: Geometry, origin: Floats, points: Floats) -> NDArray[np.bool_]:
+def parted_by_walls(geometry: Geometry, origin: Floats, points: Floats) -> Flags:
     """Which of the places (N, 2) lie beyond a foreign wall, seen level from a point (3,)."""
     parted = np.zeros(len(points), bool)
     every = np.vstack([np.insert(points, 2, origin[2], axis=1), origin])

@@ -82,7 +82,7 @@ def egg(x: float, y: float, z: float, sides: int = 12) -> Solid:
 def _hull_through(points: Floats) -> Floats:
     """The few points that best keep the reach of them all, starting with the extremes and the corners of the base."""
     base = points[points[:, 2] < points[:, 2].min() + 1e-6]
-    chosen = np.vstack([points[np.argmax(points @ _DIRECTIONS[:6].T, axis=0)]])
+    chosen = points[np.argmax(points @ _DIRECTIONS[:6].T, axis=0)]
     chosen = np.unique(np.vstack([chosen, base[np.argmax(base[:, :2] @ _DIRECTIONS[6:24, :2].T, axis=0)]]), axis=0)
     outermost = points[np.argmax(points @ _DIRECTIONS.T, axis=0)]
     reach = np.sum(outermost * _DIRECTIONS, axis=1)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scenewright.capture.rigs.framing import Framing, Subject, directions, level_axes, spiral
-from scenewright.capture.rigs.solids import Flags
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Refused
 

@@ -1,6 +1,5 @@
 """What automatic rigs point at, and how far back a camera must stand to hold it."""
 
-import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,20 +7,16 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from scenewright.capture.rigs.solids import Flags, Solids, is_shown
-from scenewright.core.arrays import Floats
+from scenewright.capture.rigs.solids import Solids, is_shown
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.words import listed
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import Geometry, corners_of
 from scenewright.scene.records import Actor
 
 Framing: TypeAlias = Literal["whole", "close", "face"]
 _OPEN_GROUND = np.array([[-150.0, -150.0, 0.0], [150.0, 150.0, 100.0]])
 _MARKS = 12
 _HEAD = 0.16  # the share of a figure's height that its head takes, if it shows no neck
-
-
-def corners(box: Floats) -> Floats:
-    return np.array(list(itertools.product(*box.T)))
 
 
 def box_around(points: Floats) -> Floats:
@@ -110,8 +105,8 @@ class Setting:
         actors = list(named or (each for each in scenery if geometry.meshes_near(geometry.box(each))))
         load = [other for each in named[:20] for other in geometry.carried_by(each) if is_shown(other)]
         framed = actors if framing == "face" else [*actors, *(each for each in load if each.id not in self.travels)]
-        points = [_outermost(geometry.vertices(each)) for each in framed] or [corners(_OPEN_GROUND)]
-        points += [corners(box) for each in actors for box in self.travels.get(each.id, ())]
+        points = [_outermost(geometry.vertices(each)) for each in framed] or [corners_of(_OPEN_GROUND)]
+        points += [corners_of(box) for each in actors for box in self.travels.get(each.id, ())]
         hull, marks = _outermost(np.vstack(points)), _marks(geometry, named)
         if framing == "face":
             hull = marks = np.vstack([_head(geometry, each) for each in actors])

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from scenewright.capture.rigs.around import Stands
-from scenewright.capture.rigs.framing import Setting, box_around, corners, level_axes
-from scenewright.capture.rigs.solids import Flags, Solids, is_shown
-from scenewright.core.arrays import Floats
+from scenewright.capture.rigs.framing import Setting, box_around, level_axes
+from scenewright.capture.rigs.solids import Solids, is_shown
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Refused
+from scenewright.scene.geometry import corners_of
 from scenewright.scene.records import Actor
 
 ROOM_FOV = 75.0
@@ -98,7 +99,7 @@ class Interior:
     def _interest(self, eyes: Floats, forwards: Floats, slopes: Floats) -> Floats:
         """How much of the furniture each picture holds. That of an empty room should hold its corners."""
         boxes = self.sights if len(self.sights) else self.box[None]
-        local = (np.array(list(map(corners, boxes)))[None] - eyes[:, None, None]) @ level_axes(forwards)[:, None].mT
+        local = (np.array(list(map(corners_of, boxes)))[None] - eyes[:, None, None]) @ level_axes(forwards)[:, None].mT
         framed = (np.abs(local[..., 1:]) < local[..., :1] * slopes).all(-1).mean(-1)
         nearest = np.clip(eyes[:, None], boxes[:, 0], boxes[:, 1])
         is_seen = self.solids.reach(eyes[:, None], (nearest + boxes.mean(1)) / 2) > 0.7

@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.scene.convex import Convex
 from scenewright.scene.geometry import Body, Geometry, boxes_overlap
 from scenewright.scene.records import Actor
 
-Flags = NDArray[np.bool_]
 _AXES = np.eye(3)
 _ROUND = np.array([(x, y, z) for x in (0, 1) for y in (-1, 0, 1) for z in (-1, 0, 1) if (x, y, z) > (0, 0, 0)])
 _BATCH = 20_000  # lines at a time, which bounds the memory

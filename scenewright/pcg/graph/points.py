@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from scenewright.core.arrays import Floats, Ints
+from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.pcg.graph.hashing import Ids, uniform
 from scenewright.pcg.graph.kinds import BANDS, Kind
 
-Mask: TypeAlias = NDArray[np.bool_]
 UP = (0.0, 0.0, 1.0)
 _DEFAULTS: dict[str, Any] = {
     "normal": UP,
@@ -42,7 +41,7 @@ class Points:
     density: Floats  # from 0 to 1: its chance of passing `thin`
     room: Floats  # how far it is from its surface's edge
     kind: Ints  # an index into `kinds`, or -1
-    outside: Mask  # beyond the area, and there only so that pruning does not depend on where the area ends
+    outside: Flags  # beyond the area, and there only so that pruning does not depend on where the area ends
     kinds: tuple[Kind, ...] = ()
     on: frozenset[str] = frozenset()  # the actors that they stand on, which are not in their way
     open: bool = False  # their area grows if more are wanted
@@ -81,7 +80,7 @@ class Points:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def __getitem__(self, which: Mask | Ints) -> "Points":
+    def __getitem__(self, which: Flags | Ints) -> "Points":
         rows: Any = np.flatnonzero(which) if which.dtype == bool else which
         return self.but(**{name: _rows_of(getattr(self, name), rows) for name in _COLUMNS})
 

@@ -1,7 +1,6 @@
 """Runs a checked graph. Each node is worked out when another asks for it, and once for each demand."""
 
 import functools
-import itertools
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,7 @@ from scenewright.pcg.graph.points import Points
 from scenewright.pcg.graph.surroundings import Surroundings
 from scenewright.pcg.graph.wiring import Wired, blaming
 from scenewright.pcg.tallies import by_family, tally
-from scenewright.scene.geometry import Geometry, bounds_of
+from scenewright.scene.geometry import Geometry, bounds_of, corners_of
 from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import Snapshot
 
@@ -208,5 +207,5 @@ def _view(library: AssetLibrary, actors: Sequence[Planned]) -> View:
         elif len(rows := each.instances):
             boxes.append(box * rows[:, 7:].max(0) + [rows[:, :3].min(0), rows[:, :3].max(0)])
     spread = np.vstack(boxes) if boxes else np.array([(-200.0, -200.0, 0.0), (200.0, 200.0, 0.0)])
-    corners = itertools.product(*zip(spread.min(0) - _MARGIN, spread.max(0) + _MARGIN, strict=True))
-    return framing(np.array(list(corners)), look_along(np.array([0.72, 0.48, -0.5])), _FOV)
+    corners = corners_of(np.array([spread.min(0) - _MARGIN, spread.max(0) + _MARGIN]))
+    return framing(corners, look_along(np.array([0.72, 0.48, -0.5])), _FOV)

@@ -9,8 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from scenewright.core.arrays import Floats
-from scenewright.pcg.graph.points import Mask
+from scenewright.core.arrays import Flags, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +52,10 @@ class Area:
     def grown(self, by: float) -> "Area":
         return Area(self.shape.buffer(by), self.open) if by else self
 
-    def holds(self, places: Floats) -> Mask:
+    def holds(self, places: Floats) -> Flags:
         return np.asarray(shapely.intersects_xy(self.shape, places[:, 0], places[:, 1]))
 
-    def near(self, places: Floats, reach: Floats | float) -> Mask:
+    def near(self, places: Floats, reach: Floats | float) -> Flags:
         """Whether each of (N, 2) places is inside it or within its own `reach` of it."""
         reaches: Any = np.broadcast_to(reach, len(places))
         near = self.holds(places)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import cKDTree
 
-from scenewright.core.arrays import Floats, Ints
+from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.pcg.graph.lattice import TooMany
 from scenewright.pcg.graph.limits import MAX_PAIRS
-from scenewright.pcg.graph.points import Mask, Points
+from scenewright.pcg.graph.points import Points
 
 _FIRST_BATCH, _BATCH_GROWTH = 500, 4
 _PROBES = 50
@@ -69,7 +69,7 @@ def clashes(points: Points, others: Points, spacing: float, size: float, gap: fl
     return first[clash], second[clash]
 
 
-def crowded(points: Points, others: Points, spacing: float, size: float, gap: float) -> Mask:
+def crowded(points: Points, others: Points, spacing: float, size: float, gap: float) -> Flags:
     """Whether each clashes with any of the others. The nearest one settles most, however wide the spacing or gap."""
     out = np.zeros(len(points), bool)
     if (least := max(spacing - 1e-6, gap)) > 0 and not (points.layered or others.layered):
@@ -97,7 +97,7 @@ def spaced(points: Points, spacing: float, size: float, gap: float) -> Ints:
     return np.sort(kept)
 
 
-def _winners(count: int, earlier: Ints, later: Ints) -> Mask:
+def _winners(count: int, earlier: Ints, later: Ints) -> Flags:
     """In each round, whoever has no earlier rival left stays, and puts out its later ones."""
     stays = np.ones(count, bool)
     while len(earlier):

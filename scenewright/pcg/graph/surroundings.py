@@ -8,17 +8,17 @@ import numpy as np
 import shapely
 
 from scenewright.assets.form import Asset
-from scenewright.core.arrays import Floats, Ints
+from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.core.caches import per_asset
 from scenewright.core.errors import InvalidInput, quoted
 from scenewright.pcg.generator import Site
 from scenewright.pcg.graph.kinds import triangles_of
-from scenewright.pcg.graph.points import Mask, Points
+from scenewright.pcg.graph.points import Points
 from scenewright.pcg.graph.shapes import Area
 from scenewright.pcg.graph.spacing import close_pairs
 from scenewright.pcg.graph.surfaces import Highest, Level, Surface, Triangles
 from scenewright.scene.convex import Convex
-from scenewright.scene.geometry import REST, body_of
+from scenewright.scene.geometry import REST, body_of, corners_of
 from scenewright.scene.records import Actor, Transform
 
 _UNDERFOOT = 5.0  # a floor this far below a point that was not put on it still keeps that point off
@@ -101,7 +101,7 @@ class Surroundings:
         """What they cover, as seen from above."""
         return Area(shapely.union_all([each for actor in self.meshes(actors) for each in self._outlines(actor)]))
 
-    def blocked(self, points: Points, gap: float = 0.0) -> Mask:
+    def blocked(self, points: Points, gap: float = 0.0) -> Flags:
         """Whether each one's thing would come within `gap` of something that is there."""
         blocked = np.zeros(len(points), bool)
         if not len(points):
@@ -116,7 +116,7 @@ class Surroundings:
             assert actor.mesh
             if actor.id in points.on or actor.hidden or self.geometry.role(actor) == "ground":
                 continue
-            box = self.local(np.array(list(itertools.product(*self.geometry.box(actor).T))))
+            box = self.local(corners_of(self.geometry.box(actor)))
             low, high = box.min(0) - most, box.max(0) + most
             rows = np.flatnonzero((low[0] <= x) & (x <= high[0]) & (low[1] <= y) & (y <= high[1]) & ~blocked)
             if len(rows):
@@ -176,9 +176,8 @@ class Surroundings:
         if actor.mesh.instances is None:
             return list(self._prisms(actor.id).outlines)
         linears, offsets = self._placements(actor)
-        corners = np.array(list(itertools.product(*np.array(asset.bounds).T)))
-        placed = corners @ linears.transpose(0, 2, 1) + offsets[:, None]
-        return list(np.atleast_1d(shapely.convex_hull(shapely.linestrings(placed[..., :2]))))
+        placed = corners_of(asset.bounds) @ linears.transpose(0, 2, 1) + offsets[:, None]
+        return list(np.asarray(shapely.convex_hull(shapely.linestrings(placed[..., :2]))))
 
     def _actor_prisms(self, actor_id: str) -> _Prisms:
         return _Prisms(

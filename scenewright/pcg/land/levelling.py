@@ -6,7 +6,7 @@ from scenewright.pcg.graph.running import Run
 from scenewright.pcg.graph.shapes import Area
 from scenewright.pcg.land import survey
 from scenewright.pcg.land.relief import Relief, eased, places_of
-from scenewright.placement.adjust import BUILDING
+from scenewright.placement.slopes import BUILDING
 
 _GROUNDED = 6.0  # What is lower than this stands on the flat ground.
 

@@ -1,6 +1,5 @@
 """What the scene holds that land must fit around, in the generator's own space."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,6 +11,7 @@ from scenewright.core.rotations import rotator_to_matrix
 from scenewright.core.words import folded, singular
 from scenewright.pcg.graph.running import Run
 from scenewright.pcg.graph.shapes import Area
+from scenewright.scene.geometry import corners_of
 from scenewright.scene.records import Actor
 
 WATERS = ("lake", "pond")
@@ -45,7 +45,7 @@ def corners(run: Run, actor: Actor) -> Floats:
     """(8, 3), of its own box, which turns with it."""
     asset = run.scene.geometry.asset(actor)
     assert asset
-    return run.scene.local(actor.transform.apply(np.array(list(itertools.product(*np.array(asset.bounds).T)))))
+    return run.scene.local(actor.transform.apply(corners_of(asset.bounds)))
 
 
 def covered(run: Run, actors: Sequence[Actor]) -> Area:

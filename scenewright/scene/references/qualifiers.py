@@ -16,7 +16,7 @@ from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.colors import color_family, linear_to_srgb, parse_color, srgb_to_linear
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.scene.geometry import Geometry
-from scenewright.scene.records import LOCKED_TAG, ZERO, Actor, View
+from scenewright.scene.records import ZERO, Actor, View
 from scenewright.scene.references.nouns import in_order
 from scenewright.scene.whereabouts import material_of
 
@@ -82,8 +82,8 @@ def _is_even(geometry: Geometry, actor: Actor) -> bool:
 _STATES: dict[str, Callable[[Geometry, Actor], bool]] = {
     "hidden invisible": lambda _, actor: actor.hidden,
     "visible unhidden": lambda _, actor: not actor.hidden,
-    "locked": lambda _, actor: LOCKED_TAG in actor.tags,
-    "unlocked": lambda _, actor: LOCKED_TAG not in actor.tags,
+    "locked": lambda _, actor: actor.locked,
+    "unlocked": lambda _, actor: not actor.locked,
     "lit on glowing": lambda _, actor: _shines(actor),
     "unlit off": lambda _, actor: bool(actor.lights) and not _shines(actor),
     "empty bare free": lambda geometry, actor: not geometry.carried_by(actor),
@@ -169,7 +169,7 @@ def ranked(geometry: Geometry, view: View, actors: Sequence[Actor], word: str) -
         "height": lambda: percent(sizes[:, 2]),
         "length": lambda: percent([max(_own_size(geometry, actor)[:2]) for actor in actors]),
         "thickness": lambda: percent([min(_own_size(geometry, actor)) for actor in actors]),
-        "mass": lambda: percent([_mass(geometry, actor) for actor in actors]),
+        "mass": lambda: percent([geometry.mass(actor) for actor in actors]),
         "level": lambda: offsets[:, 2],
         "right": lambda: offsets @ right,
         "centring": lambda: -np.abs(np.degrees(np.arctan2(offsets @ right, offsets @ forward))),
@@ -184,11 +184,6 @@ def _own_size(geometry: Geometry, actor: Actor) -> list[float]:
     asset = geometry.asset(actor)
     (low, high), scale = asset.bounds if asset else (ZERO, ZERO), actor.transform.scale
     return [abs((high[axis] - low[axis]) * scale[axis]) for axis in range(3)]
-
-
-def _mass(geometry: Geometry, actor: Actor) -> float:
-    asset, (x, y, z) = geometry.asset(actor), actor.transform.scale
-    return (actor.mesh and actor.mesh.mass) or (asset.mass * abs(x * y * z) if asset else 0.0)
 
 
 def _brightness(geometry: Geometry, actor: Actor) -> float:

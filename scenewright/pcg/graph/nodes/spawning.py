@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from scenewright.assets.posing import at_rest
-from scenewright.core.arrays import Floats, vec3
+from scenewright.core.arrays import Flags, Floats, vec3
 from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import quat_to_rotator
 from scenewright.pcg.generator import Planned
 from scenewright.pcg.graph.choosing import Assets, chosen
 from scenewright.pcg.graph.definitions import Demand, Source, node
-from scenewright.pcg.graph.points import Mask, Points
+from scenewright.pcg.graph.points import Points
 from scenewright.pcg.graph.running import Run
 from scenewright.scene.geometry import body_of
 from scenewright.scene.records import Transform
@@ -58,11 +58,11 @@ def spawn(
     return found
 
 
-def unfit(run: Run, points: Points) -> Mask:
+def unfit(run: Run, points: Points) -> Flags:
     return run.scene.blocked(points) | (points.radius(0) > points.room)
 
 
-def _colliding(run: Run, points: Points) -> Mask:
+def _colliding(run: Run, points: Points) -> Flags:
     geometry, met = run.scene.geometry, []
     ignored = {*points.on, *(each.id for each in geometry.with_role("ground"))}
     for index, row in zip(points.kind, _instances(points), strict=True):
