@@ -16,6 +16,7 @@ from scenewright.placement.items import Item
 from scenewright.placement.patches import patches_of, with_role
 from scenewright.placement.regions import REGION, region_of
 from scenewright.placement.shelves import SHELF, shelves_among
+from scenewright.scene.geometry import enclosing
 from scenewright.scene.records import Actor
 from tools.arguments import Where
 from tools.context import CLOSE, Context
@@ -94,7 +95,7 @@ def _among(context: Context, anchors: Sequence[Actor]) -> Vec3 | None:
     if not all(each.yields or (each.pcg and geometry.snapshot.children(each.id)) for each in anchors):
         return None
     boxes = np.array([geometry.box(each) for each in anchors])
-    low, high = boxes[:, 0].min(0), boxes[:, 1].max(0)
+    low, high = enclosing(boxes)
     level = max(low[2], anchors[0].transform.location[2])
     focus, middle = focus_of(geometry, context.view, level), (low + high)[:2] / 2
     is_within = (np.abs(focus - middle) < (high - low)[:2] / 3).all()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from scenewright.assets.figure import INDEX
 from scenewright.assets.form import Joint
-from scenewright.core.words import listed
+from scenewright.core.words import abridged, listed
 from scenewright.engines.stage.joints import UNITS
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
@@ -87,8 +87,7 @@ def joints_in_words(geometry: Geometry, actor: Actor) -> str:
 
 
 def _pose_in_words(values: Sequence[tuple[Joint, float]]) -> str:
-    named = [f"{joint.name} {value_in_words(joint, value)}" for joint, value in values[:_MOST_NAMED]]
-    return listed([*named, f"{len(values) - len(named)} more"] if values[_MOST_NAMED:] else named)
+    return listed(abridged((f"{joint.name} {value_in_words(joint, value)}" for joint, value in values), _MOST_NAMED))
 
 
 def _is_whole(geometry: Geometry, actor: Actor) -> bool:

@@ -14,7 +14,7 @@ from scenewright.reflection.calls import invoke
 from scenewright.reflection.structs import rotator, vector
 from scenewright.render.labels import write_labels
 from scenewright.scene import records
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import Geometry, enclosing
 from scenewright.scene.tracing import pick
 from tools.arguments import Size, Things
 from tools.context import Context
@@ -85,7 +85,7 @@ def _framing(context: Context, named: list[records.Actor], args: Look) -> record
     whole = not named or any(geometry.role(actor) == "floor" for actor in named)
     actors = [each for each in geometry.snapshot if geometry.role(each) not in (None, "ground")] if whole else named
     boxes = np.array([geometry.box(actor) for actor in actors] or [_OPEN_GROUND])
-    box = np.array([boxes[:, 0].min(0), boxes[:, 1].max(0)])
+    box = enclosing(boxes)
     asset = None if whole else geometry.asset(named[0])
     front = named[0].transform.rotation[1] if asset and asset.has_front else None
     yaw = now.rotation[1]

@@ -69,6 +69,12 @@ def listed(items: Iterable[str], conjunction: str = "and") -> str:
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 
+def abridged(items: Iterable[str], most: int) -> list[str]:
+    """The first few, and then how many more there are."""
+    every = list(items)
+    return every if len(every) <= most else [*every[:most], f"{len(every) - most} more"]
+
+
 def is_slip_of(typed: str, word: str, *, boldly: bool = False) -> bool:
     """One letter doubled, dropped, added or swapped. A changed letter counts only in long words: soda is no sofa.
 

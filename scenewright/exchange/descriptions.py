@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement, TreeBuilder, tostring
 from xml.parsers import expat
 
 from scenewright.core.errors import InvalidInput, quoted
-from scenewright.core.words import listed
+from scenewright.core.words import abridged, listed
 from scenewright.exchange.bundle import DESCRIPTIONS, Bundle, stem_of, suffix_of
 from scenewright.exchange.markup import check_xml
 
@@ -27,7 +27,7 @@ class Files(Protocol):
 
 
 def some(names: list[str]) -> str:
-    return listed([*map(quoted, names[:4]), *[f"{len(names) - 4} more"] * (len(names) > 4)])
+    return listed(abridged(map(quoted, names), 4))
 
 
 def _parsed(name: str, data: bytes) -> Element:

@@ -1,6 +1,5 @@
 """Marks things in a picture that another engine drew, where only their boxes are known."""
 
-import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,10 +8,10 @@ from PIL import Image, ImageDraw
 from scenewright.core.arrays import Floats, Pixels
 from scenewright.render.camera import Camera
 from scenewright.render.outline import OUTLINE_COLOR
+from scenewright.scene.geometry import BOX_EDGES, corners_of
 from scenewright.scene.records import View
 
 _NEAR = 1.0
-_EDGES = [(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit]
 
 
 def with_boxes(pixels: Pixels, view: View, boxes: Sequence[Floats]) -> Pixels:
@@ -22,9 +21,9 @@ def with_boxes(pixels: Pixels, view: View, boxes: Sequence[Floats]) -> Pixels:
     camera, pen = Camera(view, width, height, width / height), ImageDraw.Draw(picture)
     to_pixels = np.linalg.inv(camera.pixel_rays())
     for box in boxes:
-        corners = (np.array(list(itertools.product(*box.T))) - camera.eye) @ to_pixels.T
-        for edge in _EDGES:
-            far, near = sorted(corners[list(edge)], key=lambda corner: -corner[2])
+        corners = (corners_of(box) - camera.eye) @ to_pixels.T
+        for edge in BOX_EDGES:
+            far, near = sorted(corners[edge], key=lambda corner: -corner[2])
             if far[2] > _NEAR:
                 near = near if near[2] >= _NEAR else far + (near - far) * (far[2] - _NEAR) / (far[2] - near[2])
                 pen.line([tuple(end[:2] / end[2]) for end in (far, near)], OUTLINE_COLOR, 2)

@@ -1,6 +1,5 @@
 """Each thing's boxes in a view, as it is seen and as it would be if nothing hid it."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
@@ -12,10 +11,8 @@ from scenewright.render.camera import NEAREST, Camera, Window
 from scenewright.render.drawlist import DrawList, Mask, Placed
 from scenewright.render.passes import Sighting, Thing
 from scenewright.render.survey import places_in
+from scenewright.scene.geometry import BOX_EDGES, corners_of
 from scenewright.scene.records import Actor
-
-_CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
-_EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
 
 
 def sightings_of(
@@ -63,9 +60,9 @@ def sightings_of(
 
 def _around(low: Floats, high: Floats, camera: Camera) -> tuple[Window, float] | None:
     """The pixels that a box may cover, and the greatest depth within it."""
-    corners = ((low + high + _CORNERS * (high - low)) / 2 - camera.eye) @ np.linalg.inv(camera.pixel_rays()).T
+    corners = (corners_of(np.array([low, high])) - camera.eye) @ np.linalg.inv(camera.pixel_rays()).T
     ahead = corners[:, 2] >= NEAREST
-    first, second = corners[_EDGES[ahead[_EDGES[:, 0]] != ahead[_EDGES[:, 1]]].T]
+    first, second = corners[BOX_EDGES[ahead[BOX_EDGES[:, 0]] != ahead[BOX_EDGES[:, 1]]].T]
     cuts = first + (second - first) * (NEAREST - first[:, 2:]) / (second - first)[:, 2:]
     points = np.concatenate([corners[ahead], cuts])
     pixels, size = points[:, :2] / points[:, 2:], (camera.width, camera.height)
@@ -94,8 +91,7 @@ def _turned_box(items: list[Placed], axes: Floats) -> tuple[Vec3, Vec3]:
     """The centre and size of the box around one actor's links and instances, along these axes."""
     clouds = []
     for item in items:
-        low, high = np.array(item.asset.bounds)
-        local = (low + high + _CORNERS * (high - low)) / 2
+        local = corners_of(item.asset.bounds)
         if len(items) > 1:
             local = next(link.outline for link in links_of(item.asset) if link.parts == item.batch.parts)
         turned = axes.T @ item.matrices

@@ -97,8 +97,11 @@ class Body:
         return [contact for contact in found if contact and contact.enter <= end and contact.leave > start + TOUCH]
 
 
+BOX_EDGES = np.array([(corner, corner | bit) for corner in range(8) for bit in (1, 2, 4) if not corner & bit])
+
+
 def corners_of(box: Floats | tuple[Vec3, Vec3]) -> Floats:
-    """(8, 3)"""
+    """(8, 3), in the order that `BOX_EDGES` joins."""
     return np.array(list(itertools.product(*np.transpose(box))))
 
 

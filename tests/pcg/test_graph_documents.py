@@ -134,6 +134,7 @@ def test_a_faulty_document_is_refused(document, words):
     [
         ("-$a + 2 * 3 ** 2", 14),
         ("clamp(sqrt($a) * 10, 1, 15) // 2", 7),
+        ("round($a / 3, 1) + round($a / 3)", 2.3),
         ("1 if $kind == 'oak' and not $none else 2", 1),
         ("1 < $a <= 3", False),
         ("$none * 2", None),

@@ -15,7 +15,7 @@ from scenewright.placement.adjust import in_the_way
 from scenewright.placement.goal import Goal
 from scenewright.placement.items import Item, size_of
 from scenewright.placement.patches import FLOORS, Patch, floor_under, patches_of, patches_under
-from scenewright.scene.geometry import Geometry
+from scenewright.scene.geometry import Geometry, enclosing
 from scenewright.scene.records import Actor
 from tools.context import Context
 from tools.datasets.chance import Dice
@@ -131,7 +131,7 @@ def _places(context: Context, wanted: Scatter, near: Near) -> tuple[list[Patch],
         return _ground_at(geometry, near, wanted.spread or 300.0)
     if near:
         boxes = np.array([geometry.box(each) for each in near])
-        low, high, own = boxes[:, 0].min(0), boxes[:, 1].max(0), {each.id for each in near}
+        (low, high), own = enclosing(boxes), {each.id for each in near}
         foot = np.array([*boxes[0].mean(0)[:2], boxes[0, 0, 2] + _FALL])
         patches = [each for each in patches_under(geometry, foot) if each.owner.id not in own][:1]
         tops = [each for owner in near for each in patches_of(geometry, owner)[:1] if each.half.min() > 15]

@@ -12,7 +12,7 @@ from scenewright.capture.formats.sheet import FAINT, INK, Board
 from scenewright.capture.formats.views import StoredView
 from scenewright.capture.running import size_in_words
 from scenewright.core.errors import quoted
-from scenewright.core.words import listed
+from scenewright.core.words import abridged, listed
 from tools.datasets.order import Order
 from tools.datasets.running import Tally
 
@@ -62,10 +62,7 @@ def warnings_of(order: Order, tally: Tally) -> list[str]:
     if order.kinds and (
         unseen := [name for name, count in manifest.get("pictures_with_class", {}).items() if not count]
     ):
-        named = [
-            *map(quoted, unseen[:_MOST_NAMED]),
-            *[f"{len(unseen) - _MOST_NAMED} more"] * (len(unseen) > _MOST_NAMED),
-        ]
+        named = abridged(map(quoted, unseen), _MOST_NAMED)
         sentences.append(f"Warning: no picture shows {listed(named, 'or')} of the class map.")
     if blank := manifest.get("pictures_with_no_class"):
         sentences.append(f"Nothing of any class is in {blank:,} of the {tally.count * order.views:,} pictures.")

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from scenewright.core.errors import did_you_mean, quoted
-from scenewright.core.words import listed
+from scenewright.core.words import abridged, listed
 from scenewright.jobs.records import Job, State
 from tools.exploring import judging, records
 from tools.exploring.judging import COUNTED, conditions, shown, spoken
@@ -190,5 +190,5 @@ def _facts(names: Sequence[str], variant: records.Variant) -> str:
 
 
 def _numbers(numbers: Sequence[int]) -> str:
-    named = [*map(str, numbers[:_MOST_NAMED]), *[f"{len(numbers) - _MOST_NAMED} more"] * (len(numbers) > _MOST_NAMED)]
+    named = abridged(map(str, numbers), _MOST_NAMED)
     return f"number{'s' * (len(numbers) > 1)} {listed(named)}"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
-from scenewright.core.words import listed
+from scenewright.core.words import abridged, listed
 from scenewright.placement.adjust import settled
 from scenewright.placement.goal import Goal
 from scenewright.placement.hanging import is_set_in_wall
@@ -75,9 +75,7 @@ def rehouse(context: Context, before: Geometry, diff: Diff, own: Collection[str]
     faulty = [each.label for each in guests if each.id in sound and any(_faults(geometry, geometry.snapshot[each.id]))]
     if not faulty:
         return ""
-    names = [f"the {label}" for label in faulty[:_MOST_NAMED]] + [f"{len(faulty) - _MOST_NAMED} more"] * (
-        len(faulty) > _MOST_NAMED
-    )
+    names = abridged((f"the {label}" for label in faulty), _MOST_NAMED)
     return f"No sound place was found for {listed(names)}: use check to see what collides or floats."
 
 

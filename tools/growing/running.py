@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.core.rotations import normalize_degrees, rotator_to_matrix
-from scenewright.core.words import listed, stems
+from scenewright.core.words import abridged, listed, stems
 from scenewright.pcg.generator import Generator, Plan, Site
 from scenewright.pcg.parameters import Hour
 from scenewright.placement.items import Item
@@ -202,8 +202,7 @@ def _floats(geometry: Geometry, actor_id: str) -> bool:
 
 
 def _labels(labels: list[str]) -> str:
-    names = [f"the {label}" for label in dict.fromkeys(labels)]
-    return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], f"{len(names) - _MOST_NAMED} more"])
+    return listed(abridged((f"the {label}" for label in dict.fromkeys(labels)), _MOST_NAMED))
 
 
 def _still_removed(made: Made, actors: Mapping[str, Actor], plan: Plan) -> dict[str, Output]:

@@ -7,7 +7,7 @@ from scenewright.assets.posing import at_rest
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.rotations import normalize_degrees
 from scenewright.pcg.generator import Plan
-from scenewright.scene.geometry import Geometry, bounds_of, boxes_overlap
+from scenewright.scene.geometry import Geometry, bounds_of, boxes_overlap, enclosing
 from scenewright.scene.records import Actor, Transform, View
 from scenewright.scene.snapshot import generators_in
 from tools.growing.building import stand_in
@@ -31,7 +31,7 @@ def free_site(geometry: Geometry, plan: Plan, start: Transform) -> tuple[Transfo
         ]
         or [np.zeros((2, 3))]
     )
-    box = np.array([own[:, 0].min(0), own[:, 1].max(0)])
+    box = enclosing(own)
     solid = (
         each
         for each in geometry.snapshot
@@ -70,7 +70,7 @@ def _highest_ground(geometry: Geometry, box: Floats) -> float:
 def origin_at(geometry: Geometry, anchors: list[Actor]) -> Transform:
     """Beneath the middle of some things."""
     boxes = np.array([geometry.box(each) for each in anchors])
-    low, high = boxes[:, 0].min(0), boxes[:, 1].max(0)
+    low, high = enclosing(boxes)
     is_underfoot = all(geometry.role(each) in ("ground", "floor") for each in anchors)
     if len(anchors) == 1 and (is_underfoot or anchors[0].pcg) and not geometry.is_foreign(anchors[0]):
         level = high[2] if geometry.role(anchors[0]) == "floor" else anchors[0].transform.location[2]

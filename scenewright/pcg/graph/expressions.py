@@ -34,7 +34,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "max": max,
     "abs": abs,
     "sqrt": math.sqrt,
-    "round": round,
+    "round": lambda value, digits=None: round(value, digits if digits is None else int(digits)),
     "floor": math.floor,
     "ceil": math.ceil,
     "clamp": lambda value, low, high: min(max(value, low), high),
