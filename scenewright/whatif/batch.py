@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scenewright.core.arrays import Floats, Ints
+from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import Refused
 from scenewright.physics.bodies import World
@@ -18,7 +18,7 @@ from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import ZERO
 from scenewright.session.playback import Trajectory
 from scenewright.whatif.judging import Criterion, Verdict
-from scenewright.whatif.trial import Endings, Flags, Trial
+from scenewright.whatif.trial import Endings, Trial
 
 _MOST_OF_A_KIND = 3  # successes, and failures
 _APART = 25.0  # centimetres between two endings that are worth a picture each, though one caption fits both

@@ -60,6 +60,24 @@ class Criterion:
         other = drops if self.success == "survives" else f"move by more than {_SHIFT:g} cm"
         return f"{f'{some} should not' if count == 1 else f'{none} should'} {tips} or {other}"
 
+    @property
+    def sides(self) -> tuple[str, str]:
+        """What happens in a world that succeeds and, where that adds anything, in one that does not."""
+        watched, count = self.watched, len(self.watched)
+        if self.anchor and self.success in PLACES:
+            return _clause(watched, "end", f"{self.success} the {self.anchor.label}"), ""
+        ending = "s" * (count > 1 or _is_one(watched))
+        if self.success in ("topples", "falls"):
+            some = f"at least one of the {count} things" if count > _MOST_NAMED else _named(watched, "or")
+            return f"{some} {self.success.removesuffix('s')}{ending}", ""
+        some = _named(watched) if count == 1 else "at least one of them"
+        verb, rest, otherwise = {
+            "survives": ("stay", "up", f"topple{ending} or fall{ending}"),
+            "stays_put": ("stay", "put", f"move{ending}"),
+            "upright": ("end", "upright", f"end{ending} tipped over"),
+        }[self.success]
+        return _clause(watched, verb, rest), f"{some} {otherwise}"
+
     def judge(self, end: Geometry) -> Verdict:
         first = end.snapshot[self.watched[0].id]
         if self.anchor and self.success in PLACES:
@@ -115,11 +133,18 @@ def _named(actors: Sequence[Actor], conjunction: str = "and") -> str:
     return listed((f"the {each.label}" for each in actors), conjunction)
 
 
+def _is_one(actors: Sequence[Actor]) -> bool:
+    return len(actors) == 1 and all(singular(word) == word for word in tokens(actors[0].label)[-1:])
+
+
+def _clause(actors: Sequence[Actor], verb: str, rest: str) -> str:
+    return f"{_named(actors)} {verb}{'s' * _is_one(actors)} {rest}"
+
+
 def _does(actors: Sequence[Actor], verbs: str, rest: str = "") -> str:
     """`verbs` is such as "fall" or "fall and end"."""
     who = f"{len(actors)} things" if len(actors) > _MOST_NAMED else f"T{_named(actors)[1:]}"
-    is_one = len(actors) == 1 and all(singular(word) == word for word in tokens(actors[0].label)[-1:])
-    return f"{who} {' and '.join(verb + 's' * is_one for verb in verbs.split(' and '))} {rest}".strip()
+    return f"{who} {' and '.join(verb + 's' * _is_one(actors) for verb in verbs.split(' and '))} {rest}".strip()
 
 
 def _holds(geometry: Geometry, anchor: Actor, thing: Actor) -> bool:

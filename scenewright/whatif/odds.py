@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scenewright.core.arrays import Floats, Ints
-from scenewright.whatif.trial import Factor, Flags
+from scenewright.core.arrays import Flags, Floats, Ints
+from scenewright.whatif.trial import Factor
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _BY_CHANCE = 0.01

@@ -8,11 +8,13 @@ import numpy as np
 from scenewright.whatif.odds import Curve, Odds
 
 _WIDTH, _HEIGHT = 360, 240
+_LONGEST_TITLE = 40  # characters that fit
 _LEFT, _RIGHT, _TOP, _BOTTOM = 54, 342, 60, 196
 _GROUND, _GRID, _TEXT, _SOFT, _LINE, _GOOD = "#202226", "#3a3d44", "#ececee", "#b4b6bd", "#f5a742", "#5ecf95"
 
 
-def plot(curve: Curve, overall: Odds) -> bytes:
+def plot(curve: Curve, overall: Odds, happens: str = "success") -> bytes:
+    """`happens` is what the odds are of, such as "the vase stays up"."""
     factor, works = curve.factor, curve.works
 
     def x(value: float) -> float:
@@ -21,7 +23,8 @@ def plot(curve: Curve, overall: Odds) -> bytes:
     def y(share: float) -> float:
         return round(_BOTTOM + share * (_TOP - _BOTTOM), 1)
 
-    title = f"{percent(overall.share)} of {overall.worlds:,} worlds succeed"
+    words = happens if len(happens) <= _LONGEST_TITLE else "success"
+    title = f"{words[0].upper()}{words[1:]}: {percent(overall.share)}"
     parts = [
         f"<title>{escape(title)}, by {escape(factor.name)}</title>",
         f'<rect width="{_WIDTH}" height="{_HEIGHT}" rx="10" fill="{_GROUND}"/>',

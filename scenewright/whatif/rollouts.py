@@ -4,14 +4,14 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
-from scenewright.core.arrays import Floats
+from scenewright.core.arrays import Flags, Floats
 from scenewright.core.errors import Refused
 from scenewright.physics.bodies import World
 from scenewright.physics.frames import FRAME_RATE, MotionFrame, Tracker
 from scenewright.physics.host import SolverHost
 from scenewright.physics.model import SceneModel
 from scenewright.physics.worlds import Waiting, Worlds, chunks, start_worlds
-from scenewright.whatif.trial import LONGEST, Endings, Flags, Trial
+from scenewright.whatif.trial import LONGEST, Endings, Trial
 
 _FRAMES_A_CHECK = 12
 _STILL = np.array([3e-4] * 3 + [1.3e-3] * 4)  # metres, and parts of a quaternion: 0.3 mm and 0.15°

@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from scenewright.core.arrays import Floats, Ints
+from scenewright.core.arrays import Flags, Floats, Ints
 from scenewright.physics.script import Kick
 
 MAX_WORLDS = 2048
 LONGEST = 10.0  # seconds for which a world is given to come to rest
-Flags = np.typing.NDArray[np.bool_]
 
 
 class Factor(NamedTuple):

@@ -133,6 +133,9 @@ def test_a_bump_moves_the_table_under_what_is_named(ground):
     ground("add", asset="cube", height=20, width=4, depth=4, relation="on", anchor="table")
     weak, strong = (ask(ground, action="bump", target="cube", speed=speed, worlds=4) for speed in (5, 300))
     assert weak["free"] == ["dining table", "cube"] and weak["successes"] == 4 > strong["successes"]
+    up, summary = strong["successes"], ground.step.summary
+    assert summary.startswith(f"The cube stays up in {up} of 4 worlds") and "succeeds" not in summary
+    assert f"In {4 - up}, the cube topples or falls." in summary
 
 
 def test_worlds_that_go_wrong_or_never_rest_are_counted(ground, monkeypatch):

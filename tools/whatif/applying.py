@@ -43,7 +43,7 @@ def apply_outcome(context: Context, args: ApplyOutcome) -> Outcome:
         context, [Item(context.geometry, replace(now[each.id], transform=each.transform, parent=None)) for each in held]
     )
     played = replay(context, take.motion(made))
-    says = f"That outcome is a {'success' if take.success else 'failure'}. {take.caption}."
+    says = f"{take.caption}."
     return played.outcome(context, says, list(made.values()), success=take.success, caption=take.caption)
 
 

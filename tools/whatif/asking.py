@@ -70,14 +70,14 @@ def what_if(context: Context, args: WhatIf) -> Outcome:
         "varied": [telling.factor_document(each, each.name == args.swept) for each in factors],
         **telling.curve_document(curve),
     }
-    kept, sheet = _kept(context, fork, question, answer, odds, curve, dice)
-    overall = f"{'Over the whole sweep, it' if args.swept else 'It'} succeeds in {telling.odds_in_words(odds)}."
-    found = f"{telling.finding(curve, bool(args.swept))} {_slide(args, question, answer)}"
+    kept, sheet = _kept(context, fork, question, answer, odds, curve, dice, criterion.sides[0])
+    overall = telling.overall(criterion, odds, bool(args.swept))
+    found = f"{telling.finding(criterion, curve, bool(args.swept))} {_slide(args, question, answer)}"
     typical = "; ".join(f"{each['id']}: {each['caption']} ({percent(each['share'])})" for each in kept["outcomes"])
     sentences = [
         *((found, overall) if args.swept else (overall, found)),
         telling.caveats(endings),
-        f"To succeed, {criterion.words}.",
+        f"To count as a success, {criterion.words}.",
         telling.method(factors, args.seed, endings.solver),
         typical and f"Outcomes to apply: {typical}.",
     ]
@@ -128,7 +128,14 @@ def _trials(args: WhatIf, dice: Dice, question: Question, free: list[Actor]) -> 
 
 
 def _kept(
-    context: Context, fork: Context, question: Question, answer: Answer, odds: Odds, curve: Curve | None, dice: Dice
+    context: Context,
+    fork: Context,
+    question: Question,
+    answer: Answer,
+    odds: Odds,
+    curve: Curve | None,
+    dice: Dice,
+    title: str,
 ) -> tuple[dict[str, Any], bytes | None]:
     """Stores the plot, pictures and frames. Gives the part of the result that names them, and the contact sheet."""
     archive, pictures = Archive(context.draft.past), []
@@ -140,7 +147,7 @@ def _kept(
     involved = [each for each in involved if fork.geometry.role(fork.draft.snapshot[each]) == "object"]
     takes = [Take.of(context.geometry, fork.geometry, each.frames, involved, *each.verdict) for each in answer.typical]
     files = {f"{number}.jpg": jpeg(picture) for number, picture in enumerate(pictures, 1)}
-    batch = archive.keep(takes, files | ({"plot.svg": plot(curve, odds)} if curve else {}))
+    batch = archive.keep(takes, files | ({"plot.svg": plot(curve, odds, title)} if curve else {}))
     outcomes: list[dict[str, Any]] = [
         {
             "id": f"{batch}-{number}",

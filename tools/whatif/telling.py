@@ -3,6 +3,7 @@
 from typing import Any
 
 from scenewright.core.words import listed
+from scenewright.whatif.judging import Criterion
 from scenewright.whatif.odds import Curve, Odds
 from scenewright.whatif.plot import percent
 from scenewright.whatif.trial import LONGEST, Endings, Factor
@@ -35,13 +36,21 @@ def factor_document(factor: Factor, is_swept: bool) -> dict[str, Any]:
     return {"name": factor.name, "unit": factor.unit, **span, "swept": is_swept}
 
 
-def odds_in_words(odds: Odds) -> str:
+def _odds_in_words(odds: Odds) -> str:
     low, high = map(percent, odds.interval)
     worlds = f"{odds.worlds:,} world{'s' * (odds.worlds != 1)}"
     return f"{odds.successes:,} of {worlds} ({percent(odds.share)}; 95% interval {low} to {high})"
 
 
-def finding(curve: Curve | None, is_swept: bool) -> str:
+def overall(criterion: Criterion, odds: Odds, is_swept: bool) -> str:
+    """Tells what happens, since "it succeeds" reads as a yes to whoever asked whether a thing would fall."""
+    happens, otherwise = criterion.sides
+    told = f"{'over the whole sweep, ' * is_swept}{happens} in {_odds_in_words(odds)}."
+    others = odds.worlds - odds.successes
+    return told[0].upper() + told[1:] + f" In {others:,}, {otherwise}." * bool(others and otherwise)
+
+
+def finding(criterion: Criterion, curve: Curve | None, is_swept: bool) -> str:
     """How success depends on the curve's quantity."""
     if curve is None:
         return ""
@@ -50,13 +59,13 @@ def finding(curve: Curve | None, is_swept: bool) -> str:
         span = factor.in_words(factor.low, factor.high)
         return f"These worlds show no clear effect of {factor.name} from {span}." if is_swept else ""
     if works.low == factor.low:
-        where = f"It works with a {factor.name} of up to about {factor.in_words(works.high)}"
+        where = f"With a {factor.name} of up to about {factor.in_words(works.high)}"
     elif works.high == factor.high:
-        where = f"It works with a {factor.name} of about {factor.in_words(works.low)} or more"
+        where = f"With a {factor.name} of about {factor.in_words(works.low)} or more"
     else:
         span = factor.in_words(works.low, works.high)
-        where = f"The best {factor.name} is about {factor.in_words(works.best)}, and it works from {span}"
-    return f"{where}: there it succeeds in {odds_in_words(works.odds)}."
+        where = f"The best {factor.name} is about {factor.in_words(works.best)}. From {span}"
+    return f"{where}, {criterion.sides[0]} in {_odds_in_words(works.odds)}."
 
 
 def caveats(endings: Endings) -> str:
