@@ -100,7 +100,8 @@ def test_a_policy_follows_the_body_and_not_its_name_or_colour(ground):
     ground(
         "go", target="twin", location={"X": ground.location("twin")[0] + 60, "Y": ground.location("twin")[1], "Z": 0}
     )
-    ground("make_creature", name="heavier", anatomy=USUAL | {"mass": 9})
+    summary = ground("make_creature", name="heavier", anatomy=USUAL | {"mass": 9}).summary
+    assert summary.endswith(". It has yet to learn to walk.")
     ground.refuses(Refused, "not learned to walk", "go", target="heavier", anchor="twin")
     assert grown(Anatomy(**USUAL)).fingerprint != grown(Anatomy(**USUAL | {"mass": 9})).fingerprint
 

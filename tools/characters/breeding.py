@@ -23,6 +23,7 @@ from tools.registry import Example, Outcome, explained, tool
 from tools.values import Number, Strict, Words
 
 _SAID_ALSO = {"back": "hind", "rear": "hind", "last": "hind", "first": "front", "fore": "front", "center": "middle"}
+_FILLERS = {"the", "a", "its", "one", "leg", "any"}
 
 
 class _Body(Strict):
@@ -80,10 +81,8 @@ def make_creature(context: Context, args: MakeCreature) -> Outcome:
         result = train.function(context, Train(asset=name)).result
         result.update(added.result | facts)
         return Outcome(result, added.subjects, added.says)
-    is_trained = Policies(library.folder).find(skeleton)
-    return Outcome(
-        added.result | facts, added.subjects, added.says + " It has yet to learn to walk." * (not is_trained)
-    )
+    caveat = "" if Policies(library.folder).find(skeleton) else "It has yet to learn to walk."
+    return Outcome(added.result | facts, added.subjects, f"{added.says} {caveat}".strip())
 
 
 class RemoveLeg(Strict):
@@ -122,14 +121,7 @@ def remove_leg(context: Context, args: RemoveLeg) -> Outcome:
 
 
 def _leg_named(words: str, legs: list[str]) -> str:
-    said = {_SAID_ALSO.get(word, word) for word in tokens(words.replace("_", " "))} - {
-        "the",
-        "a",
-        "its",
-        "one",
-        "leg",
-        "any",
-    }
+    said = {_SAID_ALSO.get(word, word) for word in tokens(words.replace("_", " "))} - _FILLERS
     if not (fitting := [leg for leg in legs if said <= set(leg.split("_"))]):
         raise InvalidInput(f"It has no leg {quoted(words)}. It has {listed(leg.replace('_', ' ') for leg in legs)}.")
     return fitting[0]
