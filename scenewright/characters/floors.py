@@ -18,7 +18,7 @@ from scenewright.scene.records import Actor
 FREE, DROP = -1, -2  # in `Floor.owners`
 _FINEST, _MOST_CELLS = 4.0, 160_000
 _FLAT = 2.5
-_UNDERFOOT = ("ground", "floor", "covering")
+UNDERFOOT = ("ground", "floor", "covering")
 
 
 class Build(NamedTuple):
@@ -53,11 +53,11 @@ class Floor:
         self.actors: list[Actor] = []
         near = list(geometry.obstacles(box, ignore, yielding=True))
         for actor, body in near:
-            if geometry.role(actor) in _UNDERFOOT or actor.id in supports:
+            if geometry.role(actor) in UNDERFOOT or actor.id in supports:
                 self._lay(body, np.inf if self._is_land(geometry, actor) else start[2] + build.step)
         for actor, body in near:
             if not self._is_land(geometry, actor):
-                is_trodden = build.treads or geometry.role(actor) in _UNDERFOOT
+                is_trodden = build.treads or geometry.role(actor) in UNDERFOOT
                 self._raise(
                     actor, body, -0.5 if geometry.sort(actor) in WATERS else build.step if is_trodden else _FLAT
                 )

@@ -15,10 +15,10 @@ from scenewright.scene.geometry import Geometry
 from scenewright.scene.records import Actor
 
 MAX_DISTANCE = 10_000.0
+SPACING = 5.0  # of a path's points
 _DETOURS = (300.0, 1500.0)  # how far beyond the start and the goal a way is looked for
 _NEAR_ENOUGH = 25.0  # for a place that is too close to something
 _SHYNESS = 6.0  # how much longer a way may be, to avoid brushing past
-_SPACING = 5.0
 
 
 class Ending(NamedTuple):
@@ -88,7 +88,7 @@ def routes(
 def evenly(line: Floats) -> Floats:
     """Points (N, 2) along it, 5 cm apart."""
     along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
-    stations = np.linspace(0, along[-1], math.ceil(along[-1] / _SPACING) + 1)
+    stations = np.linspace(0, along[-1], math.ceil(along[-1] / SPACING) + 1)
     return np.column_stack([np.interp(stations, along, axis) for axis in line.T])
 
 
@@ -120,6 +120,10 @@ def traced(before: Ints, last: int) -> Ints:
     return np.array(cells[::-1])
 
 
+def in_words(goal: Floats | Actor) -> str:
+    return f"the {goal.label}" if isinstance(goal, Actor) else "({:g}, {:g})".format(*np.round(goal[:2]) + 0.0)
+
+
 def length_of(path: Floats) -> float:
     return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
 
@@ -141,7 +145,7 @@ class _Finder:
     def near_place(self, place: Floats) -> Floats:
         """The extra cost of ending in each cell."""
         floor, cell = self._floor, self._floor.cell_of(place)
-        words = "The place ({:g}, {:g})".format(*place[:2].round())
+        words = f"The place {in_words(place)}"
         gaps = np.linalg.norm(floor.places - place[:2], axis=-1)
         is_end = gaps <= max(_NEAR_ENOUGH, floor.cell)
         if not np.isfinite(floor.heights[cell]):

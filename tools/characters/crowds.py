@@ -1,4 +1,4 @@
-"""The `crowd` tool, and the variety of new people."""
+"""The `crowd` tool."""
 
 import dataclasses
 import math
@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, model_validator
 
-from scenewright.characters.floors import Floor
+from scenewright.characters.floors import UNDERFOOT, Floor
 from scenewright.characters.people import crowd as crowds
 from scenewright.characters.people.cast import Cast
 from scenewright.characters.people.guides import BUILD, PACES, Terrain
@@ -30,7 +30,6 @@ from tools.values import Number, Strict, Words
 
 _WIDEST = 4000.0  # to each side of a region's middle
 _AREA_EACH = 5e4
-_UNDERFOOT = ("floor", "ground", "covering")
 
 
 class Crowd(Strict):
@@ -106,9 +105,9 @@ def _region(context: Context, args: Crowd, people: Sequence[Actor], count: int) 
         else np.append(focus_of(geometry, context.view, 0.0), 0)
     )
     is_named = folded(args.anchor or "scene").removeprefix("the ") not in ("scene", "room", "here")
-    named = context.actors(args.anchor or "") if is_named else geometry.with_role(*_UNDERFOOT)
+    named = context.actors(args.anchor or "") if is_named else geometry.with_role(*UNDERFOOT)
     named += [child for each in named if each.pcg for child in geometry.snapshot.children(each.id)]
-    if not (grounds := [each for each in named if geometry.role(each) in _UNDERFOOT and each.collision]):
+    if not (grounds := [each for each in named if geometry.role(each) in UNDERFOOT and each.collision]):
         raise Refused(
             f"There is nothing to walk on{f' in the {named[0].label}' if named else ''}. Name a floor or a street."
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field, model_validator
 
+from scenewright.characters.floors import UNDERFOOT
 from scenewright.core.arrays import Floats
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.words import folded
@@ -81,5 +82,5 @@ def _stop(context: Context, place: str | Vector, movers: Sequence[Actor]) -> Flo
     if (anchor := others[0] if len(others) == 1 else context.resolver.one(place)) in movers:
         raise Refused(f"The {anchor.label} is where it is already. Name something else to go to.")
     geometry = context.geometry
-    is_stood_on = not anchor.mesh or geometry.role(anchor) in ("covering", "floor", "ground")
+    is_stood_on = not anchor.mesh or geometry.role(anchor) in UNDERFOOT
     return geometry.box(anchor).mean(0) if is_stood_on else anchor

@@ -13,7 +13,7 @@ from scenewright.characters.people.cast import Cast
 from scenewright.characters.people.guides import BUILD, PACES, Terrain
 from scenewright.characters.people.poses import Points
 from scenewright.characters.people.shelf import matcher_in
-from scenewright.characters.routes import Blocked, floors_around, routes, way
+from scenewright.characters.routes import SPACING, Blocked, floors_around, in_words, routes, way
 from scenewright.core.arrays import Floats, Vec3, vec3
 from scenewright.core.errors import InvalidInput, Refused
 from scenewright.core.rotations import rotator_to_quat
@@ -105,11 +105,7 @@ def walk(context: Context, people: Sequence[Actor], errand: Errand) -> Outcome:
         return True
 
     tracks = crowd.planned(guides, walkers, min(_LONGEST, MAX_PERSON_SECONDS / len(movers)), direct)
-    words = (
-        f"to the {stops[-1].label}"
-        if isinstance(stops[-1], Actor)
-        else "to ({:g}, {:g})".format(*np.round(_point(context, stops[-1])[:2]) + 0.0)
-    )
+    words = f"to {in_words(stops[-1])}"
     if late := [each for each, walker in zip(movers, walkers, strict=True) if not walker.is_done]:
         cause = (
             "got stuck" if any(each.is_stuck for each in walkers) else f"would need more than {tracks.seconds:.0f} s"
@@ -159,5 +155,5 @@ def _after(context: Context, floor: Floor, place: complex, ahead: complex, is_la
             path = way(context.geometry, floor, start, goal)[:, :2] @ (1, 1j)
         except Blocked as blocked:
             raise Refused(f"One who was to follow cannot. {blocked}") from None
-        return np.asarray(path[: max(len(path) - round(_BEHIND / 5) * is_last, 1)])
+        return np.asarray(path[: max(len(path) - round(_BEHIND / SPACING) * is_last, 1)])
     return np.array([place])

@@ -103,7 +103,7 @@ class Animator:
         behind = guides - self._places - stride
         gap = np.abs(behind) + 1e-9
         self._places = guides - behind * (np.minimum(gap - np.minimum(0.1 * gap, _PULL * pace), LEASH) / gap)
-        twist = (facings - self._headings - turn + math.pi) % math.tau - math.pi
+        twist = poses.wrapped(facings - self._headings - turn)
         most = _PULL * np.abs(turn) + 0.004 * pace
         self._headings = facings - (twist - (0.06 * twist).clip(-most, most)).clip(-_MOST_TWIST, _MOST_TWIST)
         if self._ground:

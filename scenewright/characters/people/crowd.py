@@ -9,10 +9,10 @@ import numpy as np
 from scenewright.characters.people import springs
 from scenewright.characters.people.guides import APART, Guides
 from scenewright.characters.people.poses import AHEAD, RATE, Points
+from scenewright.characters.routes import SPACING
 from scenewright.core.arrays import Flags, Floats
 
 STEP = 1 / 30
-_SPACING = 5.0  # of a path's points
 _BRAKING = 140.0  # cm/s²
 _LAG = 2 / springs.stiffness(springs.PACE_HALF_LIFE)  # seconds by which a guide's velocity follows the wanted one
 _THERE = 7.0
@@ -39,14 +39,14 @@ class Walker:
         """The velocity that it would like, at its present `pace`."""
         path, last = self.path, len(self.path) - 1
         self.index += int(np.abs(path[self.index : self.index + 30] - place).argmin())
-        left = max((last - self.index) * _SPACING, abs(path[-1] - place))
+        left = max((last - self.index) * SPACING, abs(path[-1] - place))
         if left < self._best - _HEADWAY:
             self._best, self._since = left, time
         self.is_done = self.is_done or left - _LAG * pace < _THERE
         self.is_stuck = not self.is_done and time > self._since + _PATIENCE
         if self.is_done or self.is_stuck:
             return 0j
-        near, far = (path[min(self.index + int(each / _SPACING), last)] for each in (22 + 0.5 * pace, 60 + 1.1 * pace))
+        near, far = (path[min(self.index + int(each / SPACING), last)] for each in (22 + 0.5 * pace, 60 + 1.1 * pace))
         way = (near - place) / (abs(near - place) + 1e-9)
         bend = abs(np.angle((far - near) / way)) if abs(far - near) > 10 else 0.0
         cornering = 70 + (self.speed - 70) * max(1 - bend / 1.3, 0)

@@ -10,10 +10,8 @@ from scenewright.characters.people import poses
 from scenewright.characters.people.fitting import TOE_HEIGHT, TOES, Clip
 from scenewright.characters.people.poses import AHEAD, RATE, Scaling, pairs, two_axes
 from scenewright.core.arrays import Flags, Floats, Ints, cross
-from scenewright.core.errors import InvalidInput
 from scenewright.core.rotations import quat_to_matrix
 
-SHORTEST = 2 * RATE
 _PLANTED = (35.0, 5.0)  # A toe is down while it is slower than this, in cm/s, and no higher above its standing height.
 _FEET = [INDEX["LeftFoot"], INDEX["RightFoot"]]
 _NEIGHBOURS = 20  # frames of its own clip, to which a jump would be no change
@@ -21,8 +19,6 @@ _NEIGHBOURS = 20  # frames of its own clip, to which a jump would be no change
 
 def frames_of(clip: Clip) -> tuple[Floats, Floats]:
     """Its features (T, 27) and poses."""
-    if len(clip.hips) < SHORTEST:
-        raise InvalidInput(f"{clip.name} lasts {len(clip.hips) / RATE:.1f} s, and a clip needs {SHORTEST / RATE:g} s.")
     places, axes = posed_bones(clip.hips, clip.rotations)
     root = scipy.signal.savgol_filter(places[:, INDEX["Spine2"], :2], 31, 3, axis=0) @ (1, 1j)
     heading = np.unwrap(

@@ -1,13 +1,11 @@
 """Where people mean to be: points that spring towards a wanted velocity and heading, and keep out of things."""
 
-import math
-
 import numpy as np
 import scipy
 
 from scenewright.characters.floors import Build, Floor
 from scenewright.characters.people import springs
-from scenewright.characters.people.poses import AHEAD, RATE, Points
+from scenewright.characters.people.poses import AHEAD, RATE, Points, wrapped
 from scenewright.core.arrays import Floats
 
 PACES = {"walk": 120.0, "jog": 200.0, "run": 310.0}  # cm/s, at the skeleton's own size
@@ -45,10 +43,6 @@ class Terrain:
     def _at(self, values: Floats | Points, points: Points) -> Floats:
         cells = (np.stack([points.real, points.imag]).reshape(2, -1) - self.floor.corner[:, None]) / self.floor.cell
         return np.asarray(scipy.ndimage.map_coordinates(values, cells, order=1, mode="nearest").reshape(points.shape))
-
-
-def wrapped(angles: Floats) -> Floats:
-    return (angles + math.pi) % math.tau - math.pi
 
 
 class Guides:

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from scenewright.characters import weights
 from scenewright.characters.people import bvh
-from scenewright.characters.people.database import SHORTEST
 from scenewright.characters.people.fitting import Clip, fitted
 from scenewright.characters.people.poses import RATE
 from scenewright.core.errors import InvalidInput, did_you_mean, quoted
@@ -20,7 +19,7 @@ from scenewright.core.rotations import quat_to_matrix
 KIND = "motion_training"
 RESULTS = "data"
 WEIGHTS = f"{RESULTS}/motion.npz"
-MAX_MINUTES = 120
+SHORTEST, MAX_MINUTES = 2 * RATE, 120  # frames of one clip, and minutes of them all
 _FORMAT = 1
 
 
