@@ -50,6 +50,22 @@ def test_it_pushes_loose_things_and_they_are_not_left_floating(ground):
     assert all(abs(ground.box(each)[0, 2]) < 0.3 for each in balls)
 
 
+def test_it_goes_round_a_light_but_bulky_thing_unless_that_bars_the_only_way(ground):
+    ground.add("lizard", at=(0, 0, 0))
+    box = ground.add("cube", at=(100, 0, 0), depth=10, width=40, height=10)
+    ground("set_physics", target=box, mass=0.1)
+    ground("go", target="lizard", location=at(190, 0))
+    assert max(abs(each["Y"]) for each in ground.step.result["path"]) > 40 and not ground.step.result["pushed"]
+    ground("go", target="lizard", location=at(100, 0))
+    assert ground.step.result["pushed"] == [box]
+
+
+def test_luxo_gets_past_the_ottoman_to_the_sofa(room):
+    room.add("luxo", at=(150, 50, 0), rotation={"Yaw": 180})
+    room("go", target="luxo", anchor="sofa")
+    assert room.step.result["pushed"] == []
+
+
 def test_a_fall_and_a_standstill_are_told_and_change_nothing(tmp_path):
     with Workspace(tmp_path) as workspace:
         ground, policies = Editor(workspace, "empty"), Policies(workspace.library.folder)

@@ -15,7 +15,7 @@ from scenewright.assets.form import Asset
 from scenewright.characters.creatures.policy import Policy
 from scenewright.characters.creatures.shelf import Policies
 from scenewright.characters.floors import Build
-from scenewright.characters.routes import Ending, floors_around, length_of, routes
+from scenewright.characters.routes import Blocked, Ending, floors_around, in_words, length_of, routes
 from scenewright.core.arrays import Floats, vec3
 from scenewright.core.errors import Refused
 from scenewright.core.words import listed
@@ -50,16 +50,15 @@ def journey(context: Context, mover: Actor, stops: Sequence[Floats | Actor], sol
     build, goal = build_of(skeleton, asset), stops[-1]
     if context.engine.level:
         context.survey([mover], vec3(context.geometry.box(goal).mean(0) if isinstance(goal, Actor) else goal))
-    geometry, words = context.geometry, f"to the {goal.label}" if isinstance(goal, Actor) else _at(goal, "to")
-    if not (supports := geometry.supports(mover)):
+    geometry, words = context.geometry, f"to {in_words(goal)}"
+    if not geometry.supports(mover):
         raise Refused(f"The {mover.label} is not standing on anything. Put it on the floor first.")
     start = np.append(mover.transform.apply(skeleton.centre)[:2], mover.transform.location[2])
     loose = _loose(context, mover, start, stops, asset.mass)
-    light = {each.id for each in loose if geometry.mass(each) <= _LIGHT * asset.mass}
-    light -= {each.id for each in stops if isinstance(each, Actor)}
+    goals = {each.id for each in stops if isinstance(each, Actor)}
+    light = [each for each in loose if geometry.mass(each) <= _LIGHT * asset.mass and each.id not in goals]
     try:
-        floors = floors_around(geometry, build, start[None], stops, {mover.id, *light}, {each.id for each in supports})
-        (path,) = routes(geometry, floors, start[None], stops)[1]
+        path = _route(geometry, mover, build, start, stops, light)
     except Refused as refusal:
         raise Refused(f"The {mover.label} cannot get {words}. {refusal}") from None
     if length_of(path) < _THERE:
@@ -122,8 +121,21 @@ def _policy(context: Context, mover: Actor, asset: Asset) -> Policy:
     raise Refused(f"The {mover.label} has not learned to walk yet. Train it first, which takes some minutes.")
 
 
-def _at(place: Floats, word: str) -> str:
-    return "{} ({:g}, {:g})".format(word, *np.round(place[:2]) + 0.0)
+def _route(
+    geometry: Geometry, mover: Actor, build: Build, start: Floats, stops: Sequence[Floats | Actor], light: list[Actor]
+) -> Floats:
+    """Through the small ones of the `light` things. A bulky one can trip it, so that is pushed only if it must be."""
+    supports = {each.id for each in geometry.supports(mover)}
+
+    def through(things: list[Actor]) -> Floats:
+        floors = floors_around(geometry, build, start[None], stops, {mover.id, *(it.id for it in things)}, supports)
+        return routes(geometry, floors, start[None], stops)[1][0]
+
+    small = [each for each in light if np.ptp(geometry.box(each), axis=0).max() <= build.radius]
+    if len(small) < len(light):
+        with contextlib.suppress(Blocked):
+            return through(small)
+    return through(light)
 
 
 def _loose(context: Context, mover: Actor, start: Floats, stops: Sequence[Floats | Actor], mass: float) -> list[Actor]:
@@ -156,7 +168,7 @@ def _failure(geometry: Geometry, mover: Actor, words: str, ending: Ending, path:
     things = [it for it, _ in geometry.obstacles(box, {mover.id}) if geometry.role(it) in ("object", "wall")]
     by = f", by the {things[0].label}" if things else ""
     what = "fell over" if ending.how == "fell" else "got stuck"
-    place = _at(np.array(ending.place), "at")
+    place = f"at {in_words(np.array(ending.place))}"
     short = math.dist(ending.place[:2], path[-1, :2]) / 100
     return (
         f"The {mover.label} {what} on its way {words}: after {ending.seconds:.1f} s, {place}"
