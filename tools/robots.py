@@ -219,17 +219,11 @@ def _check_weight(context: Context, station: Station, target: Actor, planned: Pl
     down = DOWN * EARTH @ robot.transform.linear()
     arguments = robot.mesh.mesh, chain.indices[-1], planned.laden, chain.poses(planned.laden)[:, :3, 3], down
     (most,) = context.simulator.task("mujoco", "scenewright.robots.strength:payload", *arguments, cancel=context.cancel)
-    if (mass := sum(_mass(geometry, each) for each in Item.of(geometry, target).actors)) > most:
+    if (mass := sum(map(geometry.mass, Item.of(geometry, target).actors))) > most:
         raise Refused(
             f"The {target.label} is too heavy: it weighs {mass:.3g} kg, and along that path the servos of the "
             f"{robot.label} carry at most {most:.2g} kg."
         )
-
-
-def _mass(geometry: Geometry, actor: Actor) -> float:
-    if not (actor.mesh and (asset := geometry.asset(actor))):
-        return 0.0
-    return asset.mass * abs(float(np.prod(actor.transform.scale))) if actor.mesh.mass is None else actor.mesh.mass
 
 
 def _bystanders(context: Context, station: Station) -> set[str]:
