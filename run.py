@@ -3,6 +3,7 @@
 
 python3 run.py [options]       start the service and open its page
 python3 run.py test [options]  run the tests
+python3 run.py install EXTRA   add usd, ray or learn
 python3 run.py edit | doctor   any other `scenewright` command
 """
 
@@ -23,6 +24,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+EXTRAS = ("usd", "ray", "learn")
 
 
 def install(extra: str) -> None:
@@ -82,6 +84,12 @@ def main(arguments: list[str]) -> None:
         sys.exit(f"Scenewright needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if arguments[:1] in (["-h"], ["--help"]):
         print(__doc__)
+        return
+    if arguments[:1] == ["install"]:
+        if unknown := [name for name in arguments[1:] if name not in EXTRAS]:
+            sys.exit(f"There is no extra {unknown[0]!r}. Choose from {', '.join(EXTRAS)}.")
+        for extra in arguments[1:] or [""]:
+            install(extra)
         return
     testing = arguments[:1] == ["test"]
     install("test" if testing else "learn" if arguments[:1] == ["train"] else "")

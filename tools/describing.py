@@ -26,7 +26,7 @@ from tools.arguments import Count, Things
 from tools.context import Context
 from tools.growing.telling import portrait
 from tools.joint_words import joint_facts, joints_in_words, open_parts
-from tools.narration import counted, length_in_words
+from tools.narration import article_for, counted, length_in_words
 from tools.registry import Example, Outcome, tool
 from tools.spawning import CLASSES
 from tools.values import Strict, Words
@@ -197,7 +197,7 @@ def _portrait(geometry: Geometry, actor: Actor) -> str:
             sentences.append("Nothing is on it.")
         sentences += filter(None, [joints_in_words(geometry, actor)])
     else:
-        sentences.append(f"The {actor.label} is a {actor.class_name}.")
+        sentences.append(f"The {actor.label} is {article_for(actor.class_name)}{actor.class_name}.")
     sentences += [f"Its light is {'on' if each.visible else 'off'}." for each in actor.lights[:1]]
     return " ".join(sentences)
 

@@ -106,7 +106,7 @@ def counted(number: int, name: str) -> str:
     return f"{number} × {name}" if "_" in name else f"{number} {plural(name)}"
 
 
-def _article(name: str) -> str:
+def article_for(name: str) -> str:
     return "an " if name[0].lower() in "aeiou" else "a "
 
 
@@ -115,7 +115,7 @@ def _additions(after: Geometry, actors: list[Actor]) -> Iterator[str]:
     for actor in actors:
         groups.setdefault(_indefinite(after, actor), []).append(actor)
     for name, group in groups.items():
-        article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else _article(name)
+        article = "" if singular(name) != name or name.endswith(_UNCOUNTED) else article_for(name)
         what = f"{article}{name}" if len(group) == 1 else f"{len(group)} {plural(name)}"
         if after.is_foreign(group[0]):  # A mesh's name is no noun.
             what = group[0].label if len(group) == 1 else f"{len(group)} × {name}"

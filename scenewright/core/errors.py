@@ -82,6 +82,14 @@ def quoted(value: object) -> str:
     return text if len(text) <= 80 else text[:79] + "…"
 
 
+def how_to_install(extra: str) -> str:
+    """After `run.py`, a bare `pip` is another environment's."""
+    return (
+        f"In the project's folder, run `python3 run.py install {extra}`, "
+        f'or in an environment of your own `pip install -e ".[{extra}]"`.'
+    )
+
+
 def did_you_mean(wanted: str, known: Iterable[str], otherwise: str = "") -> str:
     """The sentence that ends an "unknown name" message, with a leading space."""
     matches = near_matches(wanted, known)

@@ -4,7 +4,7 @@ import importlib
 
 import numpy as np
 
-from scenewright.core.errors import InvalidInput, ScenewrightError, quoted
+from scenewright.core.errors import InvalidInput, ScenewrightError, how_to_install, quoted
 from scenewright.exchange.bundle import MESHES, USD, Bundle, suffix_of
 from scenewright.exchange.patches import MeshFile
 
@@ -31,9 +31,7 @@ def read_mesh(bundle: Bundle, name: str) -> MeshFile:
         raise
     except Exception as error:  # A damaged file fails in any way at all.
         if isinstance(error, ImportError) and suffix_of(name) in USD:
-            raise InvalidInput(
-                f'{quoted(name)} is USD, which needs an extra. In the project\'s folder, run `pip install -e ".[usd]"`.'
-            ) from None
+            raise InvalidInput(f"{quoted(name)} is USD, which needs an extra. {how_to_install('usd')}") from None
         raise InvalidInput(f"{quoted(name)} cannot be read: {str(error)[:200].rstrip('.')}. Export it again.") from None
     if not file.patches:
         raise InvalidInput(f"{quoted(name)} holds no triangles: it is empty, damaged, or only points. Export a mesh.")

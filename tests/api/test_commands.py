@@ -94,7 +94,10 @@ def test_the_launcher_installs_once_and_again_when_requirements_change(tmp_path,
         launcher.install(extra)
     (root / "constraints.txt").write_text("numpy==9")
     launcher.install("")
-    assert installs == [".", ".[test]", "."]
+    launcher.main(["install", "usd", "ray", "usd"])
+    with pytest.raises(SystemExit, match="no extra 'fbx'"):
+        launcher.main(["install", "learn", "fbx"])
+    assert installs == [".", ".[test]", ".", ".[usd]", ".[ray]"]
     (root / "marker.py").write_text("")
     plain = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0"}
     assert subprocess.run([launcher.PYTHON, "-c", "import marker"], env=plain, cwd=tmp_path).returncode == 0

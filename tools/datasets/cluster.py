@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from scenewright.core import telemetry
 from scenewright.core.cancel import CancelToken
-from scenewright.core.errors import InvalidInput, ScenewrightError, Unavailable, quoted
+from scenewright.core.errors import InvalidInput, ScenewrightError, Unavailable, how_to_install, quoted
 from tools.datasets.workers import Hand, Hiring, LocalHand, Parcel, Shard
 
 _LOOK_SECONDS, _CLOSING_SECONDS, _CONNECTING_SECONDS = 0.1, 3.0, 5.0
@@ -72,7 +72,7 @@ def connected(address: str) -> Iterator[tuple[Hiring, int]]:
     try:
         import ray
     except ImportError:
-        raise Unavailable('Ray is not installed. In the project\'s folder, run `pip install -e ".[ray]"`.') from None
+        raise Unavailable(f"Ray is not installed. {how_to_install('ray')}") from None
     _require_listener(address)
     try:
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)

@@ -60,7 +60,10 @@ def changed(name: str, value: Any, now: Any, parameter: Parameter | None = None)
         return value
     if not _is_number(now):
         if parameter is None or hasattr(parameter, "low"):
-            raise InvalidInput(f"{name} has no number yet, so {quoted(value)} has nothing to count from. Give one.")
+            unknown = "" if parameter else ", if the graph has such a parameter"
+            raise InvalidInput(
+                f"{name} has no number yet, so {quoted(value)} has nothing to count from. Give one{unknown}."
+            )
         return value
     is_whole = parameter.schema()["type"] == "integer" if parameter else isinstance(now, int)
     if plus:

@@ -12,7 +12,7 @@ import msgspec
 
 from scenewright.assets.library import AssetLibrary
 from scenewright.core.cancel import CancelToken
-from scenewright.core.errors import Unavailable
+from scenewright.core.errors import Unavailable, how_to_install
 from scenewright.core.workers import Worker
 from scenewright.exchange.export.tracks import Tracks
 from scenewright.scene.records import Actor, View
@@ -34,7 +34,7 @@ def export(
 ) -> None:
     """A GLB is animated by the `tracks`."""
     if kind != "glb" and importlib.util.find_spec("pxr") is None:
-        raise Unavailable('USD needs an extra. In the project\'s folder, run `pip install -e ".[usd]"`; or export GLB.')
+        raise Unavailable(f"USD needs an extra, which GLB does not. {how_to_install('usd')}")
     scene = msgspec.msgpack.encode((list(snapshot.unordered()), snapshot.view))
     worker = Worker("exporter", f"{__name__}:ExportHost", library.folder)
     with _processes, tempfile.TemporaryDirectory() as folder, closing(worker):
