@@ -1,9 +1,10 @@
 """Trains the adapter on conversations, and goes on from where it stopped."""
 
+import contextlib
 import itertools
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -54,11 +55,8 @@ def train(
         loss = network(examples).sum() / _BATCH
         return loss.item(), torch.autograd.grad(loss, list(network.parameters()))
 
-    # Small matrices are quicker on a core each than shared out, and suffer less from a busy machine.
-    threads = max(torch.get_num_threads() // _PARTS, 1)
-    torch.set_num_threads(threads)
     losses, began = list[float](), time.monotonic()
-    with ThreadPoolExecutor(_PARTS, initializer=torch.set_num_threads, initargs=(threads,)) as pool:
+    with _sharing_the_cores() as pool:
         for step in range(done + 1, steps + 1):
             batch = list(itertools.islice(data, _BATCH))
             seen.update(shorthand.tool_of(shorthand.parsed(line).tool) for each in batch for line in each.lines)
@@ -77,6 +75,19 @@ def train(
                 tell(f"{step * _BATCH:,} examples, loss {sum(losses) / len(losses):.3f}, {minutes:.0f} min left")
                 losses, began = [], time.monotonic()
     _write_adapter(out, network, seen)
+
+
+@contextlib.contextmanager
+def _sharing_the_cores() -> Generator[ThreadPoolExecutor, None, None]:
+    """Small matrices are quicker on a core each than shared out, and suffer less from a busy machine."""
+    before = torch.get_num_threads()
+    threads = max(before // _PARTS, 1)
+    torch.set_num_threads(threads)
+    try:
+        with ThreadPoolExecutor(_PARTS, initializer=torch.set_num_threads, initargs=(threads,)) as pool:
+            yield pool
+    finally:
+        torch.set_num_threads(before)
 
 
 def _dealt(examples: list[Example]) -> list[list[Example]]:

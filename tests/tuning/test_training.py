@@ -67,6 +67,9 @@ def test_a_stopped_run_ends_as_an_unbroken_one_and_llama_cpp_says_what_it_learne
     def stop(_):
         raise KeyboardInterrupt
 
+    import torch
+
+    threads = torch.get_num_threads()
     whole, folder = trained(base, tmp_path_factory.mktemp("whole")), tmp_path_factory.mktemp("broken")
     with pytest.raises(KeyboardInterrupt):
         trained(base, folder, stop)
@@ -74,8 +77,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one_and_llama_cpp_says_what_it_learne
     assert adapter.trained_tools(whole) == {"undo", "redo"}
     with pytest.raises(InvalidInput, match="is from a run with"):
         trained(base, folder, seed=1)
-
-    import torch
+    assert torch.get_num_threads() == threads
 
     from tuning.network import Example
 
