@@ -9,7 +9,7 @@ import numpy as np
 
 from agent.endpoint import Endpoint
 from agent.local import server
-from agent.local.model import _BRIEF_SPINNING
+from agent.local.model import BRIEF_SPINNING
 from agent.loop import PastTurn, Verdict
 from agent.models import Models
 from evaluation.cases import Call, Case, Turn
@@ -56,7 +56,7 @@ class Scribe(server.Hosted):
     """It has room for a scene in its prompt. Our own model runs without its adapter, which writes only calls."""
 
     def write(self, messages: list[dict[str, str]], grammar: str) -> str:
-        self._server = self._server or server._start_llama(self._gguf, _CONTEXT_TOKENS, self._key, self._cache_dir)
+        self._server = self._server or server.start_llama(self._gguf, _CONTEXT_TOKENS, self._key, self._cache_dir)
         prompt = self._post("/apply-template", messages=messages, chat_template_kwargs={"enable_thinking": False})
         reply = self._post("/completion", **prompt, grammar=grammar, temperature=0, n_predict=_REPLY_TOKENS)
         return str(reply["content"])
@@ -70,7 +70,7 @@ class RawCoordinates:
         self._worker: Worker | None = None
         if not isinstance(self._backend, Endpoint):
             hosted = (f"{__name__}:Scribe", self._backend.model, cache_dir)
-            self._worker = Worker("baseline model", *hosted, environment=_BRIEF_SPINNING)
+            self._worker = Worker("baseline model", *hosted, environment=BRIEF_SPINNING)
 
     def prepare(self) -> None:
         if self._worker:

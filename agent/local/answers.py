@@ -38,7 +38,7 @@ class Request:
     def clarified(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         def put(value: Any) -> Any:
             if isinstance(value, list):
-                return [each for words in value for each in self.meant.get(words.removeprefix("the "), [words])]
+                return [each for item in value for each in self.meant.get(str(item).removeprefix("the "), [item])]
             if not isinstance(value, str):
                 return value
             if ids := self.meant.get(value.removeprefix("the ")):

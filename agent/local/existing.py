@@ -1,6 +1,7 @@
 """From the model's choice to the calls that are made: whether "a mug" is a new one, and if not, which it is."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from agent.local import cues, lexicon
 from agent.local.answers import Request
@@ -38,25 +39,35 @@ def _meant(choice: Choice) -> list[Call]:
         each = arguments | ({"count": 1} if is_shared else {})
         return [Call("add", each | {"relation": side}) for side in ("left_of", "right_of")]
     thing, anchor = phrases.get("asset") or phrases.get("target"), phrases.get("anchor")
-    if thing and anchor and anchor.actors and (ids := _fetched(choice, thing, anchor)):
-        kept = {name: value for name, value in arguments.items() if name not in ("asset", "count")}
-        return [Call("move", kept | {"target": ids[0] if len(ids) == 1 else ids})]
+    if thing and anchor and anchor.actors and (fetched := _fetched(choice, thing, anchor)):
+        return [moving(fetched, arguments)]
     return [Call(choice.tool, arguments)]
 
 
-def _fetched(choice: Choice, thing: Phrase, anchor: Phrase) -> list[str]:
-    """The ids of the things in the scene that "a mug" or "two mugs" stands for, if there are enough."""
-    geometry = choice.passage.context.geometry
+def moving(actors: Sequence[Actor], arguments: dict[str, Any]) -> Call:
+    """The call that takes these things to where `arguments` would have put some."""
+    ids = [each.id for each in actors]
+    kept = {name: value for name, value in arguments.items() if name not in ("asset", "count")}
+    return Call("move", kept | {"target": ids if ids[1:] else ids[0]})
+
+
+def _fetched(choice: Choice, thing: Phrase, anchor: Phrase) -> list[Actor]:
+    """The things in the scene that "a mug" or "two mugs" stands for, if there are enough."""
     if choice.tool == "add" and _may_be_old(choice, thing, anchor):
-        is_the_one = not thing.indefinite and thing.count == len(thing.actors) == 1  # "stool by the desk"
-        free = [actor for actor in _elsewhere(choice, thing, anchor) if is_the_one or is_portable(geometry, actor)]
+        is_bare = not thing.indefinite and thing.count == len(thing.actors) == 1
+        free = at_hand(choice.passage.context.geometry, _elsewhere(choice, thing, anchor), is_bare)
     elif choice.tool == "move" and thing.indefinite and not thing.definite:
         free = _elsewhere(choice, thing, anchor)
     else:
         return []
     is_any_number = not thing.indefinite and thing.count > 1 and len(free) > 1  # "put mugs in the sink"
     count = len(free) if is_any_number else int(thing.count)
-    return [actor.id for actor in free[:count]] if count <= len(free) else []
+    return free[:count] if count <= len(free) else []
+
+
+def at_hand(geometry: Geometry, free: list[Actor], is_bare: bool) -> list[Actor]:
+    """Those that "put" fetches: small things, or the only one that a bare noun fits, as in "stool by the desk"."""
+    return free if is_bare and len(free) == 1 else [each for each in free if is_portable(geometry, each)]
 
 
 def _may_be_old(choice: Choice, thing: Phrase, anchor: Phrase) -> bool:

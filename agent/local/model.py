@@ -20,7 +20,8 @@ from scenewright.core.workers import Worker
 _STEP_SECONDS = 1800
 _REPLY_SECONDS = 180
 # By default, OpenMP threads that wait for each other spin for milliseconds, on a core that the renderer could use.
-_BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
+BRIEF_SPINNING = {"GOMP_SPINCOUNT": "3000"}
+_PUT_AWAY = "The local model was put away. Send the request again."
 _log = logging.getLogger(__name__)
 
 
@@ -104,7 +105,7 @@ class LocalModel:
             self._closing.cancel()
         if self._loader:
             self._loader.join()
-        self.state = State("The local model was put away. Send the request again.", failed=True)
+        self.state = State(_PUT_AWAY, failed=True)
         if self._worker:
             self._worker.close()
 
@@ -112,13 +113,13 @@ class LocalModel:
         if self._closing.cancelled:
             if self._worker:  # A request that was waiting for its turn may have started the process again.
                 self._worker.close()
-            raise Unavailable("The local model was put away. Send the request again.")
+            raise Unavailable(_PUT_AWAY)
 
     def _load(self) -> None:
         try:
             kind, given = ("Adapted", adapter.SHIPPED) if self.model == adapter.NAME else ("Llama", prefix())
             hosted = (f"agent.local.server:{kind}", self.model, self._cache_dir, given)
-            worker = self._worker = Worker("local model", *hosted, environment=_BRIEF_SPINNING)
+            worker = self._worker = Worker("local model", *hosted, environment=BRIEF_SPINNING)
             if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):
                 self._prepare(worker)
                 if not worker.call("load", timeout=_STEP_SECONDS, cancel=self._closing):

@@ -14,12 +14,13 @@ _ELSEWHERE = "choose a more capable model in the settings"
 FOREIGN = f"Languages other than English are beyond the local model. {UNCHANGED} Ask in English, or {_ELSEWHERE}."
 TOO_LONG = f"So long a request is beyond the local model. {UNCHANGED} Ask for less at once, or {_ELSEWHERE}."
 NO_REQUEST = f"That asks for no change, so none was made. {_TRY}."
-_COMPOSING = f"Making a new kind of thing from parts is beyond the local model: for that, {_ELSEWHERE}."
+COMPOSING = f"The local model cannot be relied on to make a new kind of thing from parts: for that, {_ELSEWHERE}."
 SEEING = f"The local model cannot see the scene. {UNCHANGED} To have it looked at, {_ELSEWHERE}."
 UNCLEAR = f"The local model could not tell what should change, or how. {UNCHANGED} {_TRY}."
 _NO_WAY = f"The local model found no way to do that with its tools. {UNCHANGED} {_TRY}, or {_ELSEWHERE}."
 REFLECTING = (
-    f"Of the engine's own API, all but setting a thing's number or switch is beyond the local model. {UNCHANGED} "
+    "Through the engine's own API, the local model can only set a number or switch that a thing has, and it found "
+    f"none that these words name. {UNCHANGED} "
     f'Try "set the fog density to 0.1", or {_ELSEWHERE}.'
 )
 _RIGID = f"Physics here has only rigid bodies: nothing flows, bends or breaks. {UNCHANGED}"
@@ -41,7 +42,9 @@ def of_failure(step: Step, error: BaseException | None, partly_done: bool) -> Ve
     """With the way forward that a user of the local model has."""
     failure = verdict_of_failure(step, error, partly_done)
     if lacks_asset(step):
-        return replace(failure, reply=f"{failure.reply} {_COMPOSING}")
+        return replace(failure, reply=f"{failure.reply.replace(', or compose it', '')} {COMPOSING}")
+    if step.tool == "compose" and failure.status == "refused":
+        return replace(failure, reply=f"{failure.reply} {COMPOSING}")
     if isinstance(error, Conflict) and (kind := error.extra.get("skip_conflicts")):
         return replace(failure, reply=failure.reply.replace(f"{kind} with skip_conflicts", f'say "{kind} the rest"'))
     return failure
@@ -89,7 +92,7 @@ def _is_not_rigid(passage: Passage) -> bool:
 def no_way(passage: Passage) -> str:
     unknown = [each for each in passage.simple[:1] if each.indefinite and not each.familiar]
     if unknown and passage.find(_BUILDING) and not passage.find({"me", "us"}):
-        return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {_COMPOSING}"
+        return f"There is no asset named “{unknown[0].noun}”. {UNCHANGED} {COMPOSING}"
     if absent := next((each for each in passage.simple if each.definite and each.kind and not each.present), None):
         return f"There is no {absent.noun} in the scene. {UNCHANGED}"
     return _PICKING if passage.doer else _SUPPOSING if passage.is_supposing else _NO_WAY

@@ -9,15 +9,15 @@ from agent.local.clauses import Clauses
 from agent.local.decoding import Reply
 from agent.local.existing import calls_for
 from agent.local.grammar import Choice, choices, is_plain_call
+from agent.local.making import Maker
 from agent.local.model import LocalModel
 from agent.local.prompt import CHAT, REFUSE
-from agent.local.things import labels_in
+from agent.local.things import words_of_labels
 from agent.local.trained import adapter
 from agent.local.trained.asking import chosen_reading
 from agent.local.trained.attempt import Attempt
 from agent.local.wording import Wording
 from agent.verdict import PastTurn, Verdict
-from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable
 from tools.catalog import TOOLS
 from tools.run import Run
 
@@ -38,13 +38,13 @@ def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn
         request = replace(request, text=before[-1].text)
     if len(request.text) > _MOST_CHARACTERS:
         return Verdict("refused", refusals.TOO_LONG)
-    wording = Wording(request.text, {word for label in labels_in(run.context) for word in label.split()})
+    wording = Wording(request.text, words_of_labels(run.context))
     if wording.is_foreign:
         return Verdict("refused", refusals.FOREIGN)
     model.wait(run.cancel, run.progress)
     if model.model == adapter.NAME:
         attempt = Attempt(run, request, wording)
-        return attempt.carry_out(reading) if reading else attempt.verdict(model, history)
+        return attempt.as_picked(reading) if reading else attempt.verdict(model, history)
     return _Attempt(model, run, request, wording).verdict()
 
 
@@ -52,7 +52,7 @@ class _Attempt:
     def __init__(self, model: LocalModel, run: Run, request: Request, wording: Wording) -> None:
         self._model, self._run, self._request, self._wording = model, run, request, wording
         self._written = ""  # the calls that have worked, as the model wrote them
-        self._edited = self._repaired = False
+        self._maker, self._repaired = Maker(run), False
 
     def verdict(self) -> Verdict:
         answered: frozenset[int] = frozenset()
@@ -103,37 +103,19 @@ class _Attempt:
 
     def _make(self, text: str, offered: dict[str, Choice]) -> Choice | Verdict:
         """Makes a call. The first to fail gets a second try, from the calls that are left."""
-        choice, calls = offered[text], calls_for(offered[text], self._request)
-        for index, (tool, arguments) in enumerate(calls):
-            if not (step := self._run.call(tool, arguments)).ok:
-                self._repaired |= index > 0  # Half of it is made, so no other call can take its place.
-                break
-            self._edited |= TOOLS[tool].edits
-        else:
+        choice = offered[text]
+        if not (failure := self._maker.make(calls_for(choice, self._request), choice.passage)):
             self._written = f"{self._written}\n{text}".strip()
             return choice
-        error = self._run.error
-        failure = refusals.of_failure(step, error, self._edited)
-        if isinstance(error, NotFound) and _asks_whether(choice) and not self._written:
-            return Verdict("done", f"There is none. {step.summary}")
         others = {each: other for each, other in offered.items() if each != text and _could_mend(other, choice)}
-        is_final = isinstance(error, Ambiguous | Conflict | NeedsConsent | Unavailable) or refusals.lacks_asset(step)
-        if self._repaired or not others or is_final:
-            return failure
+        if self._repaired or not others or failure.is_final or refusals.lacks_asset(failure.step):
+            return failure.verdict
         self._repaired = True
         text, reply = self._ask([*others, REFUSE])
         if text not in others or not self._is_meant(others[text], reply, _LEAST_FOR_REPAIR):
-            return failure
+            return failure.verdict
         second = self._make(text, others)
-        return failure if isinstance(second, Verdict) and second.status != "question" else second
-
-
-def _asks_whether(choice: Choice) -> bool:
-    """As "is there a piano?" and "how many pianos are there?" do."""
-    thing = choice.call.phrases.get("target")
-    return choice.tool == "describe" and bool(
-        thing and thing.kind and not thing.definite and choice.passage.is_question
-    )
+        return failure.verdict if isinstance(second, Verdict) and second.status != "question" else second
 
 
 def _could_mend(other: Choice, failed: Choice) -> bool:

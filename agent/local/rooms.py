@@ -33,7 +33,7 @@ def room_in(wording: Wording) -> Room | None:
     span = [at for index, at in enumerate(named) if at == named[0] + index]
     if not span or (start := _start(wording, span)) is None:
         return None
-    name = next(name for first in range(len(span)) if (name := wording.text(span[first:])) in KIND_BY_NAME or "")
+    name = next(name for first in range(len(span)) if (name := wording.text(span[first:])) in KIND_BY_NAME)
     params: dict[str, Any] = {"kind": KIND_BY_NAME[name]}
     # As far as the next thing to do, as in "and paint the walls blue".
     verbs = (at for at in wording.find(cues.VOCABULARY - cues.SHINING - lexicon.FUNCTION_WORDS) if at > span[-1])

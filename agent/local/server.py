@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
     probability: float
 
 
-def _start_llama(gguf: Path, context: int, key: str, slots: Path, adapter: Path | None = None) -> Any:
+def start_llama(gguf: Path, context: int, key: str, slots: Path, adapter: Path | None = None) -> Any:
     """A server for one request at a time, on a loopback port that wants `key`."""
     import xllamacpp
 
@@ -108,7 +108,7 @@ class Adapted(Hosted):
     def load(self) -> bool:
         """Gets ready to serve, or says False if `prepare` must run first."""
         if self._server is None and self._gguf.exists():
-            self._server = _start_llama(self._gguf, _ADAPTED_CONTEXT, self._key, self._cache_dir, self._adapter)
+            self._server = start_llama(self._gguf, _ADAPTED_CONTEXT, self._key, self._cache_dir, self._adapter)
         return self._server is not None
 
     def continuation(self, prompt: str, tokens: Sequence[int]) -> tuple[list[list[Candidate]], int, int]:
@@ -174,7 +174,7 @@ class Llama(Hosted):
             return
         # Memory is set aside before the tokenizer can be asked, so the prefix's length is estimated from above.
         estimate = sum(len(message["content"]) // 3 + 6 for message in self._prefix)
-        self._server = _start_llama(self._gguf, estimate + _ROOM_AFTER_PREFIX, self._key, self._cache_dir)
+        self._server = start_llama(self._gguf, estimate + _ROOM_AFTER_PREFIX, self._key, self._cache_dir)
         chat = [*self._prefix, {"role": "user", "content": _REQUEST_MARK}]
         text = self._post("/apply-template", messages=chat, chat_template_kwargs={"enable_thinking": False})["prompt"]
         self._before, _, self._after = text.partition(_REQUEST_MARK)

@@ -49,6 +49,13 @@ class Things:
         except (NotFound, Ambiguous) as error:
             return isinstance(error, Ambiguous)
 
+    def top_of_stack(self, words: str) -> Actor | None:
+        """What stands for "the tower" as a place, if the words name just one pile and no actor."""
+        with contextlib.suppress(Ambiguous, NotFound):
+            if not self.fitting(words) and self.is_stack(words):
+                return targets_of(self.context, words)[0]
+        return None
+
     @functools.cached_property
     def robots(self) -> list[Actor]:
         geometry = self.context.geometry
@@ -112,6 +119,10 @@ class Things:
 
 def labels_in(context: Context) -> set[str]:
     return {folded(text) for actor in context.draft.snapshot for text in (actor.label, actor.folder) if text}
+
+
+def words_of_labels(context: Context) -> set[str]:
+    return {word for label in labels_in(context) for word in label.split()}
 
 
 def is_class(words: str) -> bool:

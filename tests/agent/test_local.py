@@ -247,7 +247,7 @@ def test_a_label_may_be_in_any_language(chat):
 
 @pytest.mark.parametrize("wish", [REFUSE, "add"])
 def test_composing_is_said_to_be_beyond_it(chat, wish):
-    assert "from parts is beyond the local model" in chat.say(Chooser(wish), "Make a hovercraft.").reply
+    assert "a new kind of thing from parts" in chat.say(Chooser(wish), "Make a hovercraft.").reply
 
 
 @pytest.mark.parametrize("text", ["what can you see?", "does the room look tidy?", "call SetIntensity on the sun"])

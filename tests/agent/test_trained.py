@@ -9,13 +9,16 @@ import pytest
 from agent.local.model import LocalModel
 from agent.local.server import Candidate
 from agent.local.trained import adapter
+from agent.local.trained.evidence import Evidence
 from agent.local.trained.grammar import Grammar
 from agent.local.trained.prompt import END, reply_of
-from agent.local.trained.search import readings
+from agent.local.trained.search import Reading, readings
 from agent.local.trained.shorthand import Call, parsed, written
+from agent.local.wording import Wording
 from scenewright.core.errors import InvalidInput
 from tools.catalog import TOOLS
 from tools.context import Viewpoint
+from tools.run import Run
 
 EXAMPLES = [Call(name, each.arguments) for name, tool in TOOLS.items() for each in tool.examples]
 
@@ -219,3 +222,64 @@ def test_the_scene_settles_what_the_model_cannot_see(chat, request_, reply, tool
 def test_what_makes_no_call_says_why(chat, reply, told):
     verdict = chat.say(Reader(reply), "the rug, then")
     assert verdict.status == "refused" and told in verdict.reply and not chat.steps
+
+
+def test_what_a_room_lacks_is_added(chat, workspace):
+    chat.session = workspace.create("empty")
+    model = Reader("generate room; kind bathroom")
+    verdict = chat.say(model, "build a bathroom with a toilet and a guitar")
+    assert [step.tool for step in chat.steps] == ["generate", "add"] and "guitar" in chat.actors
+    assert "Left out" not in verdict.reply
+
+
+@pytest.mark.parametrize(
+    ("text", "reply", "left_out"),
+    [
+        ("add a stool and a gryphon", "add stool", "“a gryphon”"),
+        ("add a red cube plus a blue cube", "add red cube; height 20 cm", "“a blue cube”"),
+        ("add a gryphon and a stool", "add stool", "“a gryphon”"),
+        ("add a stool for a child", "add stool", ""),
+        ("put a cushion and a mug on the armchair", "put cushion; on armchair && put mug; on armchair", ""),
+    ],
+)
+def test_the_reply_names_each_new_thing_that_no_call_made(chat, text, reply, left_out):
+    verdict = chat.say(Reader(reply), text)
+    assert (verdict.status, verdict.reply.partition(" Left out: ")[2].removesuffix(".")) == ("done", left_out)
+
+
+@pytest.mark.parametrize("anchor", ["it", "cone"])
+def test_a_new_thing_is_not_placed_by_itself(chat, anchor):
+    model = Reader(f"add cone; behind {anchor} && add ball; behind {anchor}")
+    assert chat.say(model, "add a cone and a ball behind it").status == "done"
+    assert [step.arguments.get("relation") for step in chat.steps] == [None, "behind"]
+
+
+@pytest.mark.parametrize(
+    ("text", "tool"),
+    [
+        ("bring the spider to the sofa under its own power", "go"),
+        ("get the spider by itself to the sofa", "go"),
+        ("have the spider scuttle to the sofa", "go"),
+        ("bring the spider to the sofa", "move"),
+        ("the spider should go by the sofa", "move"),
+    ],
+)
+def test_what_is_to_go_by_its_own_means_is_not_moved(chat, text, tool):
+    chat.say(Reader("add spider"), "add a spider")
+    with Run(chat.session, chat.simulator) as run:
+        (call,) = Evidence(run, Wording(text)).mended(Reading(["move spider; anchor sofa"], 1.0)).calls
+    assert call == Call(tool, {"target": "spider", "anchor": "sofa"})
+
+
+def test_composing_works_or_is_said_to_need_another_model(chat):
+    line = "compose buoy; parts.0.shape cylinder; parts.0.name base; parts.1.shape cone; parts.1.on base"
+    text = "build a buoy from a cylinder with a cone on top"
+    assert "from parts" in chat.say(Reader({line: 0.02}), text).reply
+    assert "from parts" in chat.say(Reader(line.replace("on base", "on nothing")), text).reply
+    verdict = chat.say(Reader(line), text)
+    assert verdict.status == "done" and "Left out" not in verdict.reply
+
+
+def test_an_absent_thing_does_not_silence_the_answer_before_it(chat):
+    verdict = chat.say(Reader("describe sofa && describe piano"), "how many sofas and pianos have we got?")
+    assert verdict.status == "done" and "sofa" in verdict.reply.partition("There is none.")[0]

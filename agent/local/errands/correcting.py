@@ -1,6 +1,5 @@
 """Remarks that an imported model came in wrong: in other units, at another size, lying down or facing away."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -93,19 +92,12 @@ def _subject(said: Said, span: range, used: set[int], is_of_a_file: bool) -> Fou
     return {"asset": reference}, range(0)
 
 
-def _matches(said: Said, span: range, pattern: str) -> Iterator[tuple[re.Match[str], range]]:
-    text = said.text(span)
-    for found in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", text):
-        first = span.start + text[: found.start()].count(" ")
-        yield found, range(first, first + found[0].count(" ") + 1)
-
-
 def _units(said: Said, span: range) -> Iterator[Found]:
     units = "|".join(name for name, size in CENTIMETRES_PER_UNIT.items() if size in _UNITS and name.isalpha())
     units = units.replace("|in|", "|")
     instead = rf"(?: (?:, )?(?:and )?not (?:in )?(?:{units}))?"
     pattern = rf"(?:in|uses|use|as|units (?:are|should be)|unit is|units to) ({units}){instead}"
-    for found, where in _matches(said, span, pattern):
+    for found, where in said.matches(span, pattern):
         if said[where.start - 1] != "not":
             yield {"units": _UNITS[CENTIMETRES_PER_UNIT[found[1]]]}, where
 
@@ -114,9 +106,7 @@ def _lying(said: Said, span: range) -> Iterator[Found]:
     if _is_wish(said, span):  # "it should be on its side"
         return
     pattern = rf"on (?:its|their|it 's) (?:(left|right) )?({'|'.join(_PARTS)})s?|upside[ -]down|face[ -](up|down)"
-    for found, where in _matches(
-        said, span, rf"{pattern}|(?:lying|laying) (?:down|flat)(?! on)|(?:tipped|fallen) over"
-    ):
+    for found, where in said.matches(span, rf"{pattern}|(?:lying|laying) (?:down|flat)(?! on)|(?:tipped|fallen) over"):
         part = found[1] or _PARTS.get(found[2]) or {"up": "back", "down": "front"}.get(found[3])
         yield {"lying_on": part or ("top" if "upside" in found[0] else "side")}, where
 
@@ -124,7 +114,7 @@ def _lying(said: Said, span: range) -> Iterator[Found]:
 def _up(said: Said, span: range) -> Iterator[Found]:
     pattern = r"([xyz])(?:[ -]| (?:axis )?(?:is|should be) )up(?: (?:, )?not [xyz](?:[ -]up)?)?"
     pattern += r"|up (?:axis )?(?:is|should be) ([xyz])"
-    for found, where in _matches(said, span, pattern):
+    for found, where in said.matches(span, pattern):
         yield {"up": found[1] or found[2]}, where
 
 
@@ -133,11 +123,11 @@ def _front(said: Said, span: range) -> Iterator[Found]:
         return
     there = r"(?:is|faces|points|facing|pointing|are)(?: actually| really)?(?: on| at| to| towards)?(?: the| its| my)?"
     pattern = rf"front(?: of .+?)? {there} (left|right|back|rear|behind)(?:wards?)?(?: side)?"
-    for found, where in _matches(said, span, pattern):
+    for found, where in said.matches(span, pattern):
         named = range(where.start + 2, said.first(_STATING | {"facing", "pointing"}, where) or where.stop)
         side = found[1] if found[1] in ("left", "right") else "back"
         yield {"front": side}, range(named.stop, where.stop) if said[where.start + 1] == "of" else where
-    for _, where in _matches(said, span, r"backwards?|back[ -]to[ -]front|the wrong way(?: round| around)?(?! up)"):
+    for _, where in said.matches(span, r"backwards?|back[ -]to[ -]front|the wrong way(?: round| around)?(?! up)"):
         if said.first({"move", "moved", "push", "go"}, span) is None:
             yield {"front": "back"}, where
 

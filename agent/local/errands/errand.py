@@ -1,6 +1,7 @@
 """An errand, and the ways of looking at a request's words that its readers share."""
 
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -50,6 +51,13 @@ class Said:
 
     def first(self, words: Collection[str], span: Iterable[int]) -> int | None:
         return next((at for at in span if self[at] in words), None)
+
+    def matches(self, span: range, pattern: str) -> Iterator[tuple[re.Match[str], range]]:
+        """Each run of whole words that fits."""
+        text = self.text(span)
+        for found in re.finditer(rf"(?<!\S)(?:{pattern})(?!\S)", text):
+            first = span.start + text[: found.start()].count(" ")
+            yield found, range(first, first + found[0].count(" ") + 1)
 
     def lead(self, verb: int) -> range:
         """The words that only lead up to it, such as "could you"."""

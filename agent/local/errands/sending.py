@@ -14,6 +14,11 @@ _ON_FOOT = words(
 )
 _GOING = words("go head come run jump bounce leap travel approach visit chase follow fetch return navigate proceed")
 _SENDING = words("send lead guide steer call drive")
+# With one of these, even "get" and "bring" send a character on its way.
+_OWN_MEANS = (
+    r"(on|by) foot|by (it|him|her|them)sel(f|ves)|unaided"
+    r"|(on|under|using|with) (its|his|her|their) own( (two |four )?(feet|legs)| steam| power)?"
+)
 _CAUSING = words("have make let tell get ask want need like see i i'd we we'd you to order command instruct")
 _ALONG = words(
     "over up back on off along across straight right its his her their way all the there slowly quickly away"
@@ -40,17 +45,26 @@ def is_character(said: Said, name: str, before: int) -> bool:
     return is_coming and any(things.is_character_kind(said[at]) or said[at] == "creature" for at in range(before))
 
 
+def is_on_foot(said: Said, span: range) -> bool:
+    """Whether the words leave no doubt that something is to move by itself. It may "go" somewhere by being put."""
+    return any(said.noun(at) in _ON_FOOT for at in span) or any(said.matches(span, _OWN_MEANS))
+
+
 def journey_at(said: Said, start: int) -> Errand | None:
     stop = said.first(lexicon.JOINERS - {",", "without"}, range(start + 1, len(said))) or len(said)
+    means = next((where for _, where in said.matches(range(start, stop), _OWN_MEANS)), range(0))
     verbs = [at for at in range(start, stop) if singular(said[at]) in _ON_FOOT | _GOING | _SENDING]
+    verbs = verbs or [at for at in range(start, means.start) if said[at] in cues.CARRYING | {"get"}][:1]
     verbs = [at for at in verbs if said[at - 1] not in lexicon.DETERMINERS - {"her", "it", "this", "that"}]
     if not verbs or said.first(lexicon.NEGATIONS | {"not"}, range(start, verbs[0])) is not None:
         return None
     span = range(start, said.first({","}, range(verbs[-1], stop)) or stop)
-    goal = _goal(said, verbs[-1], span.stop)
+    goal = _goal(said, verbs[-1], min(means.start, span.stop)) if means else None
+    goal = goal or _goal(said, verbs[-1], span.stop, means)
     if goal is None:
         return None
-    naming = [at for at in range(start, goal.start) if at not in verbs and said[at] not in _IDLE]
+    span = range(start, max(span.stop, means.stop))
+    naming = [at for at in range(start, goal.start) if at not in (*verbs, *means) and said[at] not in _IDLE]
     while naming and said[naming[-1]] in (_ALONG - {"her"}) | _TOWARDS | {"next", "close"}:
         naming.pop()
     target = said.text(naming) or "it"
@@ -72,14 +86,14 @@ def journey_at(said: Said, start: int) -> Errand | None:
     return Errand("go", arguments | _pace(said, span), frozenset(span), frozenset(span))
 
 
-def _goal(said: Said, verb: int, stop: int) -> range | None:
+def _goal(said: Said, verb: int, stop: int, skipped: range = range(0)) -> range | None:
     while said[stop - 1] in lexicon.POLITE or said[stop - 1] in ("slowly", "quickly", "again"):
         stop -= 1
     if said[stop - 1] in ("here", "there"):
         return range(stop - 1, stop)
     if singular(said[verb]) in ("approach", "visit", "chase", "follow") and said[verb + 1] not in _TOWARDS:
         return range(verb + 1, stop) if verb + 1 < stop else None
-    if (at := said.first(_TOWARDS, range(verb + 1, stop))) is None:
+    if (at := said.first(_TOWARDS, (at for at in range(verb + 1, stop) if at not in skipped))) is None:
         return None
     while said[at + 1] in _TOWARDS:
         at += 1

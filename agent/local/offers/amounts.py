@@ -85,7 +85,7 @@ def _longest_side(passage: Passage, phrases: list[Phrase]) -> str:
     for phrase in phrases:
         is_old = phrase.definite and phrase.actors and passage.context.geometry.asset(phrase.actors[0])
         sizes = (
-            _named(size_of(passage.context.geometry, phrase.actors[0]))
+            named_sizes(size_of(passage.context.geometry, phrase.actors[0]))
             if is_old
             else _usual_sizes(passage, phrase.kind)
         )
@@ -96,10 +96,12 @@ def _longest_side(passage: Passage, phrases: list[Phrase]) -> str:
 
 def _usual_sizes(passage: Passage, kind: str | None) -> dict[str, float]:
     library = passage.context.draft.library
-    return _named(np.ptp(at_rest(library.mesh(library.build(kind))).bounds, axis=0)) if kind and kind in KINDS else {}
+    return (
+        named_sizes(np.ptp(at_rest(library.mesh(library.build(kind))).bounds, axis=0)) if kind and kind in KINDS else {}
+    )
 
 
-def _named(sizes: Floats) -> dict[str, float]:
+def named_sizes(sizes: Floats) -> dict[str, float]:
     depth, width, height = sizes.round(1).tolist()
     return {"width": width, "depth": depth, "height": height, "length": max(width, depth)}
 
@@ -169,7 +171,7 @@ def _sizes_of_others(passage: Passage) -> Iterator[Offer]:
         return
     for phrase in passage.phrases:
         if passage.lead(phrase)[-1:] in (["as"], ["match"]) and len(phrase.actors) == 1:
-            sizes = _named(size_of(passage.context.geometry, phrase.actors[0]))
+            sizes = named_sizes(size_of(passage.context.geometry, phrase.actors[0]))
             yield Offer({name: sizes[name] for name in _dimensions(passage) or list(sizes)[:3]}, phrase.words)
 
 

@@ -1,6 +1,5 @@
 """Where things go, and which way they face."""
 
-import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,12 +12,10 @@ from agent.local.passage import Passage
 from agent.local.phrases import Phrase
 from agent.local.things import is_class
 from scenewright.assets.catalogue import KINDS
-from scenewright.core.errors import Ambiguous
 from scenewright.placement.regions import REGION
 from scenewright.scene.whereabouts import holder_of
 from tools.arguments import Where
 from tools.registry import Tool
-from tools.whatif.questions import targets_of
 
 _TOUCHING, _ALMOST_TOUCHING = 0.2, 2
 # Beyond the ways to say a relation that the tools themselves know.
@@ -41,9 +38,8 @@ _SIDES = ("left_of", "right_of", "in_front_of", "behind", "next_to")
 def places(tool: Tool, passage: Passage) -> Iterator[Offer]:
     for phrase in passage.phrases:
         lead = passage.lead(phrase)
-        if not phrase.actors and passage.things.is_stack(phrase.reference):  # Its top stands for it.
-            with contextlib.suppress(Ambiguous):
-                phrase = replace(phrase, reference=targets_of(passage.context, phrase.reference)[0].label)
+        if top := passage.things.top_of_stack(phrase.reference):
+            phrase = replace(phrase, reference=top.label)
         for way in _ways_to(tool, passage, phrase, lead):
             yield Offer.naming("anchor", phrase, **way) | Offer({}, _holder_words(passage, phrase, way))
         yield from _facing(tool, passage, phrase, lead)

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping
 from agent.local import cues, lexicon
 from agent.local.offers.offer import Offer
 from agent.local.passage import Passage
+from scenewright.scene.geometry import Geometry
+from scenewright.scene.records import Actor
 from scenewright.scene.whereabouts import color_word
 from tools.registry import Tool
 
@@ -91,5 +93,11 @@ def _shades(passage: Passage) -> Iterator[Offer]:
     for word, shade in (("darker", "dark"), ("darken", "dark"), ("lighter", "light"), ("lighten", "light")):
         if (found := passage.find({word})) and not passage.values:
             for actor in (each.actors[0] for each in passage.simple[:1] if each.actors and not each.pronoun):
-                if not actor.lights and (colour := color_word(passage.context.geometry, actor)):
-                    yield Offer({"color": f"{shade} {colour}"}, found)
+                if not actor.lights and (color := shaded(passage.context.geometry, actor, shade)):
+                    yield Offer({"color": color}, found)
+
+
+def shaded(geometry: Geometry, actor: Actor, shade: str) -> str | None:
+    """Its own colour, "dark" or "light"."""
+    color = color_word(geometry, actor)
+    return f"{shade} {color.split()[-1]}" if color else None

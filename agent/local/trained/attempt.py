@@ -7,18 +7,19 @@ from agent.local import refusals
 from agent.local.answers import Request
 from agent.local.existing import calls_for
 from agent.local.grammar import Choice
+from agent.local.making import Maker
 from agent.local.model import LocalModel
 from agent.local.things import Things
 from agent.local.trained.agreement import backing
 from agent.local.trained.asking import question_about
 from agent.local.trained.evidence import Evidence
 from agent.local.trained.grounding import grounded, placed
+from agent.local.trained.omissions import Omission, omissions, told
 from agent.local.trained.reader import readings_of
 from agent.local.trained.search import Reading
 from agent.local.trained.shorthand import CHAT, DECLINING, UNCLEAR, Call, tool_of
 from agent.local.wording import Wording
-from agent.verdict import PastTurn, Verdict
-from scenewright.core.errors import Ambiguous, Conflict, NeedsConsent, NotFound, Unavailable
+from agent.verdict import UNCHANGED, PastTurn, Verdict
 from tools.catalog import TOOLS
 from tools.run import Run
 
@@ -32,15 +33,14 @@ _JOBS = ("make_dataset", "train")
 class Attempt:
     def __init__(self, run: Run, request: Request, wording: Wording) -> None:
         self._run, self._request, self._wording = run, request, wording
-        self._edited = False
-        self._evidence = Evidence(run, wording)
+        self._maker, self._evidence = Maker(run), Evidence(run, wording)
 
     def verdict(self, model: LocalModel, history: Sequence[PastTurn]) -> Verdict:
         self._run.progress("Asking the local model")
         found = readings_of(model, self._run, self._request.text, self._wording, history)
         ranked: list[tuple[float, Reading]] = []
         for reading in itertools.islice(found, _MOST_OFFERED):
-            ranked = self._evidence.ranked([*(each for _, each in ranked), reading])
+            ranked = self._evidence.ranked([*(each for _, each in ranked), self._evidence.mended(reading)])
             if ranked[0][0] >= _CERTAIN or (ranked[0][0] >= _SURE and not self._evidence.has_rival(ranked[0][1])):
                 break
         belief, best = ranked[0] if ranked else (0.0, Reading([UNCLEAR], 0.0))
@@ -49,23 +49,48 @@ class Attempt:
         if belief < _SURE and held < _AT_A_LOSS and (plain := self._evidence.only_plain_reading()):
             belief, best = _SURE, plain
         if not _edits(best):
-            return self.carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
+            return self._carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
         if best.calls[0].tool not in ("call_api", "compose") and (reason := refusals.beyond(self._evidence.whole)):
             return Verdict("refused", reason)
         if belief >= (_CERTAIN if self._evidence.is_risky(best) else _SURE):
-            return self.carry_out(best)
+            return self._carry_out(best)
         offered = [each for belief, each in ranked if belief >= _WORTH_OFFERING and each.calls[0].tool not in DECLINING]
-        if not offered:
-            return self._declined(UNCLEAR)
-        return question_about(offered)
+        if offered:
+            return question_about(offered)
+        if best.calls[0].tool == "compose":
+            return Verdict("refused", f"{refusals.COMPOSING} {UNCHANGED}")
+        return self._declined(UNCLEAR)
 
-    def carry_out(self, reading: Reading) -> Verdict:
+    def as_picked(self, reading: Reading) -> Verdict:
+        """The user has seen these calls, so none is added."""
+        return self._make_all(reading) or self._done()
+
+    def _carry_out(self, reading: Reading) -> Verdict:
+        return self._make_all(reading) or self._add_the_rest() or self._done()
+
+    def _make_all(self, reading: Reading) -> Verdict | None:
         for call in reading.calls:
             if call.tool in (*DECLINING, "see"):
                 return self._declined(call.tool)
             if failure := self._make(call):
                 return failure
-        return Verdict("done", self._run.commit(self._request.text).summary)
+        return None
+
+    def _add_the_rest(self) -> Verdict | None:
+        """What the model left out, as far as the words spell out how to add it."""
+        for each in self._omissions():
+            if not each.made and (choice := self._evidence.adding(each.phrase)):
+                if failure := self._maker.make(calls_for(choice, self._request), choice.passage):
+                    return failure.verdict
+                self._evidence.move_past(choice)
+        return None
+
+    def _omissions(self) -> list[Omission]:
+        return list(omissions(self._evidence.whole, self._maker.made, Things(self._run.context)))
+
+    def _done(self) -> Verdict:
+        left_out = told(self._omissions(), self._evidence.whole)
+        return Verdict("done", f"{self._run.commit(self._request.text).summary} {left_out}".strip())
 
     def _ways(self, call: Call) -> Iterator[tuple[list[Call], Choice | None]]:
         things = Things(self._run.context)
@@ -78,26 +103,15 @@ class Attempt:
 
     def _make(self, call: Call) -> Verdict | None:
         """Nothing if it worked. Otherwise the first failure, which is the one about what was most likely meant."""
-        failure = None
+        first = None
         for calls, choice in self._ways(call):
-            for index, (tool, arguments) in enumerate(calls):
-                if not (step := self._run.call(tool, arguments)).ok:
-                    error = self._run.error
-                    if isinstance(error, NotFound) and tool == "describe" and self._asks_whether():
-                        return Verdict("done", f"There is none. {step.summary}")
-                    failure = failure or refusals.of_failure(step, error, self._edited)
-                    if index or isinstance(error, Ambiguous | Conflict | NeedsConsent | Unavailable):
-                        return failure
-                    break
-                self._edited |= TOOLS[tool].edits
-            else:
+            if not (failure := self._maker.make(calls, self._evidence.whole)):
                 self._evidence.move_past(choice)
                 return None
-        return failure or Verdict("refused", refusals.REFLECTING)
-
-    def _asks_whether(self) -> bool:
-        """As "is there a piano?" and "how many pianos are there?" do."""
-        return not self._edited and bool(self._wording.find({"there", "how many", "any", "have a", "have an", "count"}))
+            first = first or failure.verdict
+            if failure.is_final:
+                break
+        return first or Verdict("refused", refusals.REFLECTING)
 
     def _declined(self, answer: str) -> Verdict:
         known = {CHAT: refusals.NO_REQUEST, UNCLEAR: refusals.UNCLEAR, "see": refusals.SEEING}.get(answer)

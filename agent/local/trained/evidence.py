@@ -1,15 +1,21 @@
 """What a request's own words say for and against the model's readings."""
 
+from agent.local import lexicon
 from agent.local.clauses import Clauses
+from agent.local.errands.errand import Said
+from agent.local.errands.sending import is_on_foot
+from agent.local.existing import PLACING
 from agent.local.forces import is_ruled_out
 from agent.local.grammar import Choice, choices, is_plain_call
+from agent.local.phrases import Phrase
 from agent.local.things import Things
 from agent.local.trained.agreement import backing, ids_of, means_the_same
 from agent.local.trained.grammar import Grammar
 from agent.local.trained.prompt import END
 from agent.local.trained.search import Reading
-from agent.local.trained.shorthand import Call, written
+from agent.local.trained.shorthand import Call, tool_of, written
 from agent.local.wording import Wording
+from scenewright.core.words import stems
 from tools.run import Run
 
 _BACKING = 20  # How much more a reading counts if the words spell out the same call.
@@ -28,6 +34,44 @@ class Evidence:
         """After a call that the words did not spell out, there is no telling which of them are left."""
         self._answered = (self._answered or frozenset()) | made.passage.positions if made else None
         self._offered = None
+
+    def mended(self, reading: Reading) -> Reading:
+        """With its first call as the words have it, where they rule out the model's."""
+        first, *later = reading.calls
+        if first.tool == "move":
+            own = self._walk_for(first)
+        else:
+            own = self._without_borrowed_place(first, later[0]) if later else None
+        return reading._replace(lines=[written(own), *reading.lines[1:]]) if own else reading
+
+    def _walk_for(self, move: Call) -> Call | None:
+        """What is to go on its own legs is not set down there."""
+        things = Things(self._run.context)
+        for each in self.spelt_out():
+            span = range(min(each.passage.positions), max(each.passage.positions) + 1)
+            if each.tool == "go" and is_on_foot(Said(self._wording, things), span):
+                moved = ids_of(move.arguments["target"], things)
+                if moved & ids_of(each.call.arguments["target"], things) & {actor.id for actor in things.characters}:
+                    return Call("go", each.call.arguments)
+        return None
+
+    def _without_borrowed_place(self, first: Call, second: Call) -> Call | None:
+        """In "a cube and a ball next to it" the cube is "it", and is next to nothing."""
+        own = first.arguments
+        if {tool_of(first.tool), tool_of(second.tool)} != {"add"} or not isinstance(own.get("anchor"), str):
+            return None
+        is_itself = own["anchor"] in lexicon.PRONOUNS or set(stems(own["anchor"])) <= set(stems(own["asset"]))
+        if not is_itself or own.get("relation") != second.arguments.get("relation"):
+            return None
+        spelt = [each.call.arguments for each in self.spelt_out() if each.tool == "add" and is_plain_call(each)]
+        if not spelt or any("anchor" in each for each in spelt):
+            return None
+        return Call(first.tool, {name: value for name, value in own.items() if name not in PLACING})
+
+    def adding(self, thing: Phrase) -> Choice | None:
+        """The call that adds it, if that is what the next words plainly ask for."""
+        plain = (each for each in self.spelt_out() if each.tool == "add" and is_plain_call(each))
+        return next((each for each in plain if each.call.phrases["asset"].words == thing.words), None)
 
     def ranked(self, readings: list[Reading]) -> list[tuple[float, Reading]]:
         """With how far each is believed. Those that mean the same count together."""

@@ -1,21 +1,20 @@
 """From a call that the model wrote without seeing the scene to the call that is made on it."""
 
-import contextlib
 import math
 import re
 from typing import Any
 
-from agent.local.existing import PLACING, is_portable, not_yet_at
+from agent.local.existing import PLACING, at_hand, is_portable, moving, not_yet_at
+from agent.local.offers.amounts import named_sizes
+from agent.local.offers.settings import shaded
 from agent.local.quantities import quantities
 from agent.local.things import Things
 from agent.local.trained.grammar import RELATIVE
 from agent.local.trained.shorthand import PUT, Call
-from scenewright.core.errors import Ambiguous, NotFound
 from scenewright.placement.items import size_of
 from scenewright.placement.parts import parts_named
 from scenewright.scene.records import Actor
-from scenewright.scene.whereabouts import color_word, holder_of
-from tools.whatif.questions import targets_of
+from scenewright.scene.whereabouts import holder_of
 
 _NEAR = ("next to", "beside", "by", "near")
 _BESIDE = re.compile(rf"(.+?) ({'|'.join(_NEAR)}|behind|in front of|left of|right of|under) (.+)")
@@ -34,11 +33,12 @@ def grounded(call: Call, things: Things, request: str) -> Call:
             others = {name: said[2] for name in _SIZES if (said := RELATIVE.fullmatch(str(arguments.get(name))))}
             if unclear := next((each for each in others.values() if len(_actors(each, things)) != 1), None):
                 return Call("describe", {"target": unclear, "to": unclear})  # It fails, or asks which is meant.
-            arguments |= {name: _size(_actors(each, things)[0], name, things) for name, each in others.items()}
+            for name, other in others.items():
+                arguments[name] = named_sizes(size_of(things.context.geometry, _actors(other, things)[0]))[name]
         case "paint" if shade := _SHADES.get(arguments.get("color", "")):
             actor = next(iter(_actors(arguments["target"], things)), None)
-            if actor and (color := color_word(things.context.geometry, actor)):
-                arguments["color"] = f"{shade} {color.split()[-1]}"
+            if actor and (color := shaded(things.context.geometry, actor, shade)):
+                arguments["color"] = color
         case "generate" if (params := arguments.get("params", {})).get("around") == "this" and not things.has("this"):
             arguments["params"] = {name: params[name] for name in params if name != "around"}  # It fits in by itself.
         case "set_joints":
@@ -70,9 +70,8 @@ def _place(arguments: dict[str, Any], things: Things) -> dict[str, Any]:
         is_floor = any(geometry.role(each) in ("floor", "ground") for each in holders)
         if is_floor or any(holder_of(geometry, each) in holders for each in others):
             return {"relation": "next_to" if said[2] in _NEAR else said[2].replace(" ", "_"), "anchor": said[3]}
-    if not things.fitting(anchor) and things.is_stack(anchor):  # Its top stands for it.
-        with contextlib.suppress(Ambiguous, NotFound):
-            return {"anchor": targets_of(things.context, anchor)[0].id}
+    if top := things.top_of_stack(anchor):
+        return {"anchor": top.id}
     holder = next(map(geometry.asset, _actors(anchor, things)), None)
     moved = _actors(arguments.get("target", []), things)
     is_hollow = holder and holder.surfaces and holder.surfaces[0].inside and "direction" not in arguments
@@ -89,14 +88,9 @@ def _put(arguments: dict[str, Any], things: Things, request: str) -> Call:
     noun, count, anchor = arguments["asset"], arguments.get("count", 1), arguments.get("anchor")
     if not anchor or not arguments.keys() <= PLACING | {"asset", "count"} or re.match("each |every ", str(anchor)):
         return Call("add", arguments)
-    free = _elsewhere(noun, arguments, things)
-    is_bare = not re.search(rf"\b(an?|one|some|another) (\w+ )?{re.escape(noun)}", request, re.IGNORECASE)
-    if not (is_bare and count == len(free) == 1):  # "stool by the desk"
-        free = [each for each in free if is_portable(things.context.geometry, each)]
-    if not 0 < count <= len(free):
-        return Call("add", arguments)
-    ids, kept = [each.id for each in free[:count]], {name: arguments[name] for name in arguments if name in PLACING}
-    return Call("move", kept | {"target": ids if ids[1:] else ids[0]})
+    is_bare = count == 1 and not re.search(rf"\b(an?|one|some|another) (\w+ )?{re.escape(noun)}", request, re.I)
+    free = at_hand(things.context.geometry, _elsewhere(noun, arguments, things), is_bare)
+    return moving(free[:count], arguments) if 0 < count <= len(free) else Call("add", arguments)
 
 
 def _any_of(arguments: dict[str, Any], things: Things) -> str | list[str]:
@@ -110,11 +104,6 @@ def _any_of(arguments: dict[str, Any], things: Things) -> str | list[str]:
         free = _elsewhere(noun, arguments, things) if start and noun and "anchor" in arguments else []
         found += [each.id for each in free[:count]] if 0 < count <= len(free) else [words]
     return found if found[1:] else found[0]
-
-
-def _size(actor: Actor, name: str, things: Things) -> float:
-    depth, width, height = size_of(things.context.geometry, actor).round(1).tolist()
-    return float({"width": width, "depth": depth, "height": height}.get(name, max(width, depth)))
 
 
 def _joint_values(arguments: dict[str, Any], things: Things) -> dict[str, Any]:

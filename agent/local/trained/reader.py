@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from agent.local.model import LocalModel
-from agent.local.things import labels_in
+from agent.local.things import words_of_labels
 from agent.local.trained import shorthand
 from agent.local.trained.grammar import Grammar
 from agent.local.trained.prompt import Before, prompt_for
@@ -29,7 +29,7 @@ def readings_of(
     prompt = prompt_for(_respelt(text.translate(_TYPOGRAPHY), wording), _before(run, history))
     prompt = _FOREIGN_WORD.sub(stand_in, prompt)
     words = {name: word for word, name in stand_ins.items()}
-    named = {word for label in labels_in(run.context) for word in label.split()}
+    named = words_of_labels(run.context)
     grammar = Grammar(" ".join([prompt, *(mended(word, named) for word in wording.words if word.isalpha())]))
     for each in readings(lambda tokens: model.continuation(prompt, tokens, run.cancel), grammar.allows):
         yield each._replace(lines=[re.sub(r"\bobj_\d+", lambda m: words.get(m[0], m[0]), line) for line in each.lines])
