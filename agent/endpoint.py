@@ -3,7 +3,6 @@
 import asyncio
 import concurrent.futures
 import contextlib
-import ipaddress
 import re
 import threading
 from collections.abc import Awaitable, Callable
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 
 from agent.stream import Turn
 from agent.usage import model_call
+from scenewright.core.addresses import is_loopback
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, NotFound, Unavailable
 from scenewright.core.redaction import conceal, shareable
@@ -52,13 +52,6 @@ def normal_url(base_url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}{parts.path.rstrip('/')}"
 
 
-def _is_loopback(host: str) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return False
-
-
 class Endpoint:
     """With no `model`, the first that the endpoint lists is taken."""
 
@@ -69,7 +62,7 @@ class Endpoint:
         self.model = model or (OPENAI_MODEL if base_url == OPENAI_URL else "")
         self.problem: str | None = None
         self._asks_for_usage = True  # until it has refused to be asked
-        self._on_this_computer = _is_loopback(urlsplit(base_url).hostname or "")
+        self._on_this_computer = is_loopback(urlsplit(base_url).hostname or "")
 
     @property
     def destination(self) -> str:

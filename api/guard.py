@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from api.problems import problem
 from api.sessions import Sessions, cookie_of, same_secret
 from api.settings import Settings
+from scenewright.core.addresses import is_loopback
 from scenewright.core.errors import quoted
 
 _OPEN_PATHS = ("/", "/healthz", "/v1/session")
@@ -31,10 +32,6 @@ _HEADERS = {
     "Cache-Control": "private, no-cache",
 }
 _POLICY_VIOLATION = 1008
-
-
-def is_loopback(host: str) -> bool:
-    return host == "localhost" or (_is_address(host) and ipaddress.ip_address(host).is_loopback)
 
 
 def is_open(path: str) -> bool:

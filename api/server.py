@@ -16,11 +16,11 @@ from rich.console import Console
 from api import logs, shutdown
 from api.app import create_app
 from api.editing import address_file
-from api.guard import is_loopback
 from api.service import Service
 from api.settings import DEFAULT_PORT, Settings
 from api.terminal import follow_model
 from scenewright.core import workers
+from scenewright.core.addresses import is_loopback
 from scenewright.core.cancel import CancelToken
 from scenewright.core.errors import InvalidInput, Unavailable
 

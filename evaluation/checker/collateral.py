@@ -42,11 +42,14 @@ def changed(was: Thing, now: Thing) -> set[str]:
     shift = np.linalg.norm(now.location - was.location)
     old_slots, new_slots = (actor.mesh.slots if actor.mesh else () for actor in (old, new))
     old_mesh, new_mesh = ((each.mesh.visible, each.mesh.collision) if each.mesh else () for each in (old, new))
+    is_resized = not np.allclose(list(was.size.values()), list(now.size.values()), atol=0.05)
+    if was.asset and (was.asset.stature or was.asset.creature):  # Its extents follow its pose.
+        is_resized = old.transform.scale != new.transform.scale
     aspects = {
         "place": shift > _NUDGE,
         "nudge": shift > 0.05,
         "heading": not np.allclose(was.axes, now.axes, atol=1e-3),
-        "size": not np.allclose(list(was.size.values()), list(now.size.values()), atol=0.05),
+        "size": is_resized,
         "colour": old_slots != new_slots,
         "material": [slot.material for slot in old_slots] != [slot.material for slot in new_slots],
         "light": old.lights != new.lights,

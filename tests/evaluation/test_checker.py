@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from evaluation.cases import Case
+from evaluation.checker.collateral import changed
 from evaluation.checker.expectations import Trial
 from evaluation.checker.score import Said, faults
 from evaluation.checker.things import Scene, axes
@@ -199,3 +200,19 @@ def test_calls_are_judged_by_what_they_mean(judge, made, fault):
     wanted = [{"capture": {"target": "sofa|couch", "distance": "2 m", "passes": ["depth"]}}]
     found = judge(said=("done", "", (), (), made), called=wanted)
     assert fault in found and bool(found) == bool(fault)
+
+
+def test_a_person_who_walks_keeps_her_size_and_one_who_is_resized_does_not(ground):
+    def scene():
+        return Scene(ground.snapshot, ground.geometry.library)
+
+    def person(of):
+        return next(thing for thing in of if thing.actor.label == "Ann")
+
+    ground("add", asset="person", label="Ann")
+    standing = scene()
+    ground("go", target="Ann", location={"X": 150, "Y": 150, "Z": 0})
+    assert person(scene()).size != person(standing).size
+    assert "size" not in changed(person(standing), person(scene()))
+    ground("resize", target="Ann", factor=1.1)
+    assert "size" in changed(person(standing), person(scene()))
