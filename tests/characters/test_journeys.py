@@ -66,6 +66,12 @@ def test_luxo_gets_past_the_ottoman_to_the_sofa(room):
     assert room.step.result["pushed"] == []
 
 
+def test_the_biped_is_still_on_its_feet_after_a_journey_that_ends_in_a_turn(ground):
+    biped = ground.add("biped", at=(0, 0, 0))
+    ground("go", target=biped, location=at(20, 40))
+    assert ground[biped].transform.linear()[2, 2] > 0.97
+
+
 def test_a_fall_and_a_standstill_are_told_and_change_nothing(tmp_path):
     with Workspace(tmp_path) as workspace:
         ground, policies = Editor(workspace, "empty"), Policies(workspace.library.folder)

@@ -12,6 +12,7 @@ from scenewright.assets.creatures.bodies import skeleton_of
 from scenewright.assets.creatures.luxo import BASE_RADIUS
 from scenewright.assets.creatures.skeleton import Skeleton
 from scenewright.assets.form import Asset
+from scenewright.characters.creatures.gaits import UPRIGHT
 from scenewright.characters.creatures.policy import Policy
 from scenewright.characters.creatures.shelf import Policies
 from scenewright.characters.floors import Build
@@ -31,7 +32,6 @@ from tools.playing import perform
 from tools.registry import Outcome
 
 _LIGHT = 0.25  # of its own mass: it pushes through what weighs less, and can budge what weighs up to its own
-_UPRIGHT = math.cos(math.radians(40))
 _THERE = 25.0
 _LUXO = Build(radius=BASE_RADIUS + 12, room=95, front=62, height=135, step=3, slope=0.12)
 
@@ -45,7 +45,7 @@ def journey(context: Context, mover: Actor, stops: Sequence[Floats | Actor], sol
         raise Refused(
             f"The {mover.label} has been resized, and can move only at the size it learned at. Resize it back."
         )
-    if mover.transform.linear()[2, 2] < _UPRIGHT:
+    if mover.transform.linear()[2, 2] < UPRIGHT:
         raise Refused(f"The {mover.label} is lying down, and cannot get up. Turn it upright first.")
     build, goal = build_of(skeleton, asset), stops[-1]
     if context.engine.level:

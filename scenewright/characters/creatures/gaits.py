@@ -15,6 +15,7 @@ from scenewright.core.arrays import Flags, Floats
 
 HOLD = np.array([0, math.pi / 4, -7 * math.pi / 8, 0, math.pi / 2])
 STRETCH = np.array([0, math.pi / 16, -math.pi / 2, 0, 0])
+UPRIGHT = math.cos(math.radians(40))  # At rest and tilted further, it is lying down.
 
 
 class Gait(ABC):

@@ -7,7 +7,7 @@ import numpy as np
 
 from scenewright.assets.creatures.bodies import skeleton_of
 from scenewright.characters.creatures.bearing import Bearing
-from scenewright.characters.creatures.gaits import Gait, Hop, gait_of
+from scenewright.characters.creatures.gaits import UPRIGHT, Gait, Hop, gait_of
 from scenewright.characters.creatures.policy import Policy
 from scenewright.characters.routes import Ending
 from scenewright.core.arrays import Floats, vec3
@@ -101,14 +101,15 @@ def travel(
     try:
         yield from run.ease(gait.ready[skeleton.is_present])
         has_arrived = yield from _follow(run, gait, policy, points)
-        for _ in range(round(_HALTING / gait.period)):
-            yield from run.act(policy, np.zeros(2), _nearest(points, run.bearing.place[0])[2])
+        yield from _halt(run, gait, policy, points)
         if len(skeleton.legs) == 2:  # It keeps its balance only in the stance that its policy has found.
             rest = run.targets
         yield from run.ease(rest)
         for _ in range(round(_SETTLING / gait.period)):
             if not run.is_still:
                 yield from run.hold(rest, is_driven=False)
+        if run.bearing.up[0, 2] < UPRIGHT:  # Its head or tail may prop it short of the tilt of a fall.
+            raise _Fell
     except _Fell:
         yield Ending("fell", run.time, _on_ground(model, points, run))
     else:
@@ -118,8 +119,11 @@ def travel(
 def _follow(run: _Run, gait: Gait, policy: Policy, points: Floats) -> Generator[MotionFrame, None, bool]:
     """Heads for a point a little further along the path than it has come. Tells whether it got to the end."""
     along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points[:, :2], axis=0), axis=1)))
-    is_hop = isinstance(gait, Hop)
-    ahead, near = (0.7, 0.24) if is_hop else (max(_AHEAD, gait.skeleton.leg_length / 100 * 1.3), 0.1)
+    if isinstance(gait, Hop):
+        ahead, near = 0.7, 0.24
+    else:  # On two legs it takes longer to halt.
+        leg = gait.skeleton.leg_length / 100
+        ahead, near = max(_AHEAD, 1.3 * leg), max(0.1, 0.7 * leg * (len(gait.skeleton.legs) == 2))
     index, best, since = 0, -math.inf, run.time
     while run.time < min(since + _PATIENCE, MAX_SECONDS):
         place = run.bearing.place[0, :2]
@@ -127,13 +131,22 @@ def _follow(run: _Run, gait: Gait, policy: Policy, points: Floats) -> Generator[
         index += int(np.linalg.norm(window - place, axis=1).argmin())
         left = max(along[-1] - along[index], math.dist(place, points[-1, :2]))
         # A hop, once begun, is seen through.
-        if left < near and (not is_hop or 0.1 < gait.phase[0] < 0.3):
+        if left < near and (not isinstance(gait, Hop) or 0.1 < gait.phase[0] < 0.3):
             return True
         if -left > best + _HEADWAY:
             best, since = -left, run.time
         aim = points[min(int(np.searchsorted(along, along[index] + ahead)), len(points) - 1), :2]
         yield from run.act(policy, aim - place, points[index, 2])
     return bool(left < gait.arrival)
+
+
+def _halt(run: _Run, gait: Gait, policy: Policy, points: Floats) -> Generator[MotionFrame, None, None]:
+    """On two legs it first goes straight for a quarter of a stride, since it trips if it stops in mid-turn."""
+    straight = round(gait.stride / 4 / gait.period) * (len(gait.skeleton.legs) == 2)
+    for step in range(straight + round(_HALTING / gait.period)):
+        bearing = run.bearing
+        goal = np.append(np.cos(bearing.heading), np.sin(bearing.heading)) if step < straight else np.zeros(2)
+        yield from run.act(policy, goal, _nearest(points, bearing.place[0])[2])
 
 
 def _nearest(points: Floats, place: Floats) -> Floats:
