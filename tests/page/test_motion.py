@@ -33,7 +33,8 @@ def test_an_outcome_is_applied_and_replayed_and_a_paused_run_is_stepped_and_stop
 
     model.play(call("what_if", action="drop", target="cube", worlds=8, scatter=0), say(""))
     tab.send("will it land upright?")
-    expect(page.get_by_role("region", name="What if")).to_contain_text("100%succeed: 8 of 8 worlds95% interval 68%")
+    odds = page.get_by_role("region", name="What if")
+    expect(odds).to_contain_text("100%the cube ends upright: 8 of 8 worlds95% interval 68%")
     tab.button("Apply this").click()
     tab.shows(2)
     assert scene.actor("cube")["location"]["Z"] == pytest.approx(0, abs=0.2)

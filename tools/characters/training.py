@@ -70,10 +70,11 @@ def train(context: Context, args: Train) -> Outcome:
     if running := training_of(jobs, skeleton):
         raise Conflict(f"The {name} is being trained already, as job {running.id}. Cancel that first.", job=running.id)
     result: dict[str, Any] = {"state": "It starts when this request ends, and the user is then told how it went."}
+    revision_now = context.revision_later()
 
     def start() -> str:
         """After the commit, as a capture does."""
-        scene, revision = draft.past.scene_id, (draft.kept if draft.kind() and draft.kept else draft.base).revision
+        scene, revision = draft.past.scene_id, revision_now()
         stored, title = msgspec.json.encode(order), f"Training the {name}"
         job = jobs.submit(records.KIND, stored, scene=scene, revision=revision, title=title, total=course.steps)
         job = followed(context, jobs, job)

@@ -59,6 +59,7 @@ def what_if(context: Context, args: WhatIf) -> Outcome:
     result = {
         "action": args.action,
         "criterion": criterion.words,
+        "event": criterion.sides[0],
         "worlds": args.worlds,
         "successes": odds.successes,
         **telling.odds_document(odds),

@@ -8,6 +8,7 @@ import { counted, rounded } from "../lib/format.js";
 /**
  * @typedef {{id: string, success: boolean, share: number, caption: string, picture: string}} Outcome
  * @typedef {object} Odds
+ * @property {string} [event] Older conversations lack it.
  * @property {number} share
  * @property {[number, number]} interval
  * @property {number} successes
@@ -58,7 +59,10 @@ function percent(share) {
 }
 
 /** @type {(odds: Odds, apply: Apply) => HTMLElement} */
-function oddsView({ share, interval, successes, worlds, diverged, curve, plot, outcomes }, apply) {
+function oddsView(
+  { event = "it succeeds", share, interval, successes, worlds, diverged, curve, plot, outcomes },
+  apply,
+) {
   const [low, high] = interval;
   const gauge = el("div", { className: "gauge", ariaHidden: "true" }, el("i"), el("b"));
   for (const [name, value] of Object.entries({ low, high, share })) gauge.style.setProperty(`--${name}`, `${value}`);
@@ -72,12 +76,16 @@ function oddsView({ share, interval, successes, worlds, diverged, curve, plot, o
       el(
         "div",
         {},
-        el("b", {}, `succeed: ${successes.toLocaleString("en")} of ${counted(worlds - diverged, "world")}`),
+        el(
+          "b",
+          { dir: "auto" },
+          `${event}: ${successes.toLocaleString("en")} of ${counted(worlds - diverged, "world")}`,
+        ),
         el("small", {}, `95% interval ${percent(low)} to ${percent(high)}`),
       ),
     ),
     gauge,
-    plot && picture(plot, `Success against ${curve?.name}`, 360, 240),
+    plot && picture(plot, `How often ${event}, against ${curve?.name}`, 360, 240),
     outcomes.length > 0 &&
       el("ol", { className: "outcomes", ariaLabel: "Typical outcomes" }, ...outcomes.map(outcomeView(apply))),
   );
@@ -97,7 +105,7 @@ const outcomeView = (apply) => (outcome) => {
     "li",
     {},
     el("a", large, picture(outcome.picture, caption, 640, 360)),
-    verdict(success, `${success ? "Success" : "Failure"} · ${percent(share)}`),
+    verdict(success, `${percent(share)} of worlds`),
     el("small", { dir: "auto" }, caption),
     start,
   );
