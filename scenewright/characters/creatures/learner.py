@@ -22,7 +22,7 @@ from scenewright.characters.creatures.rewards import reward
 from scenewright.core.arrays import Floats
 from scenewright.physics.stepping import usable_cores
 
-_WORLDS = {"mujoco": 256, "warp": 2048}
+_WORLDS = 256  # Also on a GPU: more would leave fewer updates in the same steps, and a slower, sliding gait.
 _HORIZON = 32  # actions of each world between updates
 _RATES = (7e-4, 5e-5)  # of learning, at the start and at the end
 _MASTERED, _JUDGED = 0.9, 300  # A lesson is over when this share of that many goals were reached,
@@ -147,7 +147,7 @@ class Learner:
         checkpoints.save(self._checkpoint, network, network.optimizer, [self.steps, self.seconds, self._lesson])
 
     def _new_environment(self) -> _Environment:
-        course, lesson, worlds = self._course, self._lessons[self._lesson], _WORLDS[self._solver]
+        course, lesson, worlds = self._course, self._lessons[self._lesson], _WORLDS
         seed, reference = course.seed * 7919 + self.steps, course.reference
         episodes = Episodes(self._skeleton, lesson, worlds, seed, self._solver, practice=True, has_reference=reference)
         weights = self._weights | ({} if reference else {"imitation": 0.0, "upright": 0.0})
