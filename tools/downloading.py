@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from scenewright.client.exports import export_named
+from scenewright.exchange.export.exporter import require_usd
 from tools.context import Context
 from tools.registry import Example, Outcome, tool
 from tools.values import Strict
@@ -19,6 +20,8 @@ class Download(Strict):
 def download(context: Context, args: Download) -> Outcome:
     """Gives the address from which the whole scene downloads as a file. csv is a layout for a spreadsheet, and
     scenewright an archive with the history. bvh and animated.glb hold the latest motion."""
+    if args.format == "usdz":
+        require_usd()
     draft, kept_as = context.draft, context.revision_later()
     result: dict[str, Any] = {"state": "The user is given the address when this request ends."}
 

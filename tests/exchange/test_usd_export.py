@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 from PIL import Image
 
+from scenewright.core.errors import Unavailable
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.physics.bodies import gather
 from scenewright.scene.actors import class_actor
@@ -147,3 +148,9 @@ def test_a_picture_is_upright_and_in_the_package(opened, library, tmp_path):
 
 def test_an_empty_scene_is_valid(opened):
     assert len(prims_of(opened(Snapshot()), UsdGeom.Camera)) == 1
+
+
+def test_without_the_extra_no_download_is_offered(room, monkeypatch):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
+    with pytest.raises(Unavailable, match=r"run\.py install usd"):
+        room("download", format="usdz")

@@ -33,8 +33,8 @@ def export(
     tracks: Tracks | None = None,
 ) -> None:
     """A GLB is animated by the `tracks`."""
-    if kind != "glb" and importlib.util.find_spec("pxr") is None:
-        raise Unavailable(f"USD needs an extra, which GLB does not. {how_to_install('usd')}")
+    if kind != "glb":
+        require_usd()
     scene = msgspec.msgpack.encode((list(snapshot.unordered()), snapshot.view))
     worker = Worker("exporter", f"{__name__}:ExportHost", library.folder)
     with _processes, tempfile.TemporaryDirectory() as folder, closing(worker):
@@ -58,3 +58,9 @@ class ExportHost:
             from scenewright.exchange.export.usd import write_usd
 
             write_usd(snapshot, self._library, name, path, kind)
+
+
+def require_usd() -> None:
+    importlib.invalidate_caches()  # It may have been installed a moment ago.
+    if importlib.util.find_spec("pxr") is None:
+        raise Unavailable(f"USD needs an extra, which GLB does not. {how_to_install('usd')}")
