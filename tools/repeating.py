@@ -62,7 +62,8 @@ def repeat(context: Context, args: Repeat) -> Outcome:
             again.append((call.tool, {**call.arguments, role: ids[0] if len(ids) == 1 else ids}))
         elif takes_back or call.arguments.get("target") in ("it", "them"):  # Else it was about something else.
             again.append((call.tool, call.arguments))
-    return Outcome({"ids": ids}, says="That takes the place of the last edit." * takes_back, calls=tuple(again))
+    result = {"ids": ids, "calls": [{"tool": name, "arguments": each} for name, each in again[takes_back:]]}
+    return Outcome(result, says="That takes the place of the last edit." * takes_back, calls=tuple(again))
 
 
 def _earlier(context: Context) -> _Earlier:

@@ -8,6 +8,7 @@ from typing import Any
 
 from agent.local import lexicon
 from agent.local.outcomes import outcome_picked
+from agent.local.trained.shorthand import Call
 from agent.verdict import PastTurn
 from scenewright.core.errors import Ambiguous, NotFound, quoted
 from scenewright.core.words import singular, tokens
@@ -29,11 +30,12 @@ _AROUND_INSISTING = lexicon.words(
 
 @dataclass(frozen=True)
 class Request:
-    """`meant` has the ids that the user has since given for unclear words."""
+    """`meant` has the ids that the user has since given for unclear words. With `calls`, no model need read it."""
 
     text: str
     meant: dict[str, list[str]] = field(default_factory=dict)
     skips_conflicts: bool = False
+    calls: tuple[Call, ...] = ()
 
     def clarified(self, tool: str, arguments: dict[str, Any]) -> dict[str, Any]:
         def put(value: Any) -> Any:
@@ -61,6 +63,8 @@ def request_of(context: Context, text: str, history: Sequence[PastTurn]) -> Requ
     if history and _asks_again(text):
         said = [turn for turn in history if not _asks_again(turn.text)][-1:]
         if said and history[-1].status == "done" and not any(step.tool == "undo" for step in history[-1].steps):
+            if calls := _made_by_repeating(said[0]):
+                return Request(text, calls=calls)
             return request_of(context, said[0].text, history[: history.index(said[0])])
     if not history or not (unclear := _unclear(context, history[-1])):
         return Request(text)
@@ -91,6 +95,12 @@ def _insists(text: str, turn: PastTurn) -> bool:
 
 def _asks_again(text: str) -> bool:
     return bool(_AGAIN.fullmatch(" ".join(word for word in tokens(text) if word not in _PREAMBLE)))
+
+
+def _made_by_repeating(turn: PastTurn) -> tuple[Call, ...]:
+    """Said again, "no, the other one" would only move the edit back."""
+    made = [step.result.get("calls", ()) for step in turn.steps if step.ok and step.tool == "repeat"]
+    return tuple(Call(**each) for each in made[0]) if made and len(turn.steps) == 1 else ()
 
 
 def _texts(step: Step) -> list[str]:

@@ -41,6 +41,9 @@ def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn
     wording = Wording(request.text, words_of_labels(run.context))
     if wording.is_foreign:
         return Verdict("refused", refusals.FOREIGN)
+    if request.calls:
+        failure = Maker(run).make(request.calls, Clauses(wording, run.context).rest)
+        return failure.verdict if failure else Verdict("done", run.commit(request.text).summary)
     model.wait(run.cancel, run.progress)
     if model.model == adapter.NAME:
         attempt = Attempt(run, request, wording)

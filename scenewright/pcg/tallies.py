@@ -16,9 +16,14 @@ def tally(number: int, label: str) -> str:
     return f"{number:,} {singular(label) if number == 1 else as_many(label)}"
 
 
+def _noun(label: str) -> str:
+    last = label.rpartition(" ")[2]
+    return singular(last) if len(last) > 1 else label  # A kit's "pine a" is no kind of "a".
+
+
 def by_family(*countings: Mapping[str, int]) -> list[Counter[str]]:
     """Pine trees and birch trees count as trees, if there are both in any of the countings."""
-    nouns = {label: singular(label.rpartition(" ")[2]) for each in countings for label in each}
+    nouns = {label: _noun(label) for each in countings for label in each}
     sizes, merged = Counter(nouns.values()), [Counter[str]() for _ in countings]
     for counts, total in zip(countings, merged, strict=True):
         for label, number in counts.items():

@@ -283,3 +283,36 @@ def test_composing_works_or_is_said_to_need_another_model(chat):
 def test_an_absent_thing_does_not_silence_the_answer_before_it(chat):
     verdict = chat.say(Reader("describe sofa && describe piano"), "how many sofas and pianos have we got?")
     assert verdict.status == "done" and "sofa" in verdict.reply.partition("There is none.")[0]
+
+
+def test_it_all_is_everything_and_not_the_last_thing(chat):
+    chat.say(Reader("paint rug; color green"), "paint the rug green")
+    chat.say(Reader("settle"), "now let it all come to rest")
+    assert [(step.tool, step.arguments) for step in chat.steps] == [("settle", {})]
+
+
+def test_more_after_a_correction_goes_on_with_the_corrected_thing(chat):
+    heights = {name: chat.box(name)[1, 2] for name in ("floor lamp", "table lamp")}
+    chat.say(Reader("resize floor lamp; by 10 cm; along height"), "make the floor lamp 10 cm taller")
+    chat.say(Reader("repeat table lamp; instead"), "no, I meant the table lamp")
+    for text in ("even more", "again"):
+        assert chat.say(Reader("chat"), text).status == "done"
+    assert [chat.box(name)[1, 2] - was for name, was in heights.items()] == pytest.approx([0, 30], abs=0.1)
+
+
+@pytest.mark.parametrize(("text", "is_kept"), [("add a bowl", False), ("add a bowl as well", True)])
+def test_what_the_model_copies_from_the_call_before_needs_a_word_for_it(chat, text, is_kept):
+    chat.say(Reader("add vase; color red"), "add a red vase")
+    chat.say(Reader("add bowl; color red"), text)
+    assert ("color" in chat.steps[0].arguments) == is_kept
+
+
+def test_the_words_settle_it_where_an_unsure_model_has_the_right_tool(chat):
+    chat.say(Reader({"remove rug": 0.4, "hide rug": 0.3}), "delete the clock")
+    assert "clock" not in chat.actors and "rug" in chat.actors
+
+
+def test_a_plain_question_never_edits_and_like_readings_are_offered_once(chat):
+    verdict = chat.say(Reader("add sofa"), "what is the sofa like?")
+    assert (verdict.status, verdict.readings) == ("question", ["add sofa"])
+    assert chat.say(Reader({"hide Clock": 0.2, "hide clock": 0.2}), "ixnay on the clock").readings == ["hide Clock"]

@@ -38,6 +38,7 @@ def test_a_graph_paves_along_a_spline_and_its_view_holds_all_that_it_made(librar
 def test_a_reply_counts_trees_together_and_houses_too(library):
     before, after = by_family({"pine trees": 3, "oil drums": 2}, {"pine trees": 1, "birch trees": 4})
     assert (before, after) == ({"tree": 3, "oil drums": 2}, {"tree": 5})
+    assert by_family({"tall pine a": 2, "small pine a": 1}) == [{"tall pine a": 2, "small pine a": 1}]
     assert (tally(35, "thing"), tally(2, "paving")) == ("35 things", "2 paving")
     nodes = chain(("sample_places", {"at": [[0, 0], [99, 0]]}), ("spawn", {"assets": "cube", "singly": True}))
     assert plan_of(library, nodes).summary.endswith("with 2 cubes")

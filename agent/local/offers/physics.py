@@ -71,6 +71,7 @@ def physics(tool: Tool, passage: Passage) -> Iterator[Offer]:
         yield from [Offer({}, found)] if (found := passage.find({"gravity"})) else []
     if tool.name in ("settle", "simulate", "parity"):
         yield from (Offer({}, each.words) for each in passage.simple if is_everything(each))
+        yield from [Offer({}, found)] if (found := wording.find({"it all"}, passage.positions)) else []
 
 
 def is_everything(phrase: Phrase) -> bool:

@@ -13,7 +13,8 @@ _AROUND_A_NUMBER = lexicon.POLITE | lexicon.words("the one number option i mean 
 
 
 def question_about(offered: Sequence[Reading]) -> Verdict:
-    texts = [_THEN.join(each.lines) for each in offered]
+    every = [_THEN.join(each.lines) for each in offered]
+    texts = [text for at, text in enumerate(every) if text.casefold() not in map(str.casefold, every[:at])]
     listing = "".join(f"\n{number}. {text}" for number, text in enumerate(texts, 1))
     question = f"The local model is not sure what you mean. {UNCHANGED} Answer with a number, or in other words."
     return Verdict("question", question + listing, readings=texts)

@@ -15,7 +15,7 @@ from agent.local.trained.asking import question_about
 from agent.local.trained.evidence import Evidence
 from agent.local.trained.grounding import grounded, placed
 from agent.local.trained.omissions import Omission, omissions, told
-from agent.local.trained.reader import readings_of
+from agent.local.trained.reader import latest_call, readings_of
 from agent.local.trained.search import Reading
 from agent.local.trained.shorthand import CHAT, DECLINING, UNCLEAR, Call, tool_of
 from agent.local.wording import Wording
@@ -39,20 +39,23 @@ class Attempt:
         self._run.progress("Asking the local model")
         found = readings_of(model, self._run, self._request.text, self._wording, history)
         ranked: list[tuple[float, Reading]] = []
+        latest, is_open = latest_call(history)
         for reading in itertools.islice(found, _MOST_OFFERED):
-            ranked = self._evidence.ranked([*(each for _, each in ranked), self._evidence.mended(reading)])
+            mended = self._evidence.mended(reading, None if is_open else latest)
+            ranked = self._evidence.ranked([*(each for _, each in ranked), mended])
             if ranked[0][0] >= _CERTAIN or (ranked[0][0] >= _SURE and not self._evidence.has_rival(ranked[0][1])):
                 break
         belief, best = ranked[0] if ranked else (0.0, Reading([UNCLEAR], 0.0))
         # Unless the words back it, a `call_api` cannot be made.
         held = sum(each.probability for _, each in ranked if each.calls[0].tool != "call_api")
-        if belief < _SURE and held < _AT_A_LOSS and (plain := self._evidence.only_plain_reading()):
+        plain = self._evidence.only_plain_reading() if belief < _SURE else None
+        if plain and (held < _AT_A_LOSS or [each.tool for each in best.calls] == [plain.calls[0].tool]):
             belief, best = _SURE, plain
         if not _edits(best):
             return self._carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
         if best.calls[0].tool not in ("call_api", "compose") and (reason := refusals.beyond(self._evidence.whole)):
             return Verdict("refused", reason)
-        if belief >= (_CERTAIN if self._evidence.is_risky(best) else _SURE):
+        if belief >= (_CERTAIN if self._evidence.is_risky(best) else _SURE) and not self._evidence.only_asks(best):
             return self._carry_out(best)
         offered = [each for belief, each in ranked if belief >= _WORTH_OFFERING and each.calls[0].tool not in DECLINING]
         if offered:

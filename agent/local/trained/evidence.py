@@ -1,5 +1,7 @@
 """What a request's own words say for and against the model's readings."""
 
+from typing import Any
+
 from agent.local import lexicon
 from agent.local.clauses import Clauses
 from agent.local.errands.errand import Said
@@ -16,10 +18,13 @@ from agent.local.trained.search import Reading
 from agent.local.trained.shorthand import Call, tool_of, written
 from agent.local.wording import Wording
 from scenewright.core.words import stems
+from tools.catalog import TOOLS
 from tools.run import Run
 
 _BACKING = 20  # How much more a reading counts if the words spell out the same call.
 _MANY = 5
+_SUBJECTS = ("target", "asset", "generator")  # which may well be left unsaid a second time
+_LIKEWISE = lexicon.words("too also same again likewise well another next")
 _COSTLY = ("remove", "paint", "replace")  # What was there is gone.
 
 
@@ -35,13 +40,13 @@ class Evidence:
         self._answered = (self._answered or frozenset()) | made.passage.positions if made else None
         self._offered = None
 
-    def mended(self, reading: Reading) -> Reading:
+    def mended(self, reading: Reading, latest: Call | None = None) -> Reading:
         """With its first call as the words have it, where they rule out the model's."""
         first, *later = reading.calls
         if first.tool == "move":
             own = self._walk_for(first)
         else:
-            own = self._without_borrowed_place(first, later[0]) if later else None
+            own = self._without_borrowed_place(first, later[0]) if later else self._without_echoes(first, latest)
         return reading._replace(lines=[written(own), *reading.lines[1:]]) if own else reading
 
     def _walk_for(self, move: Call) -> Call | None:
@@ -67,6 +72,14 @@ class Evidence:
         if not spelt or any("anchor" in each for each in spelt):
             return None
         return Call(first.tool, {name: value for name, value in own.items() if name not in PLACING})
+
+    def _without_echoes(self, call: Call, latest: Call | None) -> Call | None:
+        """A small model copies from the call before. What no word of this request accounts for was not asked for."""
+        spelt = [each.call.arguments for each in self._plain() if each.tool == call.tool]
+        if not (latest and latest.tool == call.tool and spelt) or self._wording.find(_LIKEWISE):
+            return None
+        kept = _unechoed(call.arguments, latest.arguments, spelt)
+        return Call(call.tool, kept) if kept != call.arguments else None
 
     def adding(self, thing: Phrase) -> Choice | None:
         """The call that adds it, if that is what the next words plainly ask for."""
@@ -95,10 +108,19 @@ class Evidence:
         rest = Clauses(self._wording, self._run.context, made.passage.positions).rest
         return bool(rest.needed) and rest.opens_strangely and not rest.is_remark
 
+    def _plain(self) -> list[Choice]:
+        """The calls that all the words spell out, if no word is unknown."""
+        whole = (each for each in self.spelt_out() if is_plain_call(each) and each.passage.needed >= self.whole.needed)
+        return [] if self.whole.strange else list(whole)
+
+    def only_asks(self, reading: Reading) -> bool:
+        """Whether the words are a plain question about the scene, which this edit does not answer."""
+        plain = self._plain() if self.whole.is_question and self._wording[0] in ("what", "which") else []
+        return bool(plain) and not any(TOOLS[each.tool].edits for each in plain) and not self._is_backed(reading)
+
     def only_plain_reading(self) -> Reading | None:
-        """The call that all the words spell out, if there is just one and no word is unknown."""
-        whole = [each for each in self.spelt_out() if is_plain_call(each) and each.passage.needed >= self.whole.needed]
-        if len(whole) != 1 or self.whole.strange:
+        """The call that all the words spell out, if there is just one."""
+        if len(whole := self._plain()) != 1:
             return None
         line = written(Call(whole[0].tool, whole[0].call.arguments))
         return Reading([line], 0.0) if Grammar(line).allows(line + END) else None
@@ -126,6 +148,17 @@ class Evidence:
             clauses = None if self._answered is None else Clauses(self._wording, self._run.context, self._answered)
             self._offered = list(choices(clauses).values()) if clauses else []
         return self._offered
+
+
+def _unechoed(own: dict[str, Any], earlier: dict[str, Any], spelt: list[dict[str, Any]]) -> dict[str, Any]:
+    kept = {}
+    for name, value in own.items():
+        said = [each[name] for each in spelt if name in each]
+        if said and all(isinstance(each, dict) for each in (value, earlier.get(name), *said)):
+            kept[name] = _unechoed(value, earlier[name], said) or value
+        elif said or name in _SUBJECTS or value != earlier.get(name):
+            kept[name] = value
+    return kept
 
 
 def _implies(reading: Reading, other: Reading, things: Things) -> bool:

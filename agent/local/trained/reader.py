@@ -46,10 +46,15 @@ def _before(run: Run, history: Sequence[PastTurn]) -> Before:
     context = run.context
     selected = (context.draft.snapshot.get(each) for each in context.viewpoint.selection)
     before = Before(selected=next((each.label for each in selected if each), ""))
+    call, is_open = latest_call(history)
+    return before._replace(call=shorthand.written(call), is_open=is_open) if call else before
+
+
+def latest_call(history: Sequence[PastTurn]) -> tuple[shorthand.Call | None, bool]:
+    """The one that the model is shown, and whether it still waits for an answer."""
     for turn in reversed(history):
         is_open = turn.status == "question" and turn is history[-1]
         steps = [each for each in turn.steps if (is_open or each.ok) and each.tool in shorthand.NAMES]
         if (is_open or turn.status == "done") and steps and isinstance(steps[-1].arguments, dict):
-            call = shorthand.written(shorthand.Call(steps[-1].tool, steps[-1].arguments))
-            return before._replace(call=call, is_open=is_open)
-    return before
+            return shorthand.Call(steps[-1].tool, steps[-1].arguments), is_open
+    return None, False

@@ -108,7 +108,8 @@ class Photographer:
 
 
 def _works(variant: str, cancel: CancelToken) -> bool:
-    with contextlib.closing(Worker("trial", "scenewright.render.photo.trial:Trial", environment=_ENVIRONMENT)) as trial:
+    trial = Worker(f"trial of {variant}", "scenewright.render.photo.trial:Trial", environment=_ENVIRONMENT)
+    with contextlib.closing(trial):
         try:
             return bool(trial.call("draws", variant, cancel=cancel))
         except Unavailable:
