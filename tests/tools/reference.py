@@ -14,8 +14,8 @@ Chat, [REST](rest.md), [MCP](mcp.md) and the command line all call these. A call
 `GET /v1/tools` gives the same as JSON Schema. This page is made by `python -m tests.tools.reference`.
 
 A *length* is centimetres, or text with a unit such as `"2 m"`. `target` and `anchor` take an id, a label or
-[words](references.md), or a list of them. Required arguments are bold. The examples show what a request means; the local model
-takes [most of them](models.md#what-it-understands).
+[words](references.md), or a list of them. Required arguments are bold.
+The examples show what a request means; the local model takes [most of them](models.md#what-it-understands).
 
 ## Where
 
