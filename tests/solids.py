@@ -7,6 +7,8 @@ from scipy.optimize import linprog
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
+from scenewright.assets.posing import posed
+
 _CUBE = np.array([[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _CYLINDER = np.array([[np.cos(turn) / 2, np.sin(turn) / 2, z] for turn in _TURNS for z in (-0.5, 0.5)])
@@ -50,7 +52,9 @@ def overlap(first, second, shift=(0, 0, 0)):
 
 def met_by(snapshot, library, actor, deeper_than, shift=(0, 0, 0)):
     def of(each):
-        return hulls(library.mesh(each.mesh.mesh), each.transform) if each.mesh and each.mesh.mesh else []
+        if not (each.mesh and each.mesh.mesh):
+            return []
+        return hulls(posed(library.mesh(each.mesh.mesh), each.mesh.joints, each.transform.scale), each.transform)
 
     return [
         other.label
