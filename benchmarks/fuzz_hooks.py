@@ -121,6 +121,8 @@ def _make_cheap(case: schemathesis.Case) -> None:
     if not isinstance(case.body, dict) and method == "post" and path.endswith(_LONG_UNLESS_TOLD):
         case.body = case.body if isinstance(case.body, list | str | int) else {}
     values = case.query if method == "get" else case.body
+    if isinstance(values, dict) and values.get("paused") is True:  # It would wait for someone to play it.
+        values["paused"] = False
     for name, most in _amounts(path, method).items() if isinstance(values, dict) else ():
         try:
             is_long = _CHEAP[name] < float(values[name]) <= most
