@@ -36,6 +36,7 @@ def start(clone: Path, environment: dict[str, str]) -> float:
             return time.perf_counter() - began
         finally:
             process.terminate()
+            process.communicate()  # It still prints as it stops.
 
 
 def main() -> None:

@@ -49,7 +49,8 @@ class Attempt:
         # Unless the words back it, a `call_api` cannot be made.
         held = sum(each.probability for _, each in ranked if each.calls[0].tool != "call_api")
         plain = self._evidence.only_plain_reading() if belief < _SURE else None
-        if plain and (held < _AT_A_LOSS or [each.tool for each in best.calls] == [plain.calls[0].tool]):
+        thought_of = {tool_of(each.calls[0].tool) for _, each in ranked if len(each.calls) == len(best.calls) == 1}
+        if plain and (held < _AT_A_LOSS or plain.calls[0].tool in thought_of):
             belief, best = _SURE, plain
         if not _edits(best):
             return self._carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)

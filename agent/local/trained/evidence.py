@@ -45,6 +45,8 @@ class Evidence:
         first, *later = reading.calls
         if first.tool == "move":
             own = self._walk_for(first)
+        elif first.tool == "resize" and not later and [each.tool for each in self._plain()] == ["correct_asset"]:
+            own = Call("correct_asset", self._plain()[0].call.arguments)  # The model cannot see that it was imported.
         else:
             own = self._without_borrowed_place(first, later[0]) if later else self._without_echoes(first, latest)
         return reading._replace(lines=[written(own), *reading.lines[1:]]) if own else reading
