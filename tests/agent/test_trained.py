@@ -16,6 +16,9 @@ from agent.local.trained.search import Reading, readings
 from agent.local.trained.shorthand import Call, parsed, written
 from agent.local.wording import Wording
 from scenewright.core.errors import InvalidInput
+from scenewright.session.workspace import Workspace
+from tests.agent.conftest import Chat
+from tests.tools.test_correcting import imported
 from tools.catalog import TOOLS
 from tools.context import Viewpoint
 from tools.run import Run
@@ -307,12 +310,23 @@ def test_what_the_model_copies_from_the_call_before_needs_a_word_for_it(chat, te
     assert ("color" in chat.steps[0].arguments) == is_kept
 
 
-def test_the_words_settle_it_where_an_unsure_model_has_the_right_tool(chat):
-    chat.say(Reader({"remove rug": 0.4, "hide rug": 0.3}), "delete the clock")
-    assert "clock" not in chat.actors and "rug" in chat.actors
+@pytest.mark.parametrize(("refusing", "turning"), [(0.2, 0.4), (0.4, 0.2)])
+def test_the_words_settle_it_where_an_unsure_model_has_thought_of_the_tool(chat, refusing, turning):
+    model = Reader({"refuse": refusing, "turn ottoman; degrees -40": turning})
+    assert chat.say(model, "turn the ottoman 40 degrees clockwise").reply == "Turned the ottoman 40° to the right."
 
 
 def test_a_plain_question_never_edits_and_like_readings_are_offered_once(chat):
     verdict = chat.say(Reader("add sofa"), "what is the sofa like?")
     assert (verdict.status, verdict.readings) == ("question", ["add sofa"])
     assert chat.say(Reader({"hide Clock": 0.2, "hide clock": 0.2}), "ixnay on the clock").readings == ["hide Clock"]
+
+
+def test_a_size_that_an_imported_model_should_have_corrects_it_and_an_order_resizes(tmp_path):
+    with Workspace(tmp_path) as workspace:
+        imported(workspace.library, "throne")
+        chat = Chat(workspace, workspace.create("empty"))
+        chat.say(Reader("add throne"), "add a throne")
+        for text, tool in {"it should be 2 m tall": "correct_asset", "make it 2 m tall": "resize"}.items():
+            chat.say(Reader("resize it; height 2 m"), text)
+            assert [step.tool for step in chat.steps] == [tool]
