@@ -47,7 +47,7 @@ def carry_out(model: LocalModel, run: Run, text: str, history: Sequence[PastTurn
     model.wait(run.cancel, run.progress)
     if model.model == adapter.NAME:
         attempt = Attempt(run, request, wording)
-        return attempt.as_picked(reading) if reading else attempt.verdict(model, history)
+        return attempt.carry_out(reading) if reading else attempt.verdict(model, history)
     return _Attempt(model, run, request, wording).verdict()
 
 

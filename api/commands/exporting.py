@@ -1,12 +1,15 @@
 """`scenewright export`: a scene as a file."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from api.commands.options import DataDir, Scene
 from api.console import echo
+
+if TYPE_CHECKING:
+    from api.settings import Settings
 
 
 def export(
@@ -19,14 +22,29 @@ def export(
     data_dir: DataDir = None,
 ) -> None:
     """Save a scene for another program. The file is written whole or not at all."""
-    from api import editing
     from api.settings import load_settings
+    from scenewright.client.exports import export_for
+
+    wanted, settings = export_for(out), load_settings(data_dir=data_dir, engine="stage")
+    write_export(settings, wanted, out, scene, revision, decimal_comma, cutaway, actor)
+
+
+def write_export(
+    settings: "Settings",
+    wanted: str,
+    out: Path,
+    scene: str | None,
+    revision: int | None,
+    decimal_comma: bool,
+    cutaway: bool = False,
+    actor: str | None = None,
+) -> None:
+    from api import editing
     from scenewright.client import exports
     from scenewright.client.scene import Scene as RemoteScene
     from scenewright.client.wire import Wire
     from scenewright.core.errors import NotFound
 
-    wanted, settings = exports.export_for(out), load_settings(data_dir=data_dir, engine="stage")
     is_layout, notes = wanted == "layout.csv", ""
     no_scene = NotFound(f"There is no scene in {settings.data_dir} yet. Name a template, as in --scene living_room.")
     if url := editing.running_at(settings.data_dir):

@@ -1,4 +1,4 @@
-"""What `scenewright import` does with a spreadsheet."""
+"""What `scenewright import` and `scenewright export` do with a spreadsheet."""
 
 from pathlib import Path
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from api import documents, editing, layouts
+from api.commands.exporting import write_export
 from api.console import echo
 from api.limits import MAX_BODY_BYTES
 from api.service import Service
@@ -36,3 +37,7 @@ def import_layout(settings: Settings, path: Path, scene: str | None, given: dict
             done = layouts.import_layout(service, scene_id := editing.scene_here(service, scene), data, options)
     told = f"{done.summary}\nScene {scene_id}, revision {done.revision}."
     echo(done.model_dump_json().encode() if as_json else told)
+
+
+def export_layout(settings: Settings, out: Path, scene: str | None, revision: int | None, decimal_comma: bool) -> None:
+    write_export(settings, "layout.csv", out, scene, revision, decimal_comma)

@@ -72,7 +72,7 @@ def on_floor(task: Task, floor: Patch) -> Item:
 def _near_focus(task: Task, patch: Patch, margin: float, point: np.ndarray | None = None) -> Item | None:
     is_room = task.geometry.role(patch.owner) == "floor" and not task.geometry.is_foreign(patch.owner)
     is_laid_out = task.goal.arrangement and not task.goal.near and is_room
-    patch = in_view(task.goal.view, patch, task.goal.near) if point is None else patch
+    patch = in_view(task.geometry, task.goal.view, patch, task.goal.near) if point is None else patch
     point = (patch.center[:2] if is_laid_out else task.focus(patch.level)) if point is None else point
     # In the open, a new thing keeps its asset's own heading, which scripts can count on.
     yaw = 0.0 if task.geometry.role(patch.owner) == "ground" else snapped(task.viewer_yaw, patch.yaw)
@@ -116,7 +116,7 @@ def _floors_among(geometry: Geometry, view: View, actors: Sequence[Actor], near:
     return [patch for actor in actors for patch in patches_of(geometry, actor)[:1]]
 
 
-def in_view(view: View, patch: Patch, near: Vec3 | None = None) -> Patch:
+def in_view(geometry: Geometry, view: View, patch: Patch, near: Vec3 | None = None) -> Patch:
     """A slope has the level of the point that is preferred, or else of the one that is looked at."""
     if not patch.slope:
         return patch
@@ -143,7 +143,7 @@ def _nearest_floor(geometry: Geometry, view: View, floors: Sequence[Patch], near
             return away + 100
         return away + (200 if geometry.role(floor.owner) == "ground" else 0)
 
-    return min((in_view(view, floor, near) for floor in floors), key=remoteness)
+    return min((in_view(geometry, view, floor, near) for floor in floors), key=remoteness)
 
 
 def one_floor(geometry: Geometry, view: View, actors: Sequence[Actor]) -> list[Actor]:

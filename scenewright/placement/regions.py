@@ -37,7 +37,7 @@ def region_of(
     axes = level_axes(yaw)
     asked = sum((axes[:2, :2] @ heading(turns[word]) for word in words & turns.keys()), np.zeros(2)).round()
     box, reach = box_along(geometry, owner, axes), max(_REACH.get(word, 0.6) for word in words)
-    tops = [in_view(view, patch) for patch in patches_of(geometry, owner)]
+    tops = [in_view(geometry, view, patch) for patch in patches_of(geometry, owner)]
     if tops and geometry.is_foreign(owner) and is_floor(geometry, tops[0]):
         box = _room(geometry, view, tops[0], axes)
     signs = np.array([[x, y] for x in (-1, 0, 1) for y in (-1, 0, 1)])

@@ -73,7 +73,7 @@ def what_if(context: Context, args: WhatIf) -> Outcome:
     }
     kept, sheet = _kept(context, fork, question, answer, odds, curve, dice, criterion.sides[0])
     overall = telling.overall(criterion, odds, bool(args.swept))
-    found = f"{telling.finding(criterion, curve, bool(args.swept))} {_slide(args, question, answer)}"
+    found = f"{telling.finding(curve, bool(args.swept), criterion.sides[0])} {_slide(args, question, answer)}"
     typical = "; ".join(f"{each['id']}: {each['caption']} ({percent(each['share'])})" for each in kept["outcomes"])
     sentences = [
         *((found, overall) if args.swept else (overall, found)),

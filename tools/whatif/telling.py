@@ -36,7 +36,7 @@ def factor_document(factor: Factor, is_swept: bool) -> dict[str, Any]:
     return {"name": factor.name, "unit": factor.unit, **span, "swept": is_swept}
 
 
-def _odds_in_words(odds: Odds) -> str:
+def odds_in_words(odds: Odds) -> str:
     low, high = map(percent, odds.interval)
     worlds = f"{odds.worlds:,} world{'s' * (odds.worlds != 1)}"
     return f"{odds.successes:,} of {worlds} ({percent(odds.share)}; 95% interval {low} to {high})"
@@ -45,12 +45,12 @@ def _odds_in_words(odds: Odds) -> str:
 def overall(criterion: Criterion, odds: Odds, is_swept: bool) -> str:
     """Tells what happens, since "it succeeds" reads as a yes to whoever asked whether a thing would fall."""
     happens, otherwise = criterion.sides
-    told = f"{'over the whole sweep, ' * is_swept}{happens} in {_odds_in_words(odds)}."
+    told = f"{'over the whole sweep, ' * is_swept}{happens} in {odds_in_words(odds)}."
     others = odds.worlds - odds.successes
     return told[0].upper() + told[1:] + f" In {others:,}, {otherwise}." * bool(others and otherwise)
 
 
-def finding(criterion: Criterion, curve: Curve | None, is_swept: bool) -> str:
+def finding(curve: Curve | None, is_swept: bool, event: str = "it succeeds") -> str:
     """How success depends on the curve's quantity."""
     if curve is None:
         return ""
@@ -65,7 +65,7 @@ def finding(criterion: Criterion, curve: Curve | None, is_swept: bool) -> str:
     else:
         span = factor.in_words(works.low, works.high)
         where = f"The best {factor.name} is about {factor.in_words(works.best)}. From {span}"
-    return f"{where}, {criterion.sides[0]} in {_odds_in_words(works.odds)}."
+    return f"{where}, {event} in {odds_in_words(works.odds)}."
 
 
 def caveats(endings: Endings) -> str:

@@ -53,11 +53,11 @@ class Attempt:
         if plain and (held < _AT_A_LOSS or plain.calls[0].tool in thought_of):
             belief, best = _SURE, plain
         if not _edits(best):
-            return self._carry_out(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
+            return self._complete(best) if belief >= _WORTH_OFFERING else self._declined(UNCLEAR)
         if best.calls[0].tool not in ("call_api", "compose") and (reason := refusals.beyond(self._evidence.whole)):
             return Verdict("refused", reason)
         if belief >= (_CERTAIN if self._evidence.is_risky(best) else _SURE) and not self._evidence.only_asks(best):
-            return self._carry_out(best)
+            return self._complete(best)
         offered = [each for belief, each in ranked if belief >= _WORTH_OFFERING and each.calls[0].tool not in DECLINING]
         if offered:
             return question_about(offered)
@@ -65,11 +65,11 @@ class Attempt:
             return Verdict("refused", f"{refusals.COMPOSING} {UNCHANGED}")
         return self._declined(UNCLEAR)
 
-    def as_picked(self, reading: Reading) -> Verdict:
+    def carry_out(self, reading: Reading) -> Verdict:
         """The user has seen these calls, so none is added."""
         return self._make_all(reading) or self._done()
 
-    def _carry_out(self, reading: Reading) -> Verdict:
+    def _complete(self, reading: Reading) -> Verdict:
         return self._make_all(reading) or self._add_the_rest() or self._done()
 
     def _make_all(self, reading: Reading) -> Verdict | None:

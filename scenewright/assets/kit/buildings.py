@@ -12,7 +12,6 @@ from scenewright.assets.kit.forms import egg, patch, side_view, snug
 from scenewright.assets.kit.solid import Solid, face_normals, join, unit
 
 _COURSE = 42.0
-_HIPPED_COURSES = 9
 
 
 def faceted(points: ArrayLike) -> Solid:
@@ -34,9 +33,9 @@ def gabled(depth: float, width: float, z: tuple[float, float], pitch: float) -> 
     return snug(walls), snug(courses.as_box().turned(pitch=-pitch)).at(z=ridge + 2).ring(2) + cap
 
 
-def hipped(depth: float, width: float, z: float, pitch: float) -> Solid:
+def hipped(depth: float, width: float, z: float, pitch: float, courses: int = 9) -> Solid:
     """A roof that slopes to all four sides, from eaves of this size at the height `z`."""
-    step, slope = (min(depth, width) / 2 - 12) / _HIPPED_COURSES, math.tan(math.radians(pitch))
+    step, slope = (min(depth, width) / 2 - 12) / courses, math.tan(math.radians(pitch))
 
     def ring(inset: float, level: float) -> list[tuple[float, float, float]]:
         return [(a * (depth / 2 - inset), b * (width / 2 - inset), level) for a in (-1, 1) for b in (-1, 1)]
@@ -45,7 +44,7 @@ def hipped(depth: float, width: float, z: float, pitch: float) -> Solid:
         low = z + inset * slope
         return faceted([*ring(inset, low), *ring(inset, low + 5), *ring(inset + step + 5, low + step * slope)])
 
-    return snug(join(course(index * step) for index in range(_HIPPED_COURSES)))
+    return snug(join(course(index * step) for index in range(courses)))
 
 
 def add_window(kit: Kit, yaw: float, x: float, y: float, z: float, shutters: str | None) -> None:

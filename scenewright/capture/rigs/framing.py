@@ -19,6 +19,9 @@ _MARKS = 12
 _HEAD = 0.16  # the share of a figure's height that its head takes, if it shows no neck
 
 
+corners = corners_of  # its released name
+
+
 def box_around(points: Floats) -> Floats:
     flat = points.reshape(-1, 3)
     return np.array([flat.min(0), flat.max(0)])

@@ -18,7 +18,7 @@ FEET, FOOT_SPEEDS, HIP_SPEED, PATH, FACINGS = np.s_[0:6], np.s_[6:12], np.s_[12:
 WEIGHTS = ((FEET, 0.75), (FOOT_SPEEDS, 1.0), (HIP_SPEED, 1.0), (PATH, 1.0), (FACINGS, 1.5))
 TRAJECTORY, FEATURES = np.s_[15:27], 27
 # A pose: the root's speed and rate of turning, the toes' contacts, the hips' place, and two axes of each bone.
-TURNING, CONTACTS, HIPS, AXES = 2, np.s_[3:5], np.s_[5:8], np.s_[8:]
+SPEED, TURNING, CONTACTS, HIPS, AXES = np.s_[0:2], 2, np.s_[3:5], np.s_[5:8], np.s_[8:]
 POSE = 8 + 6 * len(BONES)
 
 

@@ -29,6 +29,7 @@ _KEEP_WORLD = {"LocationRule": "KeepWorld", "RotationRule": "KeepWorld", "ScaleR
 class Coat(NamedTuple):
     """A material to put on. Its calls depend on whether its asset can be had."""
 
+    label: str
     slot: Slot
     target: SlotTarget
 
@@ -235,7 +236,7 @@ class Change:
                     raise Refused(
                         f"{self._new.label!r} is a {self._new.class_name}, which cannot be painted from here."
                     )
-                self.coats += [Coat(slot, each) for each in wearers]
+                self.coats += [Coat(self._new.label, slot, each) for each in wearers]
 
     def _settings(self) -> Iterator[Op]:
         old, new = dict(self._old.settings if self._old else ()), dict(self._new.settings)
