@@ -41,7 +41,8 @@ def main(
             return
         from tuning.training import Recipe, train
 
-        base = Path(snapshot_download(adapter.BASE, allow_patterns=["config.json", "tokenizer.json", "*.safetensors"]))
+        wanted = ["config.json", "tokenizer.json", "*.safetensors"]
+        base = Path(snapshot_download(adapter.BASE, revision=adapter.BASE_REVISION, allow_patterns=wanted))
         work.mkdir(parents=True, exist_ok=True)
         train(base, data, Recipe(examples, seed=seed), work / "state.pt", out, typer.echo)
     except ScenewrightError as error:

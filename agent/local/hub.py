@@ -24,13 +24,13 @@ _ATTEMPTS = 4
 _TIMEOUT = 60
 
 
-def download(name: str, folder: Path) -> Iterator[tuple[int, int]]:
+def download(name: str, folder: Path, revision: str | None = None) -> Iterator[tuple[int, int]]:
     """Fills `folder` with one GGUF file or with safetensors and their descriptions, yielding bytes done and in all."""
     owner, _, rest = name.partition("/")
     repository, _, wanted = rest.partition("/")
     repository = f"{owner}/{repository}"
     try:
-        info = hub.model_info(repository, timeout=_TIMEOUT)
+        info = hub.model_info(repository, revision=revision, timeout=_TIMEOUT)
         files = _needed(repository, wanted, [sibling.rfilename for sibling in info.siblings or []])
         urls = {folder / Path(file).name: hub.hf_hub_url(repository, file, revision=info.sha) for file in files}
         yield from _fetch_all(urls, folder)

@@ -50,7 +50,8 @@ def obtain(name: str, cache_dir: Path) -> Iterator[Progress]:
         source = Path(name).expanduser()
         if not source.is_dir():
             source = downloads
-            for done, total in hub.download(name, downloads):
+            revision = adapter.BASE_REVISION if name == adapter.BASE else None
+            for done, total in hub.download(name, downloads, revision):
                 yield f"Downloading the model: {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", done / total
         if source == downloads and (ready_made := list(downloads.glob("*.gguf"))):
             ready_made[0].replace(target)

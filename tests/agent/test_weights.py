@@ -15,6 +15,7 @@ import pytest
 
 from agent.local import weights
 from agent.local.convert import convert
+from agent.local.trained import adapter
 from scenewright.core.errors import InvalidInput, NotFound
 
 WEIGHTS = random.Random(1).randbytes(5 << 20)
@@ -39,6 +40,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         hub = self.server
         if self.path.startswith("/api/"):
+            hub.lookups += [self.path.partition("?")[0]] if self.path.startswith("/api/models/") else []
             files = [{"rfilename": name} for name in ("tiny-f16.gguf", "tiny-Q4_K_M.gguf")]
             body = json.dumps({"id": "maker/tiny", "sha": "a" * 40, "siblings": files}).encode()
             self.begin(200 if self.path.startswith("/api/models/maker/tiny") else 404, len(body))
@@ -63,6 +65,7 @@ class Hub(BaseHTTPRequestHandler):
 def hub():
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     server.content, server.ranges, server.stall, server.stops, server.fetches = WEIGHTS, True, False, [], []
+    server.lookups = []
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
     yield server
     server.shutdown()
@@ -117,6 +120,12 @@ def test_damaged_bytes_are_not_kept(hub, cache):
     hub.content = WEIGHTS
     obtaining(hub, cache).communicate()
     assert held(cache) == WEIGHTS
+
+
+def test_our_base_is_asked_for_at_the_adapters_revision_and_any_other_at_its_latest(hub, cache):
+    for name in (adapter.NAME, "maker/tiny"):
+        obtaining(hub, cache, name).communicate()
+    assert hub.lookups == [f"/api/models/{adapter.BASE}/revision/{adapter.BASE_REVISION}", "/api/models/maker/tiny"]
 
 
 def test_unknown_names_are_explained(hub, cache):

@@ -9,6 +9,7 @@ from scenewright.core.arrays import Floats
 
 NAME = "scenewright-360m"
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
+BASE_REVISION = "a10cc1512eabd3dde888204e902eca88bddb4951"  # The adapter fits these weights and no later ones.
 SHIPPED = Path(__file__).with_name("adapter.gguf")
 _TOOLS = "scenewright.tools"
 
