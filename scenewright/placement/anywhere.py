@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scenewright.assets.catalogue import KINDS
 from scenewright.core.arrays import Vec3
 from scenewright.core.errors import Refused
 from scenewright.core.rotations import rotator_to_matrix
@@ -20,6 +21,8 @@ from scenewright.scene.records import Actor, View
 from scenewright.scene.tracing import trace
 
 _HAND_SIZED = 50.0
+_LARGE = 100.0
+_FITTED_CATEGORIES, _FITTED_KINDS = ("storage", "appliances"), ("toilet", "radiator")  # by a wall at any size
 _ELBOW_ROOM = 15.0
 _IN_THE_OPEN, _GROUNDS = ("lake", "cabin"), 1200.0  # These keep a walk away from other things, if they can.
 _TABLE_REACH = 250.0
@@ -47,17 +50,20 @@ def anywhere(task: Task) -> Item:
         for table in _tables(task, floor):
             if placed := _near_focus(task, table, MARGIN, table.center[:2]):
                 return placed
-    if (
-        item.mount == "floor"
-        and item.has_front
-        and size.max() > 100
-        and not (item.asset and (item.asset.creature or item.asset.stature))
-        and not (task.goal.arrangement or task.goal.facing)
-    ):
+    if _belongs_by_a_wall(task) and not (task.goal.arrangement or task.goal.facing):
         for wall in hanging.walls_in_sight(task):
             if placed := backed.at_wall(task, wall):
                 return placed
     return on_floor(task, floor)
+
+
+def _belongs_by_a_wall(task: Task) -> bool:
+    item = task.item
+    if item.mount != "floor" or not item.has_front or (item.asset and (item.asset.creature or item.asset.stature)):
+        return False
+    kind = KINDS.get(task.geometry.built_in(item.actor) or "")
+    is_fitting = kind is not None and (kind.category in _FITTED_CATEGORIES or kind.name in _FITTED_KINDS)
+    return is_fitting or bool(size_of(task.geometry, item.actor).max() > _LARGE)
 
 
 def on_floor(task: Task, floor: Patch) -> Item:

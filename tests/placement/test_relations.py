@@ -109,6 +109,16 @@ def test_against_a_wall_keeps_the_doorway_clear(room):
     sound(room, desk)
 
 
+@pytest.mark.parametrize("asset", ["dresser", "washing_machine", "radiator", "wardrobe"])
+def test_with_no_relation_cupboards_and_appliances_stand_at_a_wall_and_a_chair_in_the_open(room, asset):
+    def from_a_wall(name):
+        return min(gap(room, name, f"{side} wall") for side in ("left", "right", "front", "back"))
+
+    fitting, chair = room.add(asset), room.add("chair")
+    assert from_a_wall(fitting) < 15 and from_a_wall(chair) > 50
+    sound(room, fitting, chair)
+
+
 def test_pictures_hang_on_a_wall_and_leave_it_when_moved(room):
     mirror = room.add("mirror", relation="above", anchor="tv")
     assert room[mirror].parent == room["right wall"].id and room.box(mirror)[0, 2] > room.box("tv")[1, 2]
