@@ -57,7 +57,10 @@ class Context:
 
     @property
     def resolver(self) -> Resolver:
-        return Resolver(self.geometry, self.view, self.draft.subjects, self.viewpoint.selection)
+        return self.resolver_in(self.geometry, self.draft.subjects)
+
+    def resolver_in(self, geometry: Geometry, subjects: Sequence[str]) -> Resolver:
+        return Resolver(geometry, self.view, subjects, self.viewpoint.selection, self.viewpoint.point)
 
     def revision_later(self) -> Callable[[], int]:
         """What tells, after the commit, which revision has the edits that the request has made so far."""

@@ -69,7 +69,8 @@ def repeat(context: Context, args: Repeat) -> Outcome:
 def _earlier(context: Context) -> _Earlier:
     draft = context.draft
     if any(call.tool not in _NOT_REPEATED for call in draft.calls):
-        own = Request("", tuple(draft.calls), draft.first_subjects, context.view, tuple(context.viewpoint.selection))
+        at = context.viewpoint
+        own = Request("", tuple(draft.calls), draft.first_subjects, context.view, tuple(at.selection), at.point)
         return _Earlier(own, Geometry(draft.base.snapshot, draft.library), draft.base.revision)
     for revision, request in draft.past.latest_requests(_LOOKED_THROUGH):
         if any(call.tool not in _NOT_REPEATED for call in request.calls):
@@ -85,7 +86,8 @@ def _earlier(context: Context) -> _Earlier:
 def _named(earlier: _Earlier, calls: Sequence[ToolCall]) -> Iterator[tuple[str, Any, list[Actor]]]:
     """Each argument that named things, with its words and those things."""
     request, geometry = earlier.request, earlier.geometry
-    resolver = Resolver(geometry, request.view or geometry.snapshot.view, request.subjects, request.selection)
+    view = request.view or geometry.snapshot.view
+    resolver = Resolver(geometry, view, request.subjects, request.selection, request.point)
     for role in _ROLES:
         if words := calls[0].arguments.get(role):
             with contextlib.suppress(ScenewrightError):
@@ -96,7 +98,7 @@ def _others(context: Context, geometry: Geometry, old: list[Actor], words: str |
     """What `words` name once the old things, even removed ones, are the last that were spoken of."""
     geometry = geometry.including([actor for actor in old if actor.id not in geometry.snapshot])
     ids = [actor.id for actor in old]
-    resolver = Resolver(geometry, context.view, ids, context.viewpoint.selection)
+    resolver = context.resolver_in(geometry, ids)
     if new := [actor for each in _several(words) for actor in resolver.many(each) if actor.id not in ids]:
         return new
     raise NotFound(f"{quoted(words)} is what the latest edit was made on. Name something else.")

@@ -12,7 +12,6 @@ from agent.local.trained.shorthand import Call
 from agent.verdict import PastTurn
 from scenewright.core.errors import Ambiguous, NotFound, quoted
 from scenewright.core.words import singular, tokens
-from scenewright.scene.references import Resolver
 from tools.context import Context
 from tools.values import Step
 
@@ -132,7 +131,7 @@ def _picked(context: Context, candidates: list[str], answer: str) -> list[str]:
     words = " ".join(said)
     if (number := words.removeprefix("number ")) in map(str, range(1, len(candidates) + 1)):
         return [candidates[int(number) - 1]]
-    resolver = Resolver(context.geometry, context.view, candidates, context.viewpoint.selection)
+    resolver = context.resolver_in(context.geometry, candidates)
     several = bool(_SEVERAL & set(said)) or singular(said[-1]) != said[-1]
     for attempt in (answer, words, f"{words} one", f"the one {words}"):
         try:

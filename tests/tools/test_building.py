@@ -225,6 +225,22 @@ def test_a_bad_composition_is_refused_and_not_kept(ground, parts, cause):
     assert "gizmo" not in ground.workspace.library.own()
 
 
+def test_that_wall_is_the_marked_one_unless_one_is_selected(room):
+    def on(wall):
+        return {"point": tuple(room.middle(wall))}
+
+    mirror = room.add("mirror", relation="on", anchor="that wall", viewpoint=on("left wall"))
+    assert room[mirror].parent == room["left wall"].id
+    pointing = {**on("front wall"), "selection": [room[mirror].id]}
+    room("move", target="this", relation="on", anchor="that wall", viewpoint=pointing)
+    assert room[mirror].parent == room["front wall"].id
+    room("hide", target="that wall", viewpoint=on("back wall"))
+    room("repeat", target="that wall", instead=True, viewpoint=on("right wall"))
+    room("hide", target="that wall", viewpoint={**on("back wall"), "selection": [room["left wall"].id]})
+    assert {actor.label for actor in room.snapshot if actor.hidden} >= {"right wall", "left wall"}
+    assert not room["back wall"].hidden
+
+
 def test_corners_middles_and_ends(room):
     stool = room.add("stool", relation="in", anchor="the corner")
     assert (np.abs(room.middle(stool)[:2]) > (170, 210)).all()

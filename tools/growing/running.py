@@ -21,7 +21,6 @@ from scenewright.placement.mending import faults_of
 from scenewright.scene.geometry import Geometry
 from scenewright.scene.merging import alike
 from scenewright.scene.records import Actor, PcgComponent, Transform
-from scenewright.scene.references import Resolver
 from scenewright.scene.snapshot import generators_in
 from tools.context import Context
 from tools.editing import set_down, set_poses
@@ -71,7 +70,7 @@ class Surroundings:
     def find(self, words: str) -> list[Actor]:
         """Words keep the meaning that they had, though the thing has been renamed, or removed, or has a twin."""
         snapshot, context = self.geometry.snapshot, self.context
-        resolver = Resolver(self.geometry, context.view, context.draft.subjects, context.viewpoint.selection)
+        resolver = context.resolver_in(self.geometry, context.draft.subjects)
         actors = [snapshot[each] for each in self.known.get(words, ()) if each in snapshot]
         if words not in self.known:
             actors = resolver.many(words)

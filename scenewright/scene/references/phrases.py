@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from scenewright.assets import synonyms
 from scenewright.assets.catalogue import KINDS
 from scenewright.assets.materials import MATERIALS
 from scenewright.assets.names import ROOMS, VAGUE, catalogue_words, kind_named, measured, mended, with_room_word
+from scenewright.core.arrays import Vec3
 from scenewright.core.colors import COLOR_NAMES
 from scenewright.core.words import joined, singular, stems
 from scenewright.scene.geometry import Geometry
@@ -57,6 +60,7 @@ class Chooser:
     selection: list[Actor]
     within: Sequence[Actor] = ()  # what "one" stands for, as in "the biggest one of the lamps"
     lenient: bool = False  # whether unlisted synonyms count
+    point: Vec3 | None = None  # a marked place
 
     def choose(self, text: str, said: list[str], where: Sequence[Place] = ()) -> Found:
         for phrase, number in self._readings(said):
@@ -163,11 +167,18 @@ class Chooser:
 
     def _counted(self, text: str, phrase: NounPhrase, actors: list[Actor]) -> Found:
         if phrase.count or phrase.pointing:
-            pointed = among(actors, self.selection) or (among(actors, self.subjects) if phrase.pointing else [])
+            pointed = among(actors, self.selection)
+            if phrase.pointing and not pointed:
+                pointed = among(actors, self._marked()) or among(actors, self.subjects)
             actors = pointed if len(pointed) >= (phrase.count or 1) else actors
         if phrase.count and len(actors) < phrase.count:
             raise Missing(text, f"asks for {phrase.count}, but the scene has only {len(actors)}.")
         return Found(actors if phrase.definite else actors[: phrase.count], phrase.count)
+
+    def _marked(self) -> list[Actor]:
+        """The walls and floors at the marked place, which are pointed at without being selected."""
+        near = self.geometry.meshes_near(np.array([self.point, self.point])) if self.point else []
+        return [actor for actor in near if self.geometry.role(actor) != "object"]
 
     def _narrowed(
         self, actors: list[Actor], adjectives: list[str], phrase: NounPhrase, where: Sequence[Place]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from scenewright.assets import synonyms
+from scenewright.core.arrays import Vec3
 from scenewright.core.errors import Ambiguous, NotFound, near_matches, quoted
 from scenewright.core.rotations import rotator_to_matrix
 from scenewright.core.words import folded, listed, singular, stems, tokens
@@ -20,15 +21,20 @@ _LONGEST = 400  # characters
 
 
 class Resolver:
-    """`subjects` are what the last change was about, and `selection` what the user has selected."""
+    """`subjects` are what the last change was about; the user has selected `selection`, and marked `point`."""
 
     def __init__(
-        self, geometry: Geometry, view: View, subjects: Sequence[str] = (), selection: Sequence[str] = ()
+        self,
+        geometry: Geometry,
+        view: View,
+        subjects: Sequence[str] = (),
+        selection: Sequence[str] = (),
+        point: Vec3 | None = None,
     ) -> None:
         snapshot = geometry.snapshot
         changed, selected = ([snapshot[each] for each in ids if each in snapshot] for ids in (subjects, selection))
         self._geometry = geometry
-        self._chooser = Chooser(geometry, view, directory_of(snapshot), changed, selected)
+        self._chooser = Chooser(geometry, view, directory_of(snapshot), changed, selected, point=point)
 
     def many(self, words: str) -> list[Actor]:
         """Every actor meant. Raises `NotFound`, or `Ambiguous` where the words fit more than they ask for."""
