@@ -26,6 +26,7 @@ _WORDS = {
 _CHEAP = {"count": 2, "views": 2, "worlds": 2, "budget": 2, "seconds": 0.2, "samples": 1, "width": 64, "height": 64}
 _SIZED = ("capture", "make_dataset", "photos", ".png")  # whose width and height are pixels
 _LONG_UNLESS_TOLD = (*_SIZED, "explore", "what_if", "pour", "simulate", "parity")
+_WAITS = ("paused", "train")  # for someone to play it, and for minutes of learning
 # What schemathesis seldom or never makes up.
 _ODD = {
     str: ["\0", " ", "1e999 m", "²", "a" * 200],
@@ -121,8 +122,9 @@ def _make_cheap(case: schemathesis.Case) -> None:
     if not isinstance(case.body, dict) and method == "post" and path.endswith(_LONG_UNLESS_TOLD):
         case.body = case.body if isinstance(case.body, list | str | int) else {}
     values = case.query if method == "get" else case.body
-    if isinstance(values, dict) and values.get("paused") is True:  # It would wait for someone to play it.
-        values["paused"] = False
+    for name in _WAITS if isinstance(values, dict) else ():
+        if values.get(name) is True:
+            values[name] = False
     for name, most in _amounts(path, method).items() if isinstance(values, dict) else ():
         try:
             is_long = _CHEAP[name] < float(values[name]) <= most
