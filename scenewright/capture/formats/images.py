@@ -5,9 +5,9 @@ import struct
 from pathlib import Path
 
 import numpy as np
-from isal import isal_zlib
 from numpy.typing import NDArray
 from PIL import Image
+from zlib_ng import zlib_ng
 
 from scenewright.core.arrays import Floats
 
@@ -15,15 +15,16 @@ MOST_16_BIT = 65_535
 
 
 def png(image: np.ndarray) -> bytes:
-    """Of 8-bit RGB, or 8- or 16-bit grey. Pillow tries every filter on every row, which takes eight times as long."""
+    """Of 8-bit RGB, or 8- or 16-bit grey. Pillow tries every filter on every row, which is several times slower."""
     height, width = image.shape[:2]
     rows = np.ascontiguousarray(image, image.dtype.newbyteorder(">")).view(np.uint8).reshape(height, -1)
     filtered = np.empty((height, rows.shape[1] + 1), np.uint8)
     filtered[:, 0], filtered[0, 1:] = 2, rows[0]  # Filter 2 stores each row's difference from the one above.
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = struct.pack(">IIBB3x", width, height, 8 * image.itemsize, 2 if image.ndim == 3 else 0)
-    chunks = (b"IHDR" + header, b"IDAT" + isal_zlib.compress(filtered.data, 1), b"IEND")
-    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk)) for chunk in chunks)
+    # The same pixels must give the same bytes. ISA-L is faster, but now and then a process gets others from it.
+    chunks = (b"IHDR" + header, b"IDAT" + zlib_ng.compress(filtered.data, 2), b"IEND")
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib_ng.crc32(chunk)) for chunk in chunks)
     return b"".join([b"\x89PNG\r\n\x1a\n", *framed])
 
 
